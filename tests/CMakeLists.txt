@@ -1,0 +1,27 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# Makes the program NAME_test from the sources below FOLDER, apart from the sub-folder EXCLUDE.
+function(levin_test name folder)
+  cmake_parse_arguments(ARG "" "EXCLUDE" "" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
+  if(ARG_EXCLUDE)
+    list(FILTER sources EXCLUDE REGEX "/${folder}/${ARG_EXCLUDE}/")
+  endif()
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${name}_test ${sources})
+  target_link_libraries(${name}_test PRIVATE levin_${name} GTest::gmock_main rapidcheck)
+  # The code under test is optimised; the tests themselves only need to compile quickly.
+  target_compile_options(${name}_test PRIVATE -O0)
+  add_test(NAME ${name} COMMAND ${name}_test)
+endfunction()
+
+levin_test(interpreter interpreter)
+levin_test(compress compress)
+levin_test(config config)
+levin_test(bank bank)
+levin_test(search scheduler/search)
+levin_test(scheduler scheduler EXCLUDE search)
+levin_test(tools tools)
