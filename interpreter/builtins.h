@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "interpreter/code.h"
+#include "interpreter/function.h"
+
+namespace levin {
+
+using Native = Value (*)(Machine& machine, const Value* arguments);
+
+// The one definition of a built-in: its name, type and meaning. The tables are in builtins/.
+struct Builtin {
+  std::string_view name;
+  std::string_view type;
+  // The manual's entry: an example call, such as "(take n xs)", and a sentence on what it gives.
+  std::string_view usage;
+  std::string_view summary;
+  // Null for `tuple`, `list` and `get`, which Function::Call carries out itself.
+  Native native = nullptr;
+  // Evaluates the arguments and then does what `native` does, with no call in between.
+  Code::Runner runner = nullptr;
+  bool lazy = false;
+  // Whether the two arguments can be swapped, so that a search need try only one order.
+  bool commutative = false;
+  // Whether it can fail on well-typed arguments, the limits of an evaluation aside.
+  bool partial = false;
+};
+
+// Every built-in, in the manual's order. Each family appears once, as (tuple a b), (list x) and
+// (get 0 t).
+std::span<const FunctionPtr> Builtins();
+
+// Null if there is none of that name.
+FunctionPtr FindBuiltin(std::string_view name);
+
+}  // namespace levin

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "interpreter/term.h"
+#include "interpreter/type.h"
+#include "interpreter/value.h"
+
+namespace levin {
+
+class CompiledTerm;
+class Machine;
+struct Builtin;
+
+// Anything that a program can call: a built-in, a user's definition or a library entry. It is
+// immutable and addressed by content. Only built-ins have names; a Scope labels the rest.
+class Function {
+ public:
+  // The built-ins `tuple`, `list` and `get` are families, with a member for each size or field.
+  enum class Kind : uint8_t { kBuiltin, kTuple, kList, kGet, kDefined };
+
+  // Makes a function of the closed term `code`: its lambda's parameters, or none if it is not a
+  // lambda. The type is the most general one that fits `declared`. Throws InputError if there is
+  // none, or if `code` has a hole.
+  static FunctionPtr Define(Term code, std::optional<Type> declared = std::nullopt);
+  static FunctionPtr Tuple(uint32_t size);
+  static FunctionPtr List(uint32_t size);
+  static FunctionPtr Get(uint32_t field);
+  // Use FindBuiltin instead, which shares one instance.
+  static FunctionPtr FromBuiltin(const Builtin& builtin);
+
+  Function(const Function&) = delete;
+  Function& operator=(const Function&) = delete;
+  ~Function();
+
+  Kind kind() const { return kind_; }
+  bool is_defined() const { return kind_ == Kind::kDefined; }
+  // A hash of the code and type, or of a built-in's name. The same in every process.
+  uint64_t id() const { return id_; }
+  // What prices and weights are kept by: id(), except that a family's members share one.
+  uint64_t symbol() const { return symbol_; }
+  // `get` has the type a -> b here; inference knows better.
+  Type type() const { return type_; }
+  uint32_t arity() const { return arity_; }
+
+  // Requires !is_defined().
+  const Builtin& builtin() const { return *builtin_; }
+  // The built-in's name, or empty for a defined function.
+  std::string_view builtin_name() const;
+  // Whether some arguments may be skipped: `if`, `and` and `or`. The first never is.
+  bool is_lazy() const;
+  // Requires kind() == kGet.
+  uint32_t field() const { return field_; }
+  // Requires is_defined().
+  const Term& code() const { return *code_; }
+
+  // Calls the function on arity() values. Only a lazy function may be given failures.
+  Value Call(Machine& machine, const Value* arguments) const;
+
+ private:
+  Function() = default;
+  static FunctionPtr FamilyMember(Kind kind, std::string_view name, uint32_t number, Type type);
+
+  Kind kind_ = Kind::kBuiltin;
+  uint32_t arity_ = 0;
+  uint32_t field_ = 0;
+  uint64_t id_ = 0;
+  uint64_t symbol_ = 0;
+  Type type_;
+  const Builtin* builtin_ = nullptr;
+  std::optional<Term> code_;
+  std::unique_ptr<const CompiledTerm> compiled_;
+  // The value of a definition that is plain data, worked out once.
+  std::optional<Datum> constant_;
+};
+
+}  // namespace levin

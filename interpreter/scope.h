@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "absl/container/flat_hash_map.h"
+#include "interpreter/function.h"
+
+namespace levin {
+
+// The names by which programs are read and written. A new scope holds the built-ins. One whose name
+// is given to another function is still there, as "builtin.NAME".
+class Scope {
+ public:
+  // Makes `name` mean `function`, and `function` print as `name`. Its earlier names still parse.
+  // Requires IsValidName(name).
+  void Bind(const std::string& name, FunctionPtr function);
+
+  // Null if nothing has that name.
+  FunctionPtr Find(std::string_view name) const;
+
+  // A function that was never bound is called "anonymous." and its id in hexadecimal.
+  std::string NameOf(const Function& function) const;
+
+ private:
+  absl::flat_hash_map<std::string, FunctionPtr> functions_;
+  absl::flat_hash_map<uint64_t, std::string> names_;
+};
+
+// Whether the parser reads `name` as one name: not a number, a keyword or a reserved word, and free
+// of spaces, brackets, quotes and semicolons.
+bool IsValidName(std::string_view name);
+
+// The nearest valid name to any text, such as a file's stem.
+std::string ToValidName(std::string_view text);
+
+}  // namespace levin

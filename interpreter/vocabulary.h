@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "interpreter/function.h"
+#include "interpreter/term.h"
+
+namespace levin {
+
+// What a search may write, and the price of each choice in bits: -log2 of its probability, given
+// the type that is needed.
+struct Vocabulary {
+  struct PricedFunction {
+    FunctionPtr function;
+    double bits;
+  };
+  struct PricedConstant {
+    Term term;  // From Term::Quote.
+    double bits;
+  };
+  // Adds `bits`, which may be negative, to the price of `child` as that argument of `parent`. Both
+  // are symbols. Where the argument is a lambda, the child is the head of its body.
+  struct Affinity {
+    uint64_t parent;
+    uint32_t position;
+    uint64_t child;
+    double bits;
+  };
+
+  // In an order that does not vary, since it breaks ties. One member stands for its family.
+  std::vector<PricedFunction> functions;
+  std::vector<PricedConstant> constants;
+  double variable_bits = 2;
+  // Whether the search may also use literals that it finds in the examples.
+  bool open_literals = false;
+  // The only types that values may have, besides the task's own. Empty means any.
+  std::vector<Type> types;
+  std::vector<Affinity> affinities;
+};
+
+// The symbol of every variable.
+inline constexpr uint64_t kVariableSymbol = 1;
+
+// What the head of `term` is priced by: a call's Function::symbol(), a literal's hash, or
+// kVariableSymbol. A lambda has the symbol of its body.
+uint64_t SymbolOf(const Term& term);
+
+// The price of spelling out a data value.
+double LiteralBits(Value value, Type type);
+
+// Measures description lengths under one vocabulary.
+class PriceList {
+ public:
+  // The price of a function that the vocabulary lacks.
+  static constexpr double kUnlistedBits = 10;
+
+  explicit PriceList(const Vocabulary& vocabulary);
+
+  // The price of the root node alone, whatever its parent. Lambdas are free: types call for them.
+  double NodeBits(const Term& term) const;
+  // The sum of NodeBits over the term. Affinities only order a search, and are not counted.
+  double Bits(const Term& term) const;
+
+ private:
+  absl::flat_hash_map<uint64_t, double> bits_;
+};
+
+}  // namespace levin

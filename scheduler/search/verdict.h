@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "interpreter/task.h"
+#include "interpreter/vocabulary.h"
+
+namespace levin {
+
+// How well a program explains a task's examples.
+struct Verdict {
+  enum class Fit : uint8_t {
+    kExact,
+    // It disagrees with a few examples, and explains the rest too well for that to be chance.
+    kApproximate,
+    // No explanation; of interest only as the nearest miss.
+    kMiss,
+  };
+
+  Fit fit = Fit::kMiss;
+  // The examples that it gets wrong.
+  std::vector<uint32_t> misses;
+  // The length of the whole explanation: the program, each exception, and a surcharge for ignoring
+  // an input or for failing on inputs like the examples'.
+  double bits = 0;
+  // The bits of output that it explains, less `bits`. The higher, the less likely a fluke.
+  double margin = 0;
+  // Whether it is exact, and very likely right on new inputs.
+  bool trusted = false;
+};
+
+// Runs `program`, a closed lambda of the task's type, through the plain evaluator. A pure function.
+Verdict Judge(const Task& task, const Term& program, const PriceList& prices);
+
+// Whether `a` is the better explanation. Exact and approximate programs compete on bits, so one
+// that only memorises the exceptions loses. Misses come last, the nearest first.
+bool Better(const Verdict& a, const Verdict& b);
+
+// A small input like the examples' on which two programs give different values, if one is found.
+std::optional<std::vector<Datum>> FindDisagreement(const Task& task, const Term& a, const Term& b);
+
+// A reason why no program can exist, such as "no primitive returns str", if one can be known.
+std::optional<std::string> FindObstacle(const Task& task, const Vocabulary& vocabulary);
+
+}  // namespace levin
