@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "interpreter/term.h"
+#include "scheduler/search/verdict.h"
+
+namespace levin {
+
+// Hash(Task). Problems with the same examples share one.
+using TaskKey = uint64_t;
+
+struct Candidate {
+  Term program;
+  Verdict verdict;
+};
+
+// What is known about one task.
+struct Standing {
+  // The few best exact or approximate programs, best first.
+  std::vector<Candidate> programs;
+  // Kept only while there are no `programs`.
+  std::optional<Candidate> nearest_miss;
+  // The sweep that first brought a program, and the one that brought the best.
+  uint32_t solved_sweep = 0;
+  uint32_t improved_sweep = 0;
+
+  const Candidate* best() const { return programs.empty() ? nullptr : &programs.front(); }
+  bool exact() const { return best() != nullptr && best()->verdict.fit == Verdict::Fit::kExact; }
+  bool trusted() const { return best() != nullptr && best()->verdict.trusted; }
+};
+
+}  // namespace levin
