@@ -1,0 +1,58 @@
+#pragma once
+
+#include <boost/json/fwd.hpp>
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "interpreter/scope.h"
+#include "interpreter/task.h"
+
+namespace levin {
+
+// The most examples in a problem, and the most tests.
+inline constexpr size_t kMaxExamples = 10'000;
+inline constexpr size_t kMaxInputs = 16;
+
+// What one problem file says. Every string is valid UTF-8.
+struct Problem {
+  std::string id;
+  std::string file;  // Its path in the bank.
+  // As typed, or else the file's stem. ToValidName makes it callable.
+  std::string name;
+  std::string description;
+  std::string revision;  // A hash of the file's bytes, in hexadecimal.
+
+  // Empty if the file is invalid, and then `error` is "FILE:LINE: cause".
+  std::optional<Task> task;
+  std::vector<Example> tests;
+  std::string error;
+};
+
+using ProblemPtr = std::shared_ptr<const Problem>;
+
+// Reads the contents of `file`, a path in a bank, whose extension tells JSON from YAML. A sketch
+// may use the names in `scope`. A wrong file gives an invalid problem, not an exception.
+Problem ParseProblem(std::string_view bytes, std::string_view file, const Scope& scope);
+
+// Reads a file outside any bank, whose id is its stem. One that cannot be read is invalid.
+Problem LoadProblem(const std::filesystem::path& path, const Scope& scope);
+
+// Reads an object with the keys of a problem file, or a string that holds a whole file, as
+// SaveProblem would store it.
+Problem ProblemFromJson(const boost::json::value& json, std::string_view id, const Scope& scope);
+
+// Stores `json`, as for ProblemFromJson, in the directory `bank`. The file appears whole or not at
+// all, and has the revision of the problem that is returned. Throws InputError if the problem is
+// invalid, if `id` leaves the bank or is taken and `replace` is false, or if writing fails.
+Problem SaveProblem(const std::filesystem::path& bank, std::string_view id,
+                    const boost::json::value& json, const Scope& scope, bool replace = false);
+
+// An example of a problem of type `type` as a file has it: {input: [1, 2], output: 3}.
+std::string FormatExample(const Example& example, Type type);
+
+}  // namespace levin
