@@ -25,3 +25,9 @@ levin_test(bank bank)
 levin_test(search scheduler/search)
 levin_test(scheduler scheduler EXCLUDE search)
 levin_test(tools tools)
+
+add_dependencies(tools_test levin)
+set_source_files_properties(
+  tools/harness/process.cc
+  PROPERTIES COMPILE_DEFINITIONS
+             "LEVIN_PROGRAM=\"$<TARGET_FILE:levin>\";LEVIN_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
