@@ -1,0 +1,3 @@
+levin_library(compress)
+target_link_libraries(levin_compress PUBLIC absl::flat_hash_map absl::flat_hash_set absl::function_ref
+                                             Threads::Threads)

@@ -1,0 +1,85 @@
+#include "compress/argument.h"
+
+#include "absl/functional/function_ref.h"
+
+namespace levin::compress {
+namespace {
+
+// The index, within the argument's lambdas, of the variable that is `index` at the hole.
+int IndexInArgument(int index, Site site) {
+  return index < site.depth ? std::popcount(site.passed & BoundVariables(index))
+                            : index - site.depth + std::popcount(site.passed);
+}
+
+int IndexAtHole(int index, Site site) {
+  const int count = std::popcount(site.passed);
+  if (index >= count) return index - count + site.depth;
+  VariableSet rest = site.passed;
+  for (; index > 0; --index) rest &= rest - 1;
+  return std::countr_zero(rest);
+}
+
+using Renumbering = absl::FunctionRef<int(int)>;
+
+// Renumbers those of `variables` that the innermost `inner` lambdas do not bind.
+VariableSet RenumberSet(VariableSet variables, int inner, Renumbering renumber) {
+  VariableSet result = variables & BoundVariables(inner);
+  for (VariableSet rest = variables & ~result; rest != 0; rest &= rest - 1) {
+    result |= VariableSet{1} << (inner + renumber(std::countr_zero(rest) - inner));
+  }
+  return result;
+}
+
+NodeId RenumberTree(Forest& forest, NodeId id, int inner, Renumbering renumber) {
+  const Node node = forest[id];
+  const VariableSet renumbered = RenumberSet(node.free, inner, renumber);
+  if (renumbered == node.free) return id;  // Renumberings keep order, so nothing has moved.
+  if (node.kind == Kind::kVariable) return forest.Variable(std::countr_zero(renumbered));
+  if (node.kind == Kind::kHole) return forest.Hole(static_cast<int>(node.left), renumbered);
+  if (node.kind == Kind::kLambda) ++inner;
+  return forest.MapChildren(
+      id, [&](NodeId child) { return RenumberTree(forest, child, inner, renumber); });
+}
+
+bool SameWhenRenumbered(const Forest& forest, NodeId a_id, Renumbering renumber_a, NodeId b_id,
+                        Renumbering renumber_b, int inner) {
+  const Node& a = forest[a_id];
+  const Node& b = forest[b_id];
+  if (RenumberSet(a.free, inner, renumber_a) != RenumberSet(b.free, inner, renumber_b)) {
+    return false;
+  }
+  if (a.free == b.free) return a_id == b_id;
+  if (a.kind != b.kind || a.traits != b.traits) return false;
+  if (a.IsLeaf()) return true;  // Two variables, with the same new index.
+  if (a.kind == Kind::kLambda) {
+    return SameWhenRenumbered(forest, a.left, renumber_a, b.left, renumber_b, inner + 1);
+  }
+  return SameWhenRenumbered(forest, a.left, renumber_a, b.left, renumber_b, inner) &&
+         SameWhenRenumbered(forest, a.right, renumber_a, b.right, renumber_b, inner);
+}
+
+}  // namespace
+
+bool SameArgument(const Forest& forest, NodeId a, Site a_site, NodeId b, Site b_site) {
+  if (forest[a].shape != forest[b].shape) return false;
+  return SameWhenRenumbered(
+      forest, a, [&](int index) { return IndexInArgument(index, a_site); }, b,
+      [&](int index) { return IndexInArgument(index, b_site); }, 0);
+}
+
+NodeId ToArgument(Forest& forest, NodeId subtree, Site site) {
+  NodeId argument =
+      RenumberTree(forest, subtree, 0, [&](int index) { return IndexInArgument(index, site); });
+  const Traits inner_traits = forest.calls() == Calls::kStrict ? kSealed | kFragment : kSealed;
+  for (int left = std::popcount(site.passed); left > 0; --left) {
+    argument = forest.Lambda(argument, left > 1 ? inner_traits : kSealed);
+  }
+  return argument;
+}
+
+NodeId FromArgument(Forest& forest, NodeId argument, Site site) {
+  for (int left = std::popcount(site.passed); left > 0; --left) argument = forest[argument].left;
+  return RenumberTree(forest, argument, 0, [&](int index) { return IndexAtHole(index, site); });
+}
+
+}  // namespace levin::compress

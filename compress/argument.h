@@ -1,0 +1,54 @@
+#pragma once
+
+#include <bit>
+
+#include "compress/forest.h"
+
+// How the subtree under a hole becomes an argument of a call, and back.
+
+namespace levin::compress {
+
+// Where a hole lies in an abstraction's body.
+struct Site {
+  int depth = 0;           // How many of the body's lambdas enclose it.
+  bool deferred = false;   // Whether running the body may skip it. Only for strict calls.
+  VariableSet passed = 0;  // The variables of those lambdas that the parameter is applied to.
+};
+
+// The site of a child of `parent`, which lies at `site`.
+inline Site LeftSite(const Forest& forest, const Node& parent, Site site) {
+  if (parent.kind != Kind::kLambda) return site;
+  return {.depth = site.depth + 1, .deferred = forest.calls() == Calls::kStrict};
+}
+inline Site RightSite(const Node& parent, Site site) {
+  return {.depth = site.depth, .deferred = site.deferred || (parent.traits & kLazy) != 0};
+}
+
+// Whether `node` can fill a hole at `site`: no variable escapes its binder, and nothing that may
+// fail is evaluated where it was not before.
+inline bool Fits(const Node& node, Site site) {
+  if (!node.IsDetachable() || (node.free & BoundVariables(site.depth) & ~site.passed) != 0) {
+    return false;
+  }
+  const bool may_fail = node.kind == Kind::kApply || (node.traits & kMayFail) != 0;
+  return !(may_fail && site.deferred && site.passed == 0);
+}
+
+// What `node` adds to the cost of a call as the argument for a hole at `site`.
+inline int ArgumentCost(const Forest& forest, const Node& node, Site site) {
+  const CostModel& costs = forest.costs();
+  return node.cost + costs.application +
+         (site.passed == 0 ? 0 : std::popcount(site.passed) * costs.lambda);
+}
+
+// Whether two subtrees give the same argument. Each fits its site, and the two sites pass equally
+// many variables.
+bool SameArgument(const Forest& forest, NodeId a, Site a_site, NodeId b, Site b_site);
+
+// The argument for a subtree that fits `site`: the subtree, in one lambda per passed variable.
+NodeId ToArgument(Forest& forest, NodeId subtree, Site site);
+
+// The inverse of ToArgument.
+NodeId FromArgument(Forest& forest, NodeId argument, Site site);
+
+}  // namespace levin::compress

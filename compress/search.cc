@@ -1,0 +1,269 @@
+#include "compress/search.h"
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+#include <thread>
+#include <vector>
+
+#include "compress/cover.h"
+#include "compress/matches.h"
+#include "compress/pattern.h"
+#include "compress/work_queue.h"
+
+namespace levin::compress {
+namespace {
+
+constexpr std::size_t kMaxPatternNodes = 4'000;  // Bounds the recursion.
+constexpr std::uint64_t kStepsPerCheckpoint = 50'000;
+constexpr std::size_t kLeads = 32;
+// Below these sizes, remembering a bound or handing over a branch costs more than it saves.
+constexpr std::size_t kMatchesWorthKeeping = 16;
+constexpr std::uint64_t kStepsWorthKeeping = 4'000;
+constexpr std::size_t kMatchesWorthSharing = 8;
+
+struct Candidate {
+  Cost gain = 0;
+  std::vector<Choice> choices;
+};
+
+// Keeps the best few, best first. The order is total, so the winner does not depend on which
+// thread finds what first.
+void KeepBest(std::vector<Candidate>& candidates) {
+  std::ranges::sort(candidates, [](const Candidate& a, const Candidate& b) {
+    return std::tie(b.gain, a.choices) < std::tie(a.gain, b.choices);
+  });
+  candidates.resize(std::min(candidates.size(), kLeads));
+}
+
+// A branch of the search: a pattern and the subtrees that it matches.
+struct Job {
+  std::vector<Choice> choices;
+  std::vector<NodeId> roots;
+};
+
+// What the workers of one search share.
+struct Round {
+  const Corpus& corpus;
+  const SearchOptions& options;
+  const SearchHistory& history;
+  std::uint64_t step_budget;
+  WorkQueue<Job> queue;
+  std::atomic<Cost> bar;  // The best gain so far. A pattern must at least equal it.
+};
+
+class Worker {
+ public:
+  explicit Worker(Round& round)
+      : round_(round),
+        pattern_(round.corpus.forest()),
+        matcher_(round.corpus, pattern_, round.options.max_arity, round.options.higher_order),
+        cover_(round.corpus) {}
+
+  void FollowLeads() {
+    leads_only_ = true;
+    Visit(matcher_.Start(round_.corpus.roots()));
+    leads_only_ = false;
+  }
+
+  void Work() {
+    while (const std::optional<Job> job = round_.queue.Take()) Run(*job);
+  }
+
+  [[nodiscard]] std::uint64_t steps() const { return steps_; }
+  [[nodiscard]] bool stopped() const { return stopped_; }
+  [[nodiscard]] const auto& candidates() const { return candidates_; }
+  [[nodiscard]] const auto& bounds() const { return bounds_; }
+
+ private:
+  // The branches at one pattern on the current path.
+  struct Level {
+    Split split;
+    std::size_t next = 0;
+    bool searched_in_full = true;
+  };
+
+  [[nodiscard]] Cost Bar() const { return round_.bar.load(std::memory_order_relaxed); }
+
+  bool MustStop() {
+    if (steps_ >= next_checkpoint_ && !stopped_) {
+      next_checkpoint_ = steps_ + kStepsPerCheckpoint;
+      stopped_ = round_.options.keep_going && !round_.options.keep_going();
+    }
+    return stopped_ || steps_ >= round_.step_budget;
+  }
+
+  void Run(const Job& job) {
+    const std::size_t mark = matcher_.Mark();
+    std::vector<Match> matches = matcher_.Start(job.roots);
+    for (const Choice& choice : job.choices) {
+      matcher_.Advance(matches, choice);
+      pattern_.Push(choice);
+    }
+    job_size_ = job.choices.size();
+    Visit(matches);
+    while (!pattern_.choices().empty()) pattern_.Pop();
+    matcher_.Release(mark);
+  }
+
+  // Searches the completions of the pattern. Returns a gain that none of them exceeds, unless it
+  // is below the bar.
+  Cost Visit(std::span<const Match> matches) {
+    steps_ += matches.size();
+    if (matches.empty() || matcher_.HasNeedlessParameter(matches)) return 0;
+    if (pattern_.IsComplete()) return Score(matches);
+    if (pattern_.choices().size() == kMaxPatternNodes) return 0;
+    if (leads_only_ || matches.size() < kMatchesWorthKeeping) return VisitBranches(matches);
+
+    std::uint64_t key = pattern_.hash();
+    for (const Match& match : matches) key += match.Fingerprint();
+    const auto known = round_.history.bounds.find(key);
+    if (known != round_.history.bounds.end() && known->second < Bar()) return 0;
+    const std::uint64_t steps_before = steps_;
+    const Cost bound = VisitBranches(matches);
+    if (levels_[depth_].searched_in_full && steps_ - steps_before >= kStepsWorthKeeping &&
+        !MustStop()) {
+      bounds_.emplace_back(key, std::max(bound, Bar() - 1));
+    }
+    return bound;
+  }
+
+  Cost VisitBranches(std::span<const Match> matches) {
+    if (depth_ == levels_.size()) levels_.emplace_back();
+    Level& level = levels_[depth_++];
+    level.next = 0;
+    level.searched_in_full = true;
+    matcher_.Divide(matches, Bar() + pattern_.LeastCost(), level.split);
+    Cost bound = 0;
+    while (level.next < level.split.branches.size() && !MustStop()) {
+      const Branch& branch = level.split.branches[level.next++];
+      if (branch.saving - pattern_.LeastCost() < Bar()) break;
+      if (round_.queue.WantsMore()) ShareLargestBranch();
+      bound = std::max(bound, VisitBranch(branch, level.split));
+    }
+    --depth_;
+    return bound;
+  }
+
+  Cost VisitBranch(const Branch& branch, Split& split) {
+    if (leads_only_ && !round_.history.leads.contains(HashAfter(pattern_.hash(), branch.choice))) {
+      return 0;
+    }
+    const std::span<Match> matches = std::span(split.matches).subspan(branch.first, branch.size);
+    const std::size_t mark = matcher_.Mark();
+    matcher_.Advance(matches, branch.choice);
+    pattern_.Push(branch.choice);
+    const Cost bound = branch.saving - pattern_.LeastCost() < Bar() ? 0 : Visit(matches);
+    pattern_.Pop();
+    matcher_.Release(mark);
+    return bound;
+  }
+
+  Cost Score(std::span<const Match> matches) {
+    cover_.Clear();
+    for (const Match& match : matches) {
+      cover_.Add(match.root, match.saving, matcher_.Arguments(match));
+    }
+    // Unlike the gain, this bound depends on nothing but the matches, so it may be remembered.
+    const Cost bound = cover_.SavingOverPrograms() - pattern_.LeastCost();
+    if (bound >= Bar()) Offer(cover_.SavingOverTasks() - pattern_.LeastCost());
+    steps_ += cover_.visits();
+    return bound;
+  }
+
+  void Offer(Cost gain) {
+    if (gain < Bar()) return;
+    candidates_.push_back({.gain = gain, .choices = pattern_.choices()});
+    if (candidates_.size() == 4 * kLeads) KeepBest(candidates_);
+    Cost bar = Bar();
+    while (bar < gain && !round_.bar.compare_exchange_weak(bar, gain)) {
+    }
+  }
+
+  // Gives other workers the waiting branch nearest the top, which is likely to take longest.
+  void ShareLargestBranch() {
+    for (std::size_t depth = 0; depth < depth_; ++depth) {
+      Level& level = levels_[depth];
+      if (level.next == level.split.branches.size()) continue;
+      const Branch& branch = level.split.branches[level.next];
+      if (branch.size < kMatchesWorthSharing) continue;
+      ++level.next;
+      for (std::size_t above = 0; above <= depth; ++above) levels_[above].searched_in_full = false;
+      Job job{.choices = pattern_.choices(), .roots = {}};
+      job.choices.resize(job_size_ + depth);
+      job.choices.push_back(branch.choice);
+      for (const Match& match : std::span(level.split.matches).subspan(branch.first, branch.size)) {
+        job.roots.push_back(match.root);
+      }
+      round_.queue.Add(std::move(job));
+      return;
+    }
+  }
+
+  Round& round_;
+  Pattern pattern_;
+  Matcher matcher_;
+  Cover cover_;
+  std::deque<Level> levels_;  // The first `depth_` are in use; the rest keep their memory.
+  std::size_t depth_ = 0;
+  std::size_t job_size_ = 0;  // The choices that the current job began with.
+  bool leads_only_ = false;
+  std::uint64_t steps_ = 0;
+  std::uint64_t next_checkpoint_ = 0;
+  bool stopped_ = false;
+  std::vector<Candidate> candidates_;
+  std::vector<std::pair<std::uint64_t, Cost>> bounds_;
+};
+
+void RememberLeads(std::span<const Candidate> candidates, SearchHistory& history) {
+  history.leads.clear();
+  for (const Candidate& candidate : candidates) {
+    std::uint64_t hash = 0;
+    for (const Choice& choice : candidate.choices) {
+      hash = HashAfter(hash, choice);
+      history.leads.insert(hash);
+    }
+  }
+}
+
+}  // namespace
+
+SearchResult FindBestAbstraction(Forest& forest, std::span<const Program> programs,
+                                 const SearchOptions& options, SearchLimits limits,
+                                 SearchHistory& history) {
+  const int threads = limits.steps != kUnlimitedSteps || options.keep_going ? 1 : options.threads;
+  const Corpus corpus(forest, programs);
+  Round round{.corpus = corpus,
+              .options = options,
+              .history = history,
+              .step_budget = limits.steps,
+              .queue = WorkQueue<Job>(threads),
+              .bar = limits.least_gain};
+  std::deque<Worker> workers;
+  for (int i = 0; i < threads; ++i) workers.emplace_back(round);
+  if (!history.leads.empty()) workers.front().FollowLeads();
+  round.queue.Add({.choices = {}, .roots = {corpus.roots().begin(), corpus.roots().end()}});
+  {
+    std::vector<std::jthread> helpers;
+    for (int i = 1; i < threads; ++i) helpers.emplace_back(&Worker::Work, &workers[i]);
+    workers.front().Work();
+  }
+
+  SearchResult result;
+  result.stopped = workers.front().stopped();
+  std::vector<Candidate> candidates;
+  for (const Worker& worker : workers) {
+    result.steps += worker.steps();
+    candidates.insert(candidates.end(), worker.candidates().begin(), worker.candidates().end());
+    for (const auto& [key, bound] : worker.bounds()) history.bounds[key] = bound;
+  }
+  KeepBest(candidates);
+  RememberLeads(candidates, history);
+  if (!candidates.empty()) {
+    result.body = BuildBody(forest, candidates.front().choices);
+    result.gain = candidates.front().gain;
+  }
+  return result;
+}
+
+}  // namespace levin::compress

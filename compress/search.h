@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <optional>
+#include <span>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "compress/corpus.h"
+#include "compress/forest.h"
+
+namespace levin::compress {
+
+inline constexpr std::uint64_t kUnlimitedSteps = std::numeric_limits<std::uint64_t>::max();
+
+struct SearchOptions {
+  int max_arity = 3;  // At most kMaxArity.
+  bool higher_order = true;
+  // The result is the same for any number. A search with a step budget uses one thread, so that
+  // it stays repeatable, and so does one with `keep_going`.
+  int threads = 1;
+  // If set, it is called after every millisecond or so of steps. False ends the search.
+  std::function<bool()> keep_going;
+};
+
+struct SearchLimits {
+  Cost least_gain = 1;
+  std::uint64_t steps = kUnlimitedSteps;  // When these run out, the result is the best so far.
+};
+
+struct SearchResult {
+  std::optional<NodeId> body;  // Nothing if no abstraction was found to gain enough.
+  Cost gain = 0;               // What Rewrite saves, less the cost of the definition.
+  std::uint64_t steps = 0;     // About one for each subtree looked at.
+  bool stopped = false;        // Whether `keep_going` ended it.
+};
+
+// What one search leaves to speed up the next. It changes no result of a search that ends.
+struct SearchHistory {
+  // For a pattern and its matches, the most that any completion gains. A rewrite changes the
+  // matches of some patterns only, and the bounds of the others still hold.
+  absl::flat_hash_map<std::uint64_t, Cost> bounds;
+  // The patterns on the way to the runners-up, which are tried first to raise the bar early.
+  absl::flat_hash_set<std::uint64_t> leads;
+};
+
+// Finds the abstraction that gains most, by branch and bound over patterns that grow from the top
+// (after Bowers et al., "Top-Down Synthesis for Library Learning", 2023). A pattern's bound is what
+// its calls would save if all that lies under its gaps could join the body.
+//
+// A `history` belongs to one forest and one set of options.
+SearchResult FindBestAbstraction(Forest& forest, std::span<const Program> programs,
+                                 const SearchOptions& options, SearchLimits limits,
+                                 SearchHistory& history);
+
+}  // namespace levin::compress
