@@ -21,30 +21,47 @@ struct LibraryEntry {
   Origin origin = Origin::kMined;
   // Its name, and then any earlier names, which still run.
   std::vector<std::string> names;
-  // The Hash(Task) of the task that it solves, if it is a solution.
+  // Fingerprint(function), for a learned entry.
+  uint64_t behaviour = 0;
+  // The Hash(Task) of the task that it is the current solution of, or 0. The task may be gone, so
+  // the entry remembers what kind of task it was, and whether the solution was trusted.
   uint64_t task = 0;
+  uint32_t traits = 0;
+  bool trusted = false;
   // The sweep that found it.
   uint32_t sweep = 0;
   // A retired entry still runs, but no search uses it and nothing current calls it.
   bool retired = false;
 
   const std::string& name() const { return names.front(); }
+
+  friend bool operator==(const LibraryEntry&, const LibraryEntry&) = default;
 };
 
 // "defined", "solution" or "mined".
 std::string_view ToString(LibraryEntry::Origin origin);
 
-// The functions that programs may call besides the built-ins, and their names. Entries are never
-// removed, so a name never comes to mean something else.
+// The functions that programs may call besides the built-ins, and their names. No name is ever
+// given to a second function.
 class Library {
  public:
+  Library();
+  Library(const Library& other);
+  Library(Library&& other) noexcept;
+  Library& operator=(Library other);
+  ~Library();
+
   // Adds `entry` under those of its names that are free, or else under its first with a suffix. A
-  // user's definition may take a built-in's name. If the function is here already, the entry only
-  // gains the names. Requires at least one name, and that everything it calls is here.
-  const LibraryEntry& Add(LibraryEntry entry);
-  // Gives an entry a new name, with a suffix if that is taken.
+  // user's definition may take a built-in's name. If the function is here already, its entry only
+  // gains the names. Requires at least one name, and that everything it calls is here. Returns the
+  // first name that it was given.
+  std::string Add(LibraryEntry entry);
+  // Gives an entry a new name, with a suffix if that is taken. The old names still run.
   void Rename(uint64_t id, std::string_view name);
-  void SetRetired(uint64_t id, bool retired);
+  // For changing anything but the entry's function and names.
+  LibraryEntry& Edit(uint64_t id) { return entries_[positions_.at(id)]; }
+  // `wanted` if it means nothing yet, or else the like of "wanted-2".
+  std::string FreeName(std::string_view wanted) const;
 
   // By Function::id(), or by any of its names. Null if there is none. Valid until the next Add.
   const LibraryEntry* Find(uint64_t id) const;
@@ -62,16 +79,11 @@ class Library {
   // The current entries that call `id` directly.
   std::vector<uint64_t> Callers(uint64_t id) const;
 
-  Library();
-  Library(const Library& other);
-  Library& operator=(Library other);
-  ~Library();
-
  private:
   struct CallGraph;
 
-  std::string FreeName(std::string_view wanted) const;
-  void BindNames(const LibraryEntry& entry);
+  std::vector<uint32_t> PositionsOf(std::span<const uint64_t> ids) const;
+  std::vector<uint64_t> IdsAt(const std::vector<uint32_t>& positions) const;
 
   std::vector<LibraryEntry> entries_;
   absl::flat_hash_map<uint64_t, uint32_t> positions_;

@@ -9,45 +9,14 @@
 #include "interpreter/library.h"
 #include "interpreter/task.h"
 #include "interpreter/vocabulary.h"
+#include "scheduler/learning/background.h"
+#include "scheduler/learning/catalogue.h"
+#include "scheduler/learning/pricing.h"
+#include "scheduler/learning/records.h"
 #include "scheduler/learning/standing.h"
 #include "scheduler/search/attempt.h"
 
 namespace levin {
-
-// What the user provides: the chosen primitives and the definitions.
-struct Background {
-  struct Definition {
-    std::string name;
-    FunctionPtr function;
-  };
-
-  // What a search may use without any learning, the definitions that are not hidden included.
-  Vocabulary vocabulary;
-  // Hidden ones too, each after those that it calls.
-  std::vector<Definition> definitions;
-};
-
-// Switching a kind of learning off keeps what it has stored.
-struct LearningOptions {
-  bool reuse = true;
-  bool mining = true;
-  bool weights = true;
-  // Use the library and weights, but change neither.
-  bool frozen = false;
-};
-
-// One search of an attempt, and its part of the budget.
-struct Pricing {
-  std::shared_ptr<const Vocabulary> vocabulary;
-  double fraction = 1;
-};
-
-enum class Pass : uint8_t {
-  // A task's next level.
-  kDeep,
-  // A cheap second look, after the library has changed.
-  kLibrary,
-};
 
 // What one call changed, in an order that does not vary.
 struct Changes {
@@ -55,34 +24,13 @@ struct Changes {
   std::vector<TaskKey> tasks;
   // Those of them for which a search found a better best program. Rewrites do not count.
   std::vector<TaskKey> improved;
-  // Library entries, by Function::id().
+  // Mined entries that were admitted, or that stopped paying. By Function::id(), which a later
+  // rewrite may change; names last.
   std::vector<uint64_t> promoted;
   std::vector<uint64_t> retired;
 };
 
-// A piece of what was learnt, for a store to keep as it is. An empty value deletes the key.
-struct Record {
-  std::string key;
-  std::string value;
-};
-
-// The library at one moment, with what it is good for. Any thread may read it.
-struct Catalogue {
-  struct Usage {
-    // The tasks whose best programs call the entry directly. See also Library::Callers.
-    std::vector<TaskKey> tasks;
-    // The number of those, and of its callers.
-    uint32_t uses = 0;
-    // How much longer they would all be without it, less its own definition if it was mined.
-    double saved_bits = 0;
-  };
-
-  Library library;
-  // One for each of library.entries().
-  std::vector<Usage> usage;
-};
-
-class Promotion;
+struct Promotion;
 
 // Everything that is learnt from a bank: programs, library and weights. It does no I/O, belongs to
 // one thread at a time, and depends only on the order of the calls made on it.
@@ -118,22 +66,26 @@ class Learner {
   // Whether a task, solved or not, that was last searched at `version` deserves a Pass::kLibrary.
   bool DeservesPass(TaskKey key, uint64_t version) const;
 
-  // The prices to Judge by, on any thread. They change only with the background.
+  // The prices to Judge by, on any thread. They change with the library.
   std::shared_ptr<const PriceList> prices() const;
   // Takes in what searches found. Cheap; ignores an unknown task.
   Changes Absorb(TaskKey key, std::vector<Candidate> found, uint32_t sweep);
 
   // The job that turns new solutions into library entries and weights, or null if there is nothing
-  // to do. Ask after every round, and again after Apply until it is null or time is up.
-  std::shared_ptr<Promotion> PlanPromotion() const;
+  // to do. Ask after every round. Within a sweep it waits until a fair part of the tasks have news,
+  // which keeps the total work in step with the size of the bank.
+  std::shared_ptr<Promotion> PlanPromotion(bool sweep_ended) const;
   // Does the job's work, on any thread, without touching the learner. Returns false if stopped, and
   // then the job should be dropped: it will be planned again.
   static bool Run(Promotion& promotion, const Checkpoint& checkpoint);
-  // Whatever has changed since the plan was made is left alone.
-  Changes Apply(const Promotion& promotion, uint32_t sweep);
+  // Uses up a job that has run. Tasks that have changed since the plan was made keep their
+  // programs; if the library has, nothing happens.
+  Changes Apply(Promotion& promotion, uint32_t sweep);
 
   // Built on demand, in time that grows with the library, and then shared until something changes.
   std::shared_ptr<const Catalogue> catalogue() const;
+  // The length of every best explanation, and of the mined entries. Takes constant time.
+  double description_bits() const;
   // The names to print and parse programs by.
   const Scope& scope() const;
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "interpreter/term.h"
@@ -30,6 +32,16 @@ struct Standing {
   const Candidate* best() const { return programs.empty() ? nullptr : &programs.front(); }
   bool exact() const { return best() != nullptr && best()->verdict.fit == Verdict::Fit::kExact; }
   bool trusted() const { return best() != nullptr && best()->verdict.trusted; }
+  // The programs, or else the nearest miss.
+  std::span<const Candidate> Candidates() const {
+    return nearest_miss ? std::span(&*nearest_miss, 1) : std::span(programs);
+  }
 };
+
+// The standing of every task about which nothing is known.
+inline const std::shared_ptr<const Standing>& NoStanding() {
+  static const auto none = std::make_shared<const Standing>();
+  return none;
+}
 
 }  // namespace levin

@@ -1,0 +1,157 @@
+#include "interpreter/library.h"
+
+#include <algorithm>
+#include <boost/graph/adjacency_list.hpp>
+#include <boost/graph/breadth_first_search.hpp>
+#include <boost/graph/reverse_graph.hpp>
+#include <iterator>
+#include <map>
+#include <utility>
+
+#include "fmt/core.h"
+
+namespace levin {
+namespace {
+
+// Takes time in step with the result, not with the graph.
+template <typename Graph>
+std::vector<uint32_t> ReachableFrom(const Graph& graph, const std::vector<uint32_t>& sources) {
+  std::map<size_t, boost::default_color_type> colours;
+  boost::queue<size_t> queue;
+  boost::breadth_first_visit(graph, sources.begin(), sources.end(), queue,
+                             boost::default_bfs_visitor(), boost::make_assoc_property_map(colours));
+  std::vector<uint32_t> reached;
+  reached.reserve(colours.size());
+  for (const auto& [vertex, colour] : colours) reached.push_back(vertex);
+  return reached;
+}
+
+}  // namespace
+
+std::string_view ToString(LibraryEntry::Origin origin) {
+  if (origin == LibraryEntry::Origin::kDefined) return "defined";
+  return origin == LibraryEntry::Origin::kSolution ? "solution" : "mined";
+}
+
+// A vertex is an entry's position, and an edge runs from caller to callee.
+struct Library::CallGraph {
+  boost::adjacency_list<boost::vecS, boost::vecS, boost::bidirectionalS> edges;
+};
+
+Library::Library() : calls_(std::make_unique<CallGraph>()) {}
+
+Library::Library(const Library& other)
+    : entries_(other.entries_),
+      positions_(other.positions_),
+      scope_(other.scope_),
+      calls_(std::make_unique<CallGraph>(*other.calls_)) {}
+
+Library::Library(Library&& other) noexcept = default;
+
+Library& Library::operator=(Library other) {
+  entries_ = std::move(other.entries_);
+  positions_ = std::move(other.positions_);
+  scope_ = std::move(other.scope_);
+  calls_ = std::move(other.calls_);
+  return *this;
+}
+
+Library::~Library() = default;
+
+std::string Library::Add(LibraryEntry entry) {
+  const std::vector<std::string> wanted = std::exchange(entry.names, {});
+  const bool may_shadow = entry.origin == LibraryEntry::Origin::kDefined;
+  const auto [place, is_new] = positions_.try_emplace(entry.function->id(), entries_.size());
+  if (is_new) {
+    const size_t vertex = boost::add_vertex(calls_->edges);
+    for (const FunctionPtr& callee : Callees(entry.function->code())) {
+      boost::add_edge(vertex, positions_.at(callee->id()), calls_->edges);
+    }
+    entries_.push_back(std::move(entry));
+  }
+
+  LibraryEntry& added = entries_[place->second];
+  const auto bind = [&](const std::string& name) {
+    added.names.push_back(name);
+    scope_.Bind(name, added.function);
+  };
+  std::string first;
+  for (const std::string& name : wanted) {
+    const FunctionPtr holder = scope_.Find(name);
+    if (holder == nullptr || (may_shadow && !holder->is_defined())) {
+      bind(name);
+    } else if (holder->id() != added.function->id()) {
+      continue;
+    }
+    if (first.empty()) first = name;
+  }
+  if (first.empty()) {
+    first = FreeName(wanted.front());
+    bind(first);
+  }
+  scope_.Bind(added.name(), added.function);
+  return first;
+}
+
+void Library::Rename(uint64_t id, std::string_view name) {
+  LibraryEntry& entry = Edit(id);
+  entry.names.insert(entry.names.begin(), FreeName(name));
+  scope_.Bind(entry.name(), entry.function);
+}
+
+std::string Library::FreeName(std::string_view wanted) const {
+  const auto numbered = [&](size_t number) {
+    return number == 1 ? std::string(wanted) : fmt::format("{}-{}", wanted, number);
+  };
+  // Bisects, since thousands of problems in different folders may want one name.
+  size_t taken = 0;
+  size_t free = 1;
+  while (scope_.Find(numbered(free)) != nullptr) taken = std::exchange(free, free * 2);
+  while (free - taken > 1) {
+    const size_t middle = (taken + free) / 2;
+    (scope_.Find(numbered(middle)) == nullptr ? free : taken) = middle;
+  }
+  return numbered(free);
+}
+
+const LibraryEntry* Library::Find(uint64_t id) const {
+  const auto found = positions_.find(id);
+  return found == positions_.end() ? nullptr : &entries_[found->second];
+}
+
+const LibraryEntry* Library::Find(std::string_view name) const {
+  const FunctionPtr function = scope_.Find(name);
+  return function == nullptr ? nullptr : Find(function->id());
+}
+
+std::vector<uint64_t> Library::Dependents(std::span<const uint64_t> ids) const {
+  return IdsAt(ReachableFrom(boost::make_reverse_graph(calls_->edges), PositionsOf(ids)));
+}
+
+std::vector<uint64_t> Library::Dependencies(std::span<const uint64_t> ids) const {
+  return IdsAt(ReachableFrom(calls_->edges, PositionsOf(ids)));
+}
+
+std::vector<uint64_t> Library::Callers(uint64_t id) const {
+  const auto [first, last] = boost::inv_adjacent_vertices(positions_.at(id), calls_->edges);
+  std::vector<uint32_t> callers;
+  std::copy_if(first, last, std::back_inserter(callers),
+               [&](size_t caller) { return !entries_[caller].retired; });
+  return IdsAt(callers);
+}
+
+std::vector<uint32_t> Library::PositionsOf(std::span<const uint64_t> ids) const {
+  std::vector<uint32_t> positions;
+  positions.reserve(ids.size());
+  for (const uint64_t id : ids) positions.push_back(positions_.at(id));
+  return positions;
+}
+
+std::vector<uint64_t> Library::IdsAt(const std::vector<uint32_t>& positions) const {
+  std::vector<uint64_t> ids;
+  ids.reserve(positions.size());
+  for (const uint32_t position : positions) ids.push_back(entries_[position].function->id());
+  return ids;
+}
+
+}  // namespace levin

@@ -1,0 +1,183 @@
+#include "scheduler/learning/abstraction.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "interpreter/behaviour.h"
+#include "interpreter/hash.h"
+#include "interpreter/inference.h"
+#include "scheduler/learning/catalogue.h"
+#include "scheduler/learning/naming.h"
+#include "scheduler/learning/relinker.h"
+#include "scheduler/mining/mining.h"
+
+namespace levin {
+namespace {
+
+constexpr size_t kMaxMinedTasks = 256;
+constexpr MiningOptions kMining = {
+    .max_abstractions = 6, .max_arity = 3, .call_bits = kMinedCallBits, .steps = 2'000'000};
+
+// Programs on their way through the miner, and where each group came from.
+struct MiningBatch {
+  void AddTask(KnownTask& known) {
+    TaskPrograms group{known.task->type, {}};
+    for (const Candidate& kept : known.standing->programs) group.programs.push_back(kept.program);
+    groups.push_back(std::move(group));
+    tasks.push_back(&known);
+  }
+
+  // The groups of `tasks` come first, and then those of `entries`.
+  std::vector<TaskPrograms> groups;
+  std::vector<KnownTask*> tasks;
+  std::vector<FunctionPtr> entries;
+};
+
+bool HasPrograms(const KnownTask& known) {
+  return known.task != nullptr && known.standing->best() != nullptr;
+}
+
+// Tasks that share an entry count once, or a bank's repeats would look like a pattern.
+std::vector<TaskKey> SampleTasks(const Knowledge& knowledge, std::span<const TaskKey> recent) {
+  const absl::flat_hash_set<TaskKey> is_recent(recent.begin(), recent.end());
+  std::vector<std::tuple<bool, uint64_t, TaskKey>> order;
+  for (const auto& [key, known] : knowledge.tasks) {
+    if (HasPrograms(known) && OwnEntry(knowledge, key) != nullptr) {
+      order.emplace_back(!is_recent.contains(key), Mix(knowledge.version, key), key);
+    }
+  }
+  std::ranges::sort(order);
+  order.resize(std::min(order.size(), kMaxMinedTasks));
+  std::vector<TaskKey> keys;
+  keys.reserve(order.size());
+  for (const auto& [old, shuffle, key] : order) keys.push_back(key);
+  std::ranges::sort(keys);
+  return keys;
+}
+
+// Later abstractions may shorten earlier ones, and solutions whose tasks are gone.
+void AddEntriesWithoutTasks(const Knowledge& knowledge, MiningBatch& batch) {
+  for (const LibraryEntry& entry : knowledge.library.entries()) {
+    if (!entry.retired && entry.origin != LibraryEntry::Origin::kDefined &&
+        entry.function->arity() > 0 && !knowledge.tasks.contains(entry.task)) {
+      batch.entries.push_back(entry.function);
+    }
+  }
+  std::ranges::sort(batch.entries, {}, &Function::id);
+  batch.entries.resize(std::min(batch.entries.size(), kMaxMinedTasks));
+  for (const FunctionPtr& function : batch.entries) {
+    batch.groups.push_back({Ground(function->type()), {function->code()}});
+  }
+}
+
+// A program that is wholly an abstraction shows that code, rather than a call of it.
+Term Spelt(const Term& program) {
+  const FunctionPtr delegate = Delegate(program);
+  return delegate != nullptr && program == Term::Reference(delegate) ? delegate->code() : program;
+}
+
+void TakeRewrites(const Knowledge& knowledge, std::span<KnownTask* const> tasks,
+                  std::span<const TaskPrograms> rewritten) {
+  for (size_t i = 0; i < tasks.size(); ++i) {
+    KnownTask& known = *tasks[i];
+    std::vector<Candidate> programs = known.standing->programs;
+    for (size_t j = 0; j < programs.size(); ++j) {
+      const Term& program = rewritten[i].programs[j];
+      if (program == programs[j].program) continue;
+      Candidate candidate = Rejudge(knowledge, known, programs[j], Spelt(program));
+      if (FitsAsWell(candidate.verdict, programs[j].verdict)) programs[j] = std::move(candidate);
+    }
+    SetPrograms(known, std::move(programs));
+  }
+}
+
+void RewriteTasks(Knowledge& knowledge, std::span<const FunctionPtr> functions,
+                  absl::FunctionRef<bool(TaskKey, const KnownTask&)> chosen) {
+  if (functions.empty()) return;
+  MiningBatch batch;
+  for (auto& [key, known] : knowledge.tasks) {
+    if (HasPrograms(known) && chosen(key, known)) batch.AddTask(known);
+  }
+  TakeRewrites(knowledge, batch.tasks, RewriteWith(functions, batch.groups, *knowledge.prices));
+}
+
+void AddMined(Library& library, const FunctionPtr& function) {
+  if (library.Find(function->id()) == nullptr) {
+    library.Add({.function = function,
+                 .names = {NameForMined(library, function)},
+                 .behaviour = Fingerprint(function)});
+  }
+  LibraryEntry& entry = library.Edit(function->id());
+  if (entry.origin == LibraryEntry::Origin::kDefined) return;
+  entry.origin = LibraryEntry::Origin::kMined;
+  entry.retired = false;
+}
+
+}  // namespace
+
+void UseAbstractions(Knowledge& knowledge) {
+  std::vector<FunctionPtr> functions;
+  for (const LibraryEntry& entry : knowledge.library.entries()) {
+    if (entry.origin == LibraryEntry::Origin::kMined && !entry.retired) {
+      functions.push_back(entry.function);
+    }
+  }
+  RewriteTasks(knowledge, functions, [](TaskKey, const KnownTask& known) { return known.fresh; });
+}
+
+bool MineLibrary(Knowledge& knowledge, std::span<const TaskKey> recent,
+                 const Checkpoint& checkpoint) {
+  const std::vector<TaskKey> sample = SampleTasks(knowledge, recent);
+  MiningBatch batch;
+  for (const TaskKey key : sample) batch.AddTask(knowledge.tasks.at(key));
+  AddEntriesWithoutTasks(knowledge, batch);
+  const std::optional<MiningResult> result =
+      MineAbstractions(batch.groups, *knowledge.prices, kMining, checkpoint);
+  if (!result) return false;
+  if (result->abstractions.empty()) return true;
+
+  std::vector<FunctionPtr> functions;
+  for (const MinedAbstraction& abstraction : result->abstractions) {
+    AddMined(knowledge.library, abstraction.function);
+    functions.push_back(abstraction.function);
+  }
+  Reprice(knowledge);
+  TakeRewrites(knowledge, batch.tasks, result->tasks);
+  RewriteTasks(knowledge, functions, [&](TaskKey key, const KnownTask&) {
+    return !std::ranges::binary_search(sample, key);
+  });
+
+  Relinker relinker;
+  for (size_t i = 0; i < batch.entries.size(); ++i) {
+    const Function& entry = *batch.entries[i];
+    const Term& code = result->tasks[batch.tasks.size() + i].programs.front();
+    if (code != entry.code() && TryInferType(code, entry.type()) == entry.type()) {
+      relinker.Forward(entry.id(), Function::Define(Spelt(code), entry.type()));
+    }
+  }
+  std::move(relinker).Apply(knowledge);
+  return true;
+}
+
+void RetireUnpaying(Knowledge& knowledge) {
+  const std::vector<Catalogue::Usage> usage = MeasureUsage(knowledge);
+  Relinker relinker;
+  // An entry that a dissolved one calls gains uses, so it is judged again next time.
+  absl::flat_hash_set<uint64_t> spared;
+  for (size_t i = usage.size(); i-- > 0;) {
+    const LibraryEntry& entry = knowledge.library.entries()[i];
+    const uint64_t id = entry.function->id();
+    if (entry.origin != LibraryEntry::Origin::kMined || entry.retired || entry.task != 0 ||
+        usage[i].saved_bits > 0 || spared.contains(id)) {
+      continue;
+    }
+    relinker.Dissolve(id);
+    knowledge.library.Edit(id).retired = true;
+    for (const FunctionPtr& callee : Callees(entry.function->code())) spared.insert(callee->id());
+  }
+  std::move(relinker).Apply(knowledge);
+}
+
+}  // namespace levin

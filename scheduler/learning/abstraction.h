@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+
+#include "scheduler/learning/knowledge.h"
+#include "scheduler/search/attempt.h"
+
+namespace levin {
+
+// Rewrites the fresh programs to call the mined entries, wherever that makes them shorter.
+void UseAbstractions(Knowledge& knowledge);
+
+// Mines a bounded sample of the programs, those of `recent` first, adds what pays to the library,
+// and rewrites every program to call it. Returns false if stopped, leaving `knowledge` as it was.
+bool MineLibrary(Knowledge& knowledge, std::span<const TaskKey> recent,
+                 const Checkpoint& checkpoint);
+
+// Retires the mined entries that save less than they cost. Their callers get their code.
+void RetireUnpaying(Knowledge& knowledge);
+
+}  // namespace levin

@@ -1,0 +1,219 @@
+#include "scheduler/learning/adoption.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "interpreter/behaviour.h"
+#include "interpreter/inference.h"
+#include "interpreter/rewrite.h"
+#include "scheduler/learning/naming.h"
+#include "scheduler/learning/relinker.h"
+
+namespace levin {
+namespace {
+
+// A caller that is linked to a better solution is itself fresh, so adoption goes in waves.
+constexpr int kMaxWaves = 8;
+
+bool IsAsGeneral(Type type, Type other) { return Unify(type, other) == other; }
+
+FunctionPtr Generalise(const Term& program, Type type) {
+  // Left to itself, inference may guess the size of a tuple wrongly.
+  const std::optional<Type> general = TryInferType(program);
+  return Function::Define(program, general && IsAsGeneral(*general, type) ? *general : type);
+}
+
+// Whether `function` gives what the task's best program gives, on and around the examples.
+bool CanStandIn(const Knowledge& knowledge, const KnownTask& known, const FunctionPtr& function) {
+  const Candidate& best = *known.standing->best();
+  if (function->arity() != best.program.arity()) return false;
+  const Term call = Term::Reference(function);
+  return TryInferType(call, known.task->type) &&
+         Judge(*known.task, call, *knowledge.prices).misses == best.verdict.misses &&
+         !FindDisagreement(*known.task, best.program, call);
+}
+
+// One wave of adoptions.
+class Adopter {
+ public:
+  Adopter(Knowledge& knowledge, LearningOptions options)
+      : knowledge_(knowledge), library_(knowledge.library), options_(options) {}
+
+  // Returns whether any task was fresh.
+  bool Run() && {
+    bool any = false;
+    for (auto& [key, known] : knowledge_.tasks) {
+      if (!known.fresh || known.task == nullptr) continue;
+      any = true;
+      Untangle(key, known);
+      if (known.standing->best() != nullptr) Adopt(key, known);
+      known.fresh = false;
+    }
+    if (!any) return false;
+    std::move(relinker_).Apply(knowledge_);
+    RedirectCallers();
+    return true;
+  }
+
+ private:
+  // A program must not rest on its own earlier solution, nor merely call the solution that its
+  // problem had before it was edited.
+  void Untangle(TaskKey key, KnownTask& known) {
+    const LibraryEntry* own = OwnEntry(knowledge_, key);
+    const LibraryEntry* namesake = library_.Find(known.name);
+    std::vector<Candidate> programs = known.standing->programs;
+    for (Candidate& candidate : programs) {
+      const FunctionPtr delegate = Delegate(candidate.program);
+      Term program = Inline(candidate.program, [&](const Function& callee) {
+        return (own != nullptr && relinker_.Reaches(callee, own->function->id())) ||
+               (delegate != nullptr && delegate->id() == callee.id() && namesake != nullptr &&
+                namesake->origin != LibraryEntry::Origin::kDefined &&
+                namesake->function->id() == callee.id());
+      });
+      if (program != candidate.program) {
+        candidate = Rejudge(knowledge_, known, candidate, std::move(program));
+      }
+    }
+    SetPrograms(known, std::move(programs));
+  }
+
+  void Adopt(TaskKey key, KnownTask& known) {
+    const Candidate& best = *known.standing->best();
+    const FunctionPtr function = Generalise(best.program, known.task->type);
+    const LibraryEntry* current = library_.Find(known.entry);
+    if (current == nullptr || current->function->id() != function->id()) {
+      const uint64_t behaviour = Fingerprint(function);
+      const LibraryEntry* own = OwnEntry(knowledge_, key);
+      if (current == nullptr || current->behaviour != behaviour ||
+          !CanStandIn(knowledge_, known, current->function)) {
+        if (own != nullptr) {
+          superseded_.emplace(own->name(), key);
+          library_.Edit(own->function->id()).task = 0;
+        }
+        known.entry = library_.Add({.function = function,
+                                    .origin = LibraryEntry::Origin::kSolution,
+                                    .names = {known.name},
+                                    .behaviour = behaviour,
+                                    .sweep = known.standing->improved_sweep,
+                                    .retired = !options_.reuse});
+      } else if (own != nullptr && IsAsGeneral(function->type(), own->function->type())) {
+        relinker_.Forward(own->function->id(), function);
+      }
+    }
+    Claim(key, known);
+    NameDelegate(known);
+  }
+
+  void Claim(TaskKey key, const KnownTask& known) {
+    LibraryEntry& entry = library_.Edit(library_.Find(known.entry)->function->id());
+    const bool is_ours = entry.task == 0 || entry.task == key || entry.name() == known.name;
+    if (!is_ours || entry.origin == LibraryEntry::Origin::kDefined) return;
+    entry.task = key;
+    entry.traits = known.traits;
+    entry.trusted = known.standing->trusted();
+  }
+
+  // A mined function that solves a problem with its arguments in another order is named after it.
+  void NameDelegate(const KnownTask& known) {
+    const Term& program = known.standing->best()->program;
+    const FunctionPtr delegate = Delegate(program);
+    if (delegate == nullptr || program == Term::Reference(delegate)) return;
+    const LibraryEntry* entry = library_.Find(delegate->id());
+    if (entry->origin == LibraryEntry::Origin::kMined && IsPlaceholder(entry->name()) &&
+        !IsPlaceholder(known.name)) {
+      library_.Rename(delegate->id(), known.name);
+    }
+  }
+
+  void RedirectCallers() {
+    absl::flat_hash_map<uint64_t, FunctionPtr> successors;
+    for (const auto& [name, key] : superseded_) {
+      successors[library_.Find(name)->function->id()] =
+          library_.Find(knowledge_.tasks.at(key).entry)->function;
+    }
+    if (successors.empty()) return;
+    for (auto& [key, known] : knowledge_.tasks) {
+      if (known.task != nullptr) Redirect(key, known, successors);
+    }
+  }
+
+  void Redirect(TaskKey key, KnownTask& known,
+                const absl::flat_hash_map<uint64_t, FunctionPtr>& successors) {
+    const LibraryEntry* own = OwnEntry(knowledge_, key);
+    const auto redirect = [&](const Term& node) {
+      if (node.kind() != Term::Kind::kCall) return node;
+      const auto found = successors.find(node.function()->id());
+      if (found == successors.end() ||
+          (own != nullptr && Relinker().Reaches(*found->second, own->function->id()))) {
+        return node;
+      }
+      return Term::Call(found->second, {node.children().begin(), node.children().end()});
+    };
+    std::vector<Candidate> programs = known.standing->programs;
+    for (Candidate& candidate : programs) {
+      Term program = Transform(candidate.program, redirect);
+      if (program == candidate.program || !TryInferType(program, known.task->type)) continue;
+      Candidate redirected = Rejudge(knowledge_, known, candidate, std::move(program));
+      if (FitsAsWell(redirected.verdict, candidate.verdict)) candidate = std::move(redirected);
+    }
+    if (!programs.empty()) SetPrograms(known, std::move(programs));
+  }
+
+  Knowledge& knowledge_;
+  Library& library_;
+  LearningOptions options_;
+  Relinker relinker_;
+  // The names of entries whose tasks now have solutions that behave differently.
+  std::map<std::string, TaskKey> superseded_;
+};
+
+// Equal fingerprints are only a hint, so the examples of `entry`'s task, if any, must agree.
+bool CanReplace(const Knowledge& knowledge, const LibraryEntry& twin, const LibraryEntry& entry) {
+  if (!IsAsGeneral(twin.function->type(), entry.function->type())) return false;
+  if (entry.task == 0) return true;
+  const auto found = knowledge.tasks.find(entry.task);
+  return found != knowledge.tasks.end() && found->second.task != nullptr &&
+         found->second.standing->best() != nullptr &&
+         CanStandIn(knowledge, found->second, twin.function);
+}
+
+}  // namespace
+
+void AdoptSolutions(Knowledge& knowledge, LearningOptions options) {
+  for (int wave = 0; wave < kMaxWaves; ++wave) {
+    if (!Adopter(knowledge, options).Run()) break;
+  }
+}
+
+void MergeAlike(Knowledge& knowledge, const Library& before) {
+  std::vector<const LibraryEntry*> entries;
+  for (const LibraryEntry& entry : knowledge.library.entries()) {
+    if (!entry.retired && entry.origin != LibraryEntry::Origin::kDefined) entries.push_back(&entry);
+  }
+  const auto is_new = [&](const LibraryEntry* entry) {
+    return before.Find(entry->name()) == nullptr;
+  };
+  std::ranges::sort(entries, {}, [&](const LibraryEntry* entry) {
+    return std::tuple(entry->behaviour, is_new(entry), entry->function->code().size(),
+                      entry->function->id());
+  });
+
+  Relinker relinker;
+  const auto merge = [&](const LibraryEntry& entry, const LibraryEntry& twin) {
+    return CanReplace(knowledge, twin, entry) &&
+           relinker.Forward(entry.function->id(), twin.function);
+  };
+  const LibraryEntry* leader = nullptr;
+  for (const LibraryEntry* entry : entries) {
+    const bool alike = leader != nullptr && leader->behaviour == entry->behaviour;
+    if (!alike || (is_new(entry) && !merge(*entry, *leader) && merge(*leader, *entry))) {
+      leader = entry;
+    }
+  }
+  std::move(relinker).Apply(knowledge);
+}
+
+}  // namespace levin

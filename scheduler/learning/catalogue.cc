@@ -1,0 +1,39 @@
+#include "scheduler/learning/catalogue.h"
+
+#include "interpreter/rewrite.h"
+#include "scheduler/learning/knowledge.h"
+
+namespace levin {
+
+std::vector<Catalogue::Usage> MeasureUsage(const Knowledge& knowledge) {
+  const Library& library = knowledge.library;
+  const PriceList& prices = *knowledge.prices;
+  std::vector<Catalogue::Usage> usage(library.entries().size());
+  const auto count_calls = [&](const Term& caller, std::optional<TaskKey> task) {
+    for (const FunctionPtr& callee : Callees(caller)) {
+      Catalogue::Usage& used = usage[library.Find(callee->id()) - library.entries().data()];
+      const Term without =
+          Inline(caller, [&](const Function& function) { return function.id() == callee->id(); });
+      used.saved_bits += prices.Bits(without) - prices.Bits(caller);
+      ++used.uses;
+      if (task) used.tasks.push_back(*task);
+    }
+  };
+
+  for (const auto& [key, known] : knowledge.tasks) {
+    if (const Candidate* best = known.standing->best()) count_calls(best->program, key);
+  }
+  for (size_t i = 0; i < usage.size(); ++i) {
+    const LibraryEntry& entry = library.entries()[i];
+    // The code of a task's own entry was counted as its program. With reuse off, the entries of
+    // solutions are retired and still stand for them.
+    if (knowledge.tasks.contains(entry.task) || (entry.retired && entry.task == 0)) continue;
+    count_calls(entry.function->code(), std::nullopt);
+    if (entry.origin == LibraryEntry::Origin::kMined && entry.task == 0) {
+      usage[i].saved_bits -= prices.Bits(entry.function->code());
+    }
+  }
+  return usage;
+}
+
+}  // namespace levin

@@ -1,0 +1,76 @@
+#include "scheduler/learning/knowledge.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace levin {
+namespace {
+
+constexpr size_t kProgramsKept = 4;
+
+bool RanksBefore(const Candidate& a, const Candidate& b) {
+  if (Better(a.verdict, b.verdict)) return true;
+  return !Better(b.verdict, a.verdict) && a.program.hash() < b.program.hash();
+}
+
+bool SameCandidate(const Candidate& a, const Candidate& b) {
+  return a.program == b.program && a.verdict.bits == b.verdict.bits &&
+         a.verdict.misses == b.verdict.misses;
+}
+
+}  // namespace
+
+void Reprice(Knowledge& knowledge) {
+  Vocabulary vocabulary = knowledge.background->vocabulary;
+  for (const LibraryEntry& entry : knowledge.library.entries()) {
+    if (entry.origin == LibraryEntry::Origin::kDefined) continue;
+    const bool mined = entry.origin == LibraryEntry::Origin::kMined;
+    vocabulary.functions.push_back({entry.function, mined ? kMinedCallBits : kSolutionCallBits});
+  }
+  knowledge.prices = std::make_shared<const PriceList>(vocabulary);
+}
+
+bool SetPrograms(KnownTask& known, std::vector<Candidate> programs) {
+  std::ranges::sort(programs, RanksBefore);
+  const Standing& before = *known.standing;
+  Standing after{.programs = {},
+                 .nearest_miss = std::nullopt,
+                 .solved_sweep = before.solved_sweep,
+                 .improved_sweep = before.improved_sweep};
+  for (Candidate& candidate : programs) {
+    if (candidate.verdict.fit == Verdict::Fit::kMiss) {
+      if (after.programs.empty()) after.nearest_miss = std::move(candidate);
+      break;
+    }
+    const bool repeated = std::ranges::any_of(
+        after.programs, [&](const Candidate& kept) { return kept.program == candidate.program; });
+    if (!repeated && after.programs.size() < kProgramsKept) {
+      after.programs.push_back(std::move(candidate));
+    }
+  }
+  if (std::ranges::equal(before.Candidates(), after.Candidates(), SameCandidate)) return false;
+
+  known.fresh = after.best() != nullptr && (known.fresh || before.best() == nullptr ||
+                                            !SameCandidate(*before.best(), *after.best()));
+  known.standing = std::make_shared<const Standing>(std::move(after));
+  return true;
+}
+
+Candidate Rejudge(const Knowledge& knowledge, KnownTask& known, const Candidate& earlier,
+                  Term program) {
+  known.unjudged = known.unjudged || known.task == nullptr;
+  Verdict verdict =
+      known.task == nullptr ? earlier.verdict : Judge(*known.task, program, *knowledge.prices);
+  return {std::move(program), std::move(verdict)};
+}
+
+bool FitsAsWell(const Verdict& a, const Verdict& b) {
+  return a.fit <= b.fit && a.misses.size() <= b.misses.size();
+}
+
+const LibraryEntry* OwnEntry(const Knowledge& knowledge, TaskKey key) {
+  const LibraryEntry* entry = knowledge.library.Find(knowledge.tasks.at(key).entry);
+  return entry != nullptr && entry->task == key ? entry : nullptr;
+}
+
+}  // namespace levin

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "interpreter/library.h"
+#include "interpreter/task.h"
+#include "interpreter/vocabulary.h"
+#include "scheduler/learning/background.h"
+#include "scheduler/learning/standing.h"
+#include "scheduler/learning/traits.h"
+
+namespace levin {
+
+struct KnownTask {
+  // Null for a task that was restored and has not been added since.
+  std::shared_ptr<const Task> task;
+  std::string name;
+  Traits traits = 0;
+  // Never null.
+  std::shared_ptr<const Standing> standing = NoStanding();
+  // A name of the library entry that solves it, or empty. Several tasks may share an entry.
+  std::string entry;
+  // Whether the best program has changed since the library last took it in.
+  bool fresh = false;
+  // Whether the programs have changed while there was no `task` to judge them by.
+  bool unjudged = false;
+};
+
+// All that a Learner holds. A copy can be worked on by another thread.
+//
+// Every defined function that a program or an entry calls is in the library.
+struct Knowledge {
+  std::shared_ptr<const Background> background = std::make_shared<const Background>();
+  // Tells whether a background is the one that all this was learnt under.
+  uint64_t background_hash = 0;
+  Library library;
+  // What description lengths are measured by. See Reprice.
+  std::shared_ptr<const PriceList> prices;
+  std::map<TaskKey, KnownTask> tasks;
+  // Grows with each promotion that teaches the search something.
+  uint64_t version = 0;
+  // The kinds of learning that the last promotion did.
+  LearningOptions learnt_with;
+  // A hash of each library that was imported.
+  std::vector<uint64_t> imports;
+};
+
+// What a call of an entry adds to a description. These do not follow the fitted weights, so that
+// programs found hours apart can be compared, and a rewrite is never undone by the next.
+inline constexpr double kMinedCallBits = 6;
+inline constexpr double kSolutionCallBits = 8;
+
+// Brings `prices` up to date with the background and the library.
+void Reprice(Knowledge& knowledge);
+
+// Ranks `programs` and makes the best few the task's own. Returns whether anything changed.
+bool SetPrograms(KnownTask& known, std::vector<Candidate> programs);
+
+// The verdict on `program`, which takes the place of `earlier` and should behave like it.
+Candidate Rejudge(const Knowledge& knowledge, KnownTask& known, const Candidate& earlier,
+                  Term program);
+
+// Whether `a` gets no more examples wrong than `b`.
+bool FitsAsWell(const Verdict& a, const Verdict& b);
+
+// The entry that was made from the task's own program, or null.
+const LibraryEntry* OwnEntry(const Knowledge& knowledge, TaskKey key);
+
+}  // namespace levin

@@ -1,0 +1,337 @@
+#include "scheduler/learning/learner.h"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "interpreter/inference.h"
+#include "interpreter/rewrite.h"
+#include "scheduler/learning/knowledge.h"
+#include "scheduler/learning/promotion.h"
+
+namespace levin {
+namespace {
+
+// Within a sweep, a promotion waits for news from one task in this many.
+constexpr size_t kPromotionBatch = 8;
+// A trusted program no longer than this is not worth searching for again.
+constexpr double kShortProgramBits = 24;
+
+bool IsCurrentMined(const LibraryEntry* entry) {
+  return entry != nullptr && entry->origin == LibraryEntry::Origin::kMined && !entry->retired;
+}
+
+// The current mined entries of `library` that are none in `other`, under any of their names.
+std::vector<uint64_t> MinedOnlyIn(const Library& library, const Library& other) {
+  std::vector<uint64_t> ids;
+  for (const LibraryEntry& entry : library.entries()) {
+    const auto is_in_other = [&](const std::string& name) {
+      return IsCurrentMined(other.Find(name));
+    };
+    if (IsCurrentMined(&entry) && std::ranges::none_of(entry.names, is_in_other)) {
+      ids.push_back(entry.function->id());
+    }
+  }
+  return ids;
+}
+
+// A search may outlast the library that it began with. What has left since is written out in full.
+void InlineStrangers(const Knowledge& knowledge, KnownTask& known,
+                     std::vector<Candidate>& programs) {
+  for (Candidate& candidate : programs) {
+    Term program = Inline(candidate.program, [&](const Function& callee) {
+      return knowledge.library.Find(callee.id()) == nullptr;
+    });
+    if (program != candidate.program) {
+      candidate = Rejudge(knowledge, known, candidate, std::move(program));
+    }
+  }
+  // What is left is a recursive definition that the user has changed.
+  std::erase_if(programs, [&](const Candidate& candidate) {
+    return std::ranges::any_of(Callees(candidate.program), [&](const FunctionPtr& callee) {
+      return knowledge.library.Find(callee->id()) == nullptr;
+    });
+  });
+}
+
+std::vector<Candidate> CandidatesOf(const KnownTask& known) {
+  const std::span<const Candidate> candidates = known.standing->Candidates();
+  return {candidates.begin(), candidates.end()};
+}
+
+}  // namespace
+
+struct Promotion {
+  LearningOptions options;
+  // The state of the library, and of each task, when the job was planned.
+  uint64_t generation;
+  std::map<TaskKey, std::shared_ptr<const Standing>> standings;
+  Knowledge knowledge;
+};
+
+// The knowledge, and what is derived from it.
+class Learner::State {
+ public:
+  State(std::span<const Record> records, LearningOptions options)
+      : options(options), knowledge(ReadRecords(records)) {
+    Recount();
+  }
+
+  // Calls `change`, which may do anything to one task, and keeps the totals right.
+  void EditTask(TaskKey key, absl::FunctionRef<void(KnownTask&)> change) {
+    KnownTask& known = knowledge.tasks[key];
+    const std::shared_ptr<const Standing> before = known.standing;
+    Count(known, -1);
+    change(known);
+    Count(known, 1);
+    if (known.standing == before) return;
+    unsaved_tasks.insert(key);
+    catalogue = nullptr;
+  }
+
+  // Puts `next` in the place of the knowledge. It has the same tasks.
+  Changes Replace(Knowledge next) {
+    Changes changes;
+    changes.promoted = MinedOnlyIn(next.library, knowledge.library);
+    for (const uint64_t id : MinedOnlyIn(knowledge.library, next.library)) {
+      const LibraryEntry* entry = next.library.Find(knowledge.library.Find(id)->name());
+      if (entry != nullptr && entry->retired) changes.retired.push_back(entry->function->id());
+    }
+    for (const auto& [key, known] : next.tasks) {
+      const KnownTask& earlier = knowledge.tasks.at(key);
+      if (known.standing != earlier.standing) changes.tasks.push_back(key);
+      if (renamed || known.standing != earlier.standing || known.entry != earlier.entry ||
+          known.fresh != earlier.fresh || known.unjudged != earlier.unjudged) {
+        unsaved_tasks.insert(key);
+      }
+    }
+    if (!saved_library) saved_library = std::move(knowledge.library);
+    knowledge = std::move(next);
+    ++generation;
+    pricer.reset();
+    catalogue = nullptr;
+    Recount();
+    return changes;
+  }
+
+  Pricer& CurrentPricer() {
+    if (!pricer) pricer.emplace(knowledge.background, knowledge.library, options);
+    return *pricer;
+  }
+
+  LearningOptions options;
+  Knowledge knowledge;
+  // Counts the changes of the library.
+  uint64_t generation = 0;
+  double bits = 0;
+  ptrdiff_t fresh_count = 0;
+  std::optional<Pricer> pricer;
+  std::shared_ptr<const Catalogue> catalogue;
+
+  // What TakeRecords has yet to report: the library as it last saw it, if that has changed since.
+  std::optional<Library> saved_library;
+  bool renamed = false;
+  std::set<TaskKey> unsaved_tasks;
+
+ private:
+  void Count(const KnownTask& known, int sign) {
+    if (const Candidate* best = known.standing->best()) bits += sign * best->verdict.bits;
+    if (known.fresh && known.task != nullptr) fresh_count += sign;
+  }
+
+  void Recount() {
+    bits = 0;
+    fresh_count = 0;
+    for (const auto& [key, known] : knowledge.tasks) Count(known, 1);
+    for (const LibraryEntry& entry : knowledge.library.entries()) {
+      if (IsCurrentMined(&entry) && !knowledge.tasks.contains(entry.task)) {
+        bits += knowledge.prices->Bits(entry.function->code());
+      }
+    }
+  }
+};
+
+Learner::Learner(Background background, LearningOptions options, std::span<const Record> records)
+    : state_(std::make_unique<State>(records, options)) {
+  SetBackground(std::move(background));
+}
+
+Learner::Learner(std::span<const Record> records)
+    : state_(std::make_unique<State>(records, LearningOptions{.frozen = true})) {}
+
+Learner::~Learner() = default;
+
+Changes Learner::SetBackground(Background background) {
+  Knowledge next = state_->knowledge;
+  if (!Rebase(next, std::make_shared<const Background>(std::move(background)))) {
+    state_->knowledge.background = next.background;
+    Reprice(state_->knowledge);
+    state_->pricer.reset();
+    return {};
+  }
+  state_->renamed = true;
+  return state_->Replace(std::move(next));
+}
+
+Changes Learner::Import(std::span<const Record> records) {
+  Knowledge next = state_->knowledge;
+  if (!ImportLibrary(next, ReadRecords(records).library)) return {};
+  return state_->Replace(std::move(next));
+}
+
+TaskKey Learner::AddTask(std::shared_ptr<const Task> task, std::string name) {
+  const TaskKey key = Hash(*task);
+  state_->EditTask(key, [&](KnownTask& known) {
+    if (known.task != nullptr) return;
+    known.task = std::move(task);
+    known.name = ToValidName(name);
+    known.traits = TraitsOf(*known.task);
+    if (!std::exchange(known.unjudged, false)) return;
+    std::vector<Candidate> programs;
+    for (const Candidate& earlier : known.standing->Candidates()) {
+      if (TryInferType(earlier.program, known.task->type)) {
+        programs.push_back(Rejudge(state_->knowledge, known, earlier, earlier.program));
+      }
+    }
+    SetPrograms(known, std::move(programs));
+    state_->unsaved_tasks.insert(key);
+  });
+  return key;
+}
+
+Changes Learner::RemoveTask(TaskKey key) {
+  if (!state_->knowledge.tasks.contains(key)) return {};
+  state_->EditTask(key, [](KnownTask& known) { known = {}; });
+  state_->knowledge.tasks.erase(key);
+  Changes changes;
+  changes.tasks = {key};
+  return changes;
+}
+
+std::vector<TaskKey> Learner::Tasks() const {
+  std::vector<TaskKey> keys;
+  keys.reserve(state_->knowledge.tasks.size());
+  for (const auto& [key, known] : state_->knowledge.tasks) keys.push_back(key);
+  return keys;
+}
+
+std::shared_ptr<const Standing> Learner::StandingOf(TaskKey key) const {
+  const auto found = state_->knowledge.tasks.find(key);
+  return found == state_->knowledge.tasks.end() ? NoStanding() : found->second.standing;
+}
+
+std::vector<Pricing> Learner::Pricings(TaskKey key, uint64_t steps, Pass pass) const {
+  const Knowledge& knowledge = state_->knowledge;
+  const KnownTask& known = knowledge.tasks.at(key);
+  absl::flat_hash_set<uint64_t> barred;
+  if (const LibraryEntry* own = OwnEntry(knowledge, key)) {
+    for (const uint64_t id : knowledge.library.Dependents({{own->function->id()}}))
+      barred.insert(id);
+  }
+  return state_->CurrentPricer().Share(known.traits, steps, pass, barred);
+}
+
+uint64_t Learner::version() const { return state_->knowledge.version; }
+
+bool Learner::DeservesPass(TaskKey key, uint64_t version) const {
+  if (version == state_->knowledge.version || state_->CurrentPricer().empty()) return false;
+  const std::shared_ptr<const Standing> standing = StandingOf(key);
+  return !standing->trusted() || standing->best()->verdict.bits > kShortProgramBits;
+}
+
+std::shared_ptr<const PriceList> Learner::prices() const { return state_->knowledge.prices; }
+
+Changes Learner::Absorb(TaskKey key, std::vector<Candidate> found, uint32_t sweep) {
+  Changes changes;
+  if (found.empty() || !state_->knowledge.tasks.contains(key)) return changes;
+  state_->EditTask(key, [&](KnownTask& known) {
+    const std::shared_ptr<const Standing> before = known.standing;
+    InlineStrangers(state_->knowledge, known, found);
+    // A program that is known already keeps its verdict.
+    std::erase_if(found, [&](const Candidate& candidate) {
+      return std::ranges::count(before->Candidates(), candidate.program, &Candidate::program) != 0;
+    });
+    found.insert(found.end(), before->Candidates().begin(), before->Candidates().end());
+    if (!SetPrograms(known, std::move(found))) return;
+    changes.tasks = {key};
+
+    const Candidate* best = known.standing->best();
+    if (best == nullptr ||
+        (before->best() != nullptr && !Better(best->verdict, before->best()->verdict))) {
+      return;
+    }
+    changes.improved = {key};
+    Standing dated = *known.standing;
+    dated.improved_sweep = sweep;
+    if (before->best() == nullptr) dated.solved_sweep = sweep;
+    known.standing = std::make_shared<const Standing>(std::move(dated));
+  });
+  return changes;
+}
+
+std::shared_ptr<Promotion> Learner::PlanPromotion(bool sweep_ended) const {
+  const State& state = *state_;
+  const LearningOptions& options = state.options;
+  if (options.frozen || !(options.reuse || options.mining || options.weights)) return nullptr;
+  const size_t batch = sweep_ended ? 0 : state.knowledge.tasks.size() / kPromotionBatch;
+  const bool switched =
+      options != state.knowledge.learnt_with && !state.knowledge.library.entries().empty();
+  if (std::cmp_less_equal(state.fresh_count, batch) && !switched) return nullptr;
+
+  auto promotion =
+      std::make_shared<Promotion>(Promotion{options, state.generation, {}, state.knowledge});
+  for (const auto& [key, known] : state.knowledge.tasks) promotion->standings[key] = known.standing;
+  return promotion;
+}
+
+bool Learner::Run(Promotion& promotion, const Checkpoint& checkpoint) {
+  return Promote(promotion.knowledge, promotion.options, checkpoint);
+}
+
+Changes Learner::Apply(Promotion& promotion, uint32_t sweep) {
+  if (promotion.generation != state_->generation) return {};
+  const Knowledge& current = state_->knowledge;
+  Knowledge next = std::move(promotion.knowledge);
+  std::erase_if(next.tasks, [&](const auto& task) { return !current.tasks.contains(task.first); });
+  for (const auto& [key, known] : current.tasks) {
+    KnownTask& updated = next.tasks[key];
+    if (promotion.standings[key] == known.standing && updated.task == known.task) continue;
+    std::string entry = std::move(updated.entry);
+    updated = known;
+    updated.entry = std::move(entry);
+    std::vector<Candidate> programs = CandidatesOf(updated);
+    InlineStrangers(next, updated, programs);
+    SetPrograms(updated, std::move(programs));
+  }
+  for (const uint64_t id : MinedOnlyIn(next.library, current.library))
+    next.library.Edit(id).sweep = sweep;
+  return state_->Replace(std::move(next));
+}
+
+std::shared_ptr<const Catalogue> Learner::catalogue() const {
+  if (state_->catalogue == nullptr) {
+    state_->catalogue = std::make_shared<const Catalogue>(
+        Catalogue{state_->knowledge.library, MeasureUsage(state_->knowledge)});
+  }
+  return state_->catalogue;
+}
+
+double Learner::description_bits() const { return state_->bits; }
+
+const Scope& Learner::scope() const { return state_->knowledge.library.scope(); }
+
+std::vector<Record> Learner::TakeRecords() {
+  State& state = *state_;
+  std::vector<Record> records;
+  if (const std::optional<Library> saved = std::exchange(state.saved_library, std::nullopt)) {
+    records = LibraryRecords(*saved, state.knowledge.library, std::exchange(state.renamed, false));
+    records.push_back(SummaryRecord(state.knowledge));
+  }
+  for (const TaskKey key : std::exchange(state.unsaved_tasks, {})) {
+    records.push_back(TaskRecord(state.knowledge, key));
+  }
+  return records;
+}
+
+}  // namespace levin

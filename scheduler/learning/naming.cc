@@ -1,0 +1,37 @@
+#include "scheduler/learning/naming.h"
+
+#include <algorithm>
+
+#include "fmt/core.h"
+#include "interpreter/behaviour.h"
+
+namespace levin {
+
+std::string NameForMined(const Library& library, const FunctionPtr& function) {
+  if (const std::optional<Resemblance> resemblance = Resemble(function)) {
+    return std::string(resemblance->builtin->builtin_name());
+  }
+  for (size_t number = 1;; ++number) {
+    std::string name = fmt::format("f{}", number);
+    if (library.Find(name) == nullptr) return name;
+  }
+}
+
+bool IsPlaceholder(std::string_view name) {
+  return name.size() > 1 && name.front() == 'f' &&
+         name.find_first_not_of("0123456789", 1) == std::string_view::npos;
+}
+
+FunctionPtr Delegate(const Term& program) {
+  const Term& body = program.body();
+  if (body.kind() != Term::Kind::kCall || !body.function()->is_defined() ||
+      body.children().size() != program.arity()) {
+    return nullptr;
+  }
+  for (uint32_t index = 0; index < program.arity(); ++index) {
+    if (std::ranges::count(body.children(), Term::Variable(index)) != 1) return nullptr;
+  }
+  return body.function();
+}
+
+}  // namespace levin

@@ -1,0 +1,236 @@
+#include "scheduler/learning/records.h"
+
+#include <algorithm>
+#include <boost/json.hpp>
+#include <exception>
+#include <string_view>
+#include <tuple>
+#include <utility>
+
+#include "fmt/core.h"
+#include "interpreter/errors.h"
+#include "interpreter/parser.h"
+#include "interpreter/printer.h"
+#include "scheduler/learning/knowledge.h"
+
+namespace levin {
+namespace {
+
+namespace json = boost::json;
+
+constexpr std::string_view kSummaryKey = "summary";
+constexpr std::string_view kEntryPrefix = "entry/";
+constexpr std::string_view kTaskPrefix = "task/";
+
+std::string KeyFor(std::string_view prefix, uint64_t id) {
+  return fmt::format("{}{:016x}", prefix, id);
+}
+
+template <typename T>
+void ReadField(const json::value& object, std::string_view key, T& field) {
+  field = json::value_to<T>(object.at(key));
+}
+
+template <typename Enum>
+Enum ReadEnum(const json::value& value, Enum last) {
+  const auto number = value.to_number<uint8_t>();
+  if (number > static_cast<uint8_t>(last)) throw InputError("a value is out of range");
+  return static_cast<Enum>(number);
+}
+
+// Boost.JSON does not always read back the double that it wrote, and ties must break the same way
+// after a restart.
+std::string ExactText(double number) { return fmt::format("{}", number); }
+double ReadExact(const json::value& text) { return std::stod(std::string(text.as_string())); }
+
+json::value WriteCandidate(const Candidate& candidate, const Scope& scope) {
+  const Verdict& verdict = candidate.verdict;
+  return {{"program", Print(candidate.program, scope)}, {"fit", static_cast<int>(verdict.fit)},
+          {"misses", json::value_from(verdict.misses)}, {"bits", ExactText(verdict.bits)},
+          {"margin", ExactText(verdict.margin)},        {"trusted", verdict.trusted}};
+}
+
+Candidate ReadCandidate(const json::value& value, const Scope& scope) {
+  Verdict verdict;
+  verdict.fit = ReadEnum(value.at("fit"), Verdict::Fit::kMiss);
+  ReadField(value, "misses", verdict.misses);
+  verdict.bits = ReadExact(value.at("bits"));
+  verdict.margin = ReadExact(value.at("margin"));
+  ReadField(value, "trusted", verdict.trusted);
+  return {Parse(value.at("program").as_string(), scope), std::move(verdict)};
+}
+
+KnownTask ReadKnownTask(const json::value& value, const Scope& scope) {
+  Standing standing;
+  for (const json::value& item : value.at("candidates").as_array()) {
+    Candidate candidate = ReadCandidate(item, scope);
+    if (candidate.verdict.fit == Verdict::Fit::kMiss) {
+      standing.nearest_miss = std::move(candidate);
+    } else {
+      standing.programs.push_back(std::move(candidate));
+    }
+  }
+  ReadField(value, "solved_sweep", standing.solved_sweep);
+  ReadField(value, "improved_sweep", standing.improved_sweep);
+  KnownTask known;
+  known.standing = std::make_shared<const Standing>(std::move(standing));
+  ReadField(value, "entry", known.entry);
+  ReadField(value, "fresh", known.fresh);
+  ReadField(value, "unjudged", known.unjudged);
+  return known;
+}
+
+// `depth` is one more than that of anything that the entry calls, and so an order to read in.
+json::value WriteEntry(const LibraryEntry& entry, uint32_t depth, const Scope& scope) {
+  const Function& function = *entry.function;
+  return {{"names", json::value_from(entry.names)},
+          {"code", Print(function.code(), scope, function.type(), entry.name())},
+          {"type", ToString(function.type())},
+          {"depth", depth},
+          {"origin", static_cast<int>(entry.origin)},
+          {"behaviour", entry.behaviour},
+          {"task", entry.task},
+          {"traits", entry.traits},
+          {"trusted", entry.trusted},
+          {"sweep", entry.sweep},
+          {"retired", entry.retired}};
+}
+
+LibraryEntry ReadEntry(const json::value& value, const Scope& scope) {
+  LibraryEntry entry;
+  ReadField(value, "names", entry.names);
+  const Term code = Parse(value.at("code").as_string(), scope, {.self = entry.names.at(0)});
+  entry.function = Function::Define(code, ParseType(value.at("type").as_string()));
+  entry.origin = ReadEnum(value.at("origin"), LibraryEntry::Origin::kMined);
+  ReadField(value, "behaviour", entry.behaviour);
+  ReadField(value, "task", entry.task);
+  ReadField(value, "traits", entry.traits);
+  ReadField(value, "trusted", entry.trusted);
+  ReadField(value, "sweep", entry.sweep);
+  ReadField(value, "retired", entry.retired);
+  return entry;
+}
+
+Library ReadLibrary(std::span<const Record> records) {
+  std::vector<json::value> values;
+  std::vector<std::tuple<uint32_t, std::string_view, size_t>> order;
+  for (const Record& record : records) {
+    if (!record.key.starts_with(kEntryPrefix)) continue;
+    values.push_back(json::parse(record.value));
+    order.emplace_back(values.back().at("depth").to_number<uint32_t>(), record.key, order.size());
+  }
+  std::ranges::sort(order);
+  Library library;
+  for (const auto& [depth, key, index] : order)
+    library.Add(ReadEntry(values[index], library.scope()));
+  return library;
+}
+
+void ReadSummary(const json::value& value, Knowledge& knowledge) {
+  ReadField(value, "version", knowledge.version);
+  ReadField(value, "imports", knowledge.imports);
+  ReadField(value, "background", knowledge.background_hash);
+  ReadField(value, "reuse", knowledge.learnt_with.reuse);
+  ReadField(value, "mining", knowledge.learnt_with.mining);
+  ReadField(value, "weights", knowledge.learnt_with.weights);
+
+  const Scope& scope = knowledge.library.scope();
+  Background background;
+  Vocabulary& vocabulary = background.vocabulary;
+  vocabulary.variable_bits = ReadExact(value.at("variable"));
+  for (const auto& [name, bits] : value.at("functions").as_object()) {
+    FunctionPtr function = scope.Find(name);
+    if (function == nullptr)
+      throw InputError(fmt::format("nothing is called {}", std::string_view(name)));
+    vocabulary.functions.push_back({std::move(function), ReadExact(bits)});
+  }
+  for (const auto& [text, bits] : value.at("constants").as_object()) {
+    vocabulary.constants.push_back({Parse(text, scope), ReadExact(bits)});
+  }
+  knowledge.background = std::make_shared<const Background>(std::move(background));
+}
+
+}  // namespace
+
+Record SummaryRecord(const Knowledge& knowledge) {
+  const Scope& scope = knowledge.library.scope();
+  const Vocabulary& vocabulary = knowledge.background->vocabulary;
+  json::object functions;
+  for (const auto& [function, bits] : vocabulary.functions) {
+    functions[scope.NameOf(*function)] = ExactText(bits);
+  }
+  json::object constants;
+  for (const auto& [term, bits] : vocabulary.constants)
+    constants[Print(term, scope)] = ExactText(bits);
+  const json::value value = {{"version", knowledge.version},
+                             {"imports", json::value_from(knowledge.imports)},
+                             {"background", knowledge.background_hash},
+                             {"reuse", knowledge.learnt_with.reuse},
+                             {"mining", knowledge.learnt_with.mining},
+                             {"weights", knowledge.learnt_with.weights},
+                             {"variable", ExactText(vocabulary.variable_bits)},
+                             {"functions", functions},
+                             {"constants", constants}};
+  return {std::string(kSummaryKey), json::serialize(value)};
+}
+
+Record TaskRecord(const Knowledge& knowledge, TaskKey key) {
+  const auto found = knowledge.tasks.find(key);
+  if (found == knowledge.tasks.end()) return {KeyFor(kTaskPrefix, key), ""};
+  const KnownTask& known = found->second;
+  json::array candidates;
+  for (const Candidate& candidate : known.standing->Candidates()) {
+    candidates.push_back(WriteCandidate(candidate, knowledge.library.scope()));
+  }
+  const json::value value = {{"candidates", candidates},
+                             {"solved_sweep", known.standing->solved_sweep},
+                             {"improved_sweep", known.standing->improved_sweep},
+                             {"entry", known.entry},
+                             {"fresh", known.fresh},
+                             {"unjudged", known.unjudged}};
+  return {KeyFor(kTaskPrefix, key), json::serialize(value)};
+}
+
+std::vector<Record> LibraryRecords(const Library& before, const Library& after, bool renamed) {
+  std::vector<Record> records;
+  for (const LibraryEntry& entry : before.entries()) {
+    const uint64_t id = entry.function->id();
+    if (after.Find(id) == nullptr) records.push_back({KeyFor(kEntryPrefix, id), ""});
+  }
+  absl::flat_hash_map<uint64_t, uint32_t> depths;
+  for (const LibraryEntry& entry : after.entries()) {
+    const uint64_t id = entry.function->id();
+    uint32_t depth = 0;
+    for (const FunctionPtr& callee : Callees(entry.function->code())) {
+      depth = std::max(depth, depths.at(callee->id()) + 1);
+    }
+    depths[id] = depth;
+    const LibraryEntry* earlier = before.Find(id);
+    if (renamed || earlier == nullptr || *earlier != entry) {
+      records.push_back(
+          {KeyFor(kEntryPrefix, id), json::serialize(WriteEntry(entry, depth, after.scope()))});
+    }
+  }
+  return records;
+}
+
+Knowledge ReadRecords(std::span<const Record> records) {
+  Knowledge knowledge;
+  try {
+    knowledge.library = ReadLibrary(records);
+    for (const Record& record : records) {
+      if (record.key == kSummaryKey) {
+        ReadSummary(json::parse(record.value), knowledge);
+      } else if (record.key.starts_with(kTaskPrefix)) {
+        const TaskKey key = std::stoull(record.key.substr(kTaskPrefix.size()), nullptr, 16);
+        knowledge.tasks[key] = ReadKnownTask(json::parse(record.value), knowledge.library.scope());
+      }
+    }
+  } catch (const std::exception& error) {
+    throw StateError(fmt::format("the stored library is damaged: {}", error.what()));
+  }
+  Reprice(knowledge);
+  return knowledge;
+}
+
+}  // namespace levin

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "interpreter/function.h"
+#include "scheduler/learning/knowledge.h"
+
+namespace levin {
+
+// Functions are addressed by content, so changing one changes all that call it. This collects such
+// changes, and then makes them in one pass over the library and the programs.
+class Relinker {
+ public:
+  // Whether programs may come to behave differently. If so every one is judged again, and those
+  // that are now ill typed or wrong are lost. If not, none is ever lost.
+  enum class Meanings : uint8_t { kKept, kMayChange };
+
+  explicit Relinker(Meanings meanings = Meanings::kKept)
+      : redefines_(meanings == Meanings::kMayChange) {}
+
+  // `successor` takes over the callers and names of the entry `id`, and should behave like it. All
+  // that it calls must be in the library. Does nothing, and returns false, if it would call itself.
+  bool Forward(uint64_t id, FunctionPtr successor);
+  // Callers get the code of the entry `id` in place of each call.
+  void Dissolve(uint64_t id) { dissolved_.insert(id); }
+  // As Forward, for a user's definition whose meaning has changed.
+  void Redefine(uint64_t id, FunctionPtr meaning) { resolved_[id] = std::move(meaning); }
+
+  // Whether `function` is the entry `id` or calls it, now or once the changes are made.
+  bool Reaches(const Function& function, uint64_t id) const;
+
+  // Makes the changes. The new library starts as `library`, whose entries keep their names.
+  void Apply(Knowledge& knowledge, Library library = {}) &&;
+
+ private:
+  // Null, or nothing, for what can no longer be typed.
+  FunctionPtr Resolve(const FunctionPtr& function);
+  std::optional<Term> Relink(const Term& term);
+  void Refill(Library& library, const Library& before);
+  void RelinkPrograms(const Knowledge& knowledge, KnownTask& known);
+
+  absl::flat_hash_map<uint64_t, FunctionPtr> successors_;
+  absl::flat_hash_set<uint64_t> dissolved_;
+  absl::flat_hash_map<uint64_t, FunctionPtr> resolved_;
+  bool redefines_;
+};
+
+}  // namespace levin

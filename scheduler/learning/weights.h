@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "interpreter/library.h"
+#include "interpreter/vocabulary.h"
+#include "scheduler/learning/traits.h"
+
+namespace levin {
+
+// The choices that a library's solutions made, from which prices are fitted.
+class Evidence {
+ public:
+  Evidence() = default;
+  // Looks at a bounded number of solutions, spread over the kinds of task.
+  explicit Evidence(const Library& library);
+
+  bool empty() const { return samples_.empty(); }
+
+  // Treats the prices in `vocabulary` as a prior, and moves them towards how often the solutions of
+  // tasks like one with `traits` made each choice. Adds affinities likewise.
+  void Fit(Traits traits, Vocabulary& vocabulary) const;
+
+  // One node of a solution.
+  struct Choice {
+    // 0 at the root.
+    uint64_t parent;
+    uint32_t position;
+    uint64_t symbol;
+    // The kind of value that was needed.
+    Type::Kind kind;
+  };
+
+ private:
+  struct Sample {
+    Traits traits;
+    double weight;
+    std::vector<Choice> choices;
+  };
+
+  std::vector<Sample> samples_;
+};
+
+}  // namespace levin
