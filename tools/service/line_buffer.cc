@@ -1,0 +1,32 @@
+#include "tools/service/line_buffer.h"
+
+#include <utility>
+
+namespace levin {
+
+void LineBuffer::Append(std::string_view bytes) {
+  // A copy, unlike erase, gives back the memory of a long line.
+  if (start_ > 0) std::string(bytes_, std::exchange(start_, 0)).swap(bytes_);
+  bytes_ += bytes.empty() ? "\n" : bytes;
+}
+
+std::optional<LineBuffer::Line> LineBuffer::Next() {
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  for (size_t end = 0; (end = bytes_.find('\n', start_ + scanned_)) != std::string::npos;) {
+    std::string_view text = std::string_view(bytes_).substr(start_, end - start_);
+    start_ = end + 1;
+    scanned_ = 0;
+    if (std::exchange(dropping_, false)) continue;
+    if (text.size() > max_line_bytes_) return Line{.text = {}, .too_long = true};
+    if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+    if (text.find_first_not_of(" \t\r") != std::string_view::npos) return Line{.text = text};
+  }
+  scanned_ = size();
+  if (!dropping_ && size() <= max_line_bytes_) return std::nullopt;
+  start_ = bytes_.size();
+  scanned_ = 0;
+  if (std::exchange(dropping_, true)) return std::nullopt;
+  return Line{.text = {}, .too_long = true};
+}
+
+}  // namespace levin

@@ -1,0 +1,69 @@
+#include "tools/service/queries.h"
+
+#include "fmt/core.h"
+#include "interpreter/errors.h"
+#include "tools/query/callable.h"
+#include "tools/query/details.h"
+#include "tools/query/entries.h"
+
+namespace levin {
+namespace {
+
+// Lower than the command's, since an evaluation shares the daemon's time and memory.
+constexpr int64_t kSocketStepLimit = 2'000'000;
+constexpr size_t kMaxResultWeight = 250'000;
+
+boost::json::value AnswerProblems(const Snapshot& snapshot, const rpc::Params& params) {
+  if (!params.Has("status")) return DescribeProblems(snapshot);
+  const std::optional<Status> status = ParseStatus(params.Text("status"));
+  if (!status) {
+    throw InputError("status must be solved, overfit, approximate, unsolved or invalid");
+  }
+  return DescribeProblems(snapshot, status);
+}
+
+boost::json::value AnswerProblem(const Snapshot& snapshot, const rpc::Params& params) {
+  const std::string id = params.Text("id");
+  const ProblemView* view = snapshot.Find(id);
+  if (view == nullptr) throw InputError(fmt::format("no problem has the id \"{}\"", id));
+  return DetailProblem(snapshot, *view);
+}
+
+boost::json::value AnswerLibrary(const Snapshot& snapshot, const rpc::Params& params) {
+  LibraryFilter filter;
+  if (params.Has("type")) filter.type = params.Text("type");
+  if (params.Has("name")) filter.name = params.Text("name");
+  return DescribeLibrary(snapshot, filter);
+}
+
+boost::json::value AnswerEval(const Snapshot& snapshot, const rpc::Params& params) {
+  if (params.Has("id") == params.Has("program")) throw InputError("give either id or program");
+  try {
+    Callable callable(params.Has("id") ? ResolveProgram(snapshot, params.Text("id"))
+                                       : ReadProgram(params.Text("program"), snapshot.scope()),
+                      kSocketStepLimit);
+    const auto [value, type] =
+        callable.Call(params.Has("args") ? params.Array("args") : boost::json::array());
+    if (Weight(value) > kMaxResultWeight) throw EvaluationError("the value is too large to send");
+    return boost::json::object{{"value", ToJson(value, type)}};
+  } catch (const EvaluationError& error) {
+    throw rpc::Error(rpc::Code::kEvaluationFailed, error.what());
+  }
+}
+
+}  // namespace
+
+boost::json::value AnswerQuery(const Snapshot& snapshot, const rpc::Request& request) {
+  const auto& [id, method, params, error] = request;
+  if (method == "status") {
+    rpc::Params::ExpectNone(params);
+    return DescribeStatus(snapshot);
+  }
+  if (method == "problems") return AnswerProblems(snapshot, {params, {"status"}});
+  if (method == "problem") return AnswerProblem(snapshot, {params, {"id"}});
+  if (method == "library") return AnswerLibrary(snapshot, {params, {"type", "name"}});
+  if (method == "eval") return AnswerEval(snapshot, {params, {"id", "args", "program"}});
+  throw rpc::Error(rpc::Code::kMethodNotFound, fmt::format("there is no method \"{}\"", method));
+}
+
+}  // namespace levin

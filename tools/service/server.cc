@@ -1,0 +1,198 @@
+#include "tools/service/server.h"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <list>
+#include <stop_token>
+#include <thread>
+#include <utility>
+
+#include "boost/asio/io_context.hpp"
+#include "boost/asio/local/stream_protocol.hpp"
+#include "boost/asio/post.hpp"
+#include "boost/asio/steady_timer.hpp"
+#include "boost/asio/thread_pool.hpp"
+#include "boost/asio/write.hpp"
+#include "tools/display/log.h"
+#include "tools/service/session.h"
+#include "tools/service/unix_socket.h"
+
+namespace levin {
+
+namespace asio = boost::asio;
+
+// One thread does all the I/O. Each client has one operation under way at any time, whose handler
+// holds the client and ends by calling Advance or Drop.
+class Server::Reactor {
+ public:
+  Reactor(Engine& engine, std::filesystem::path bank, const std::filesystem::path& socket)
+      : service_{engine, std::move(bank), stopping_.get_token()},
+        path_(socket),
+        acceptor_(io_, Protocol(), ListenAt(socket).Release()) {
+    Accept();
+    thread_ = std::thread([this] { io_.run(); });
+  }
+
+  ~Reactor() {
+    std::error_code ignored;
+    std::filesystem::remove(path_, ignored);
+    stopping_.request_stop();
+    io_.stop();
+    thread_.join();
+  }
+
+  void Announce() {
+    asio::post(io_, [this] {
+      for (const ClientPtr& client : clients_) {
+        if (std::exchange(client->awaits_events, false)) client->socket.cancel();
+      }
+    });
+  }
+
+ private:
+  using Protocol = asio::local::stream_protocol;
+  using ErrorCode = boost::system::error_code;
+
+  struct Client {
+    Client(Protocol::socket connected, const Service& service)
+        : socket(std::move(connected)), session(service) {}
+
+    Protocol::socket socket;
+    // These two pass to a lane's thread during a step.
+    Session session;
+    std::string output;
+
+    std::array<char, 8192> input{};
+    size_t held_bytes = 0;
+    bool awaits_events = false;
+    std::chrono::steady_clock::time_point last_active = std::chrono::steady_clock::now();
+  };
+  using ClientPtr = std::shared_ptr<Client>;
+
+  void Accept() {
+    acceptor_.async_accept([this](const ErrorCode& error, Protocol::socket socket) {
+      if (error) {
+        // Most likely out of descriptors, which trying again at once would not mend.
+        DropQuietest([](const Client&) { return true; });
+        retry_.expires_after(std::chrono::milliseconds(100));
+        retry_.async_wait([this](const ErrorCode&) { Accept(); });
+        return;
+      }
+      if (clients_.size() >= kMaxClients) DropQuietest([](const Client&) { return true; });
+      const auto client = std::make_shared<Client>(std::move(socket), service_);
+      clients_.push_back(client);
+      Advance(client);
+      Accept();
+    });
+  }
+
+  void Advance(const ClientPtr& client) {
+    client->last_active = std::chrono::steady_clock::now();
+    client->awaits_events = false;
+    std::string().swap(client->output);
+    Account(*client);
+    if (!client->socket.is_open()) return;
+    if (const std::optional<Session::Lane> lane = client->session.NextStep()) {
+      TakeStep(client, *lane);
+    } else if (client->session.wants_bytes() || client->session.wants_events()) {
+      Wait(client);
+    } else {
+      Drop(*client);
+    }
+  }
+
+  void TakeStep(const ClientPtr& client, Session::Lane lane) {
+    auto step = [this, client]() mutable {
+      try {
+        client->output = client->session.Step();
+        asio::post(io_, [this, client = std::move(client)] { Write(client); });
+      } catch (const std::exception& error) {
+        LogWarning(std::string("dropped a client: ") + error.what());
+        asio::post(io_, [this, client = std::move(client)] { Drop(*client); });
+      }
+    };
+    if (lane == Session::Lane::kInstant) step();
+    if (lane == Session::Lane::kQuery) asio::post(queries_, step);
+    if (lane == Session::Lane::kEval) asio::post(evaluations_, step);
+    if (lane == Session::Lane::kSubmit) asio::post(submissions_, step);
+  }
+
+  // Failure is ignored: a client that has gone still has its last requests carried out.
+  void Write(const ClientPtr& client) {
+    Account(*client);
+    asio::async_write(client->socket, asio::buffer(client->output),
+                      [this, client](const ErrorCode&, size_t) { Advance(client); });
+  }
+
+  // Waits for bytes, for the client to hang up, or for Announce to cancel the wait.
+  void Wait(const ClientPtr& client) {
+    client->awaits_events = client->session.wants_events();
+    if (!client->session.wants_bytes()) {
+      client->socket.async_wait(Protocol::socket::wait_error, [this, client](const ErrorCode& end) {
+        if (end != asio::error::operation_aborted) Drop(*client);
+        Advance(client);
+      });
+      return;
+    }
+    client->socket.async_read_some(asio::buffer(client->input),
+                                   [this, client](const ErrorCode& error, size_t size) {
+                                     if (error != asio::error::operation_aborted) {
+                                       client->session.Receive({client->input.data(), size});
+                                     }
+                                     Advance(client);
+                                   });
+  }
+
+  // Notes what `client` holds now, and makes room for it.
+  void Account(Client& client) {
+    if (!client.socket.is_open()) return;
+    held_bytes_ -= client.held_bytes;
+    client.held_bytes = client.session.backlog() + client.output.size();
+    held_bytes_ += client.held_bytes;
+    const auto is_hoarding = [&client](const Client& other) {
+      return &other != &client && other.held_bytes > kMaxHeldBytes / kMaxClients;
+    };
+    while (held_bytes_ > kMaxHeldBytes && DropQuietest(is_hoarding)) {
+    }
+  }
+
+  // Subscribers go last, since they are meant to be silent. False if no client is eligible.
+  bool DropQuietest(absl::FunctionRef<bool(const Client&)> is_eligible) {
+    const auto quietest = std::ranges::min_element(clients_, {}, [&](const ClientPtr& client) {
+      return std::tuple(!is_eligible(*client), client->awaits_events, client->last_active);
+    });
+    if (quietest == clients_.end() || !is_eligible(**quietest)) return false;
+    Drop(**quietest);
+    return true;
+  }
+
+  void Drop(Client& client) {
+    client.socket.close();
+    held_bytes_ -= std::exchange(client.held_bytes, 0);
+    clients_.remove_if([&client](const ClientPtr& other) { return other.get() == &client; });
+  }
+
+  std::stop_source stopping_;
+  Service service_;
+  std::filesystem::path path_;
+  asio::io_context io_;
+  Protocol::acceptor acceptor_;
+  asio::steady_timer retry_{io_};
+  std::list<ClientPtr> clients_;
+  size_t held_bytes_ = 0;
+  // After io_, so that they are stopped and joined while a step can still post to it.
+  asio::thread_pool queries_{2};
+  asio::thread_pool evaluations_{1};
+  asio::thread_pool submissions_{1};
+  std::thread thread_;
+};
+
+Server::Server(Engine& engine, std::filesystem::path bank, const std::filesystem::path& socket)
+    : reactor_(std::make_unique<Reactor>(engine, std::move(bank), socket)) {}
+
+Server::~Server() = default;
+
+void Server::Announce() { reactor_->Announce(); }
+
+}  // namespace levin
