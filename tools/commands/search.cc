@@ -1,0 +1,113 @@
+// The commands that run the engine: solve, learn and serve.
+
+#include <unistd.h>
+
+#include <csignal>
+#include <iostream>
+
+#include "fmt/core.h"
+#include "interpreter/errors.h"
+#include "tools/commands/commands.h"
+#include "tools/commands/stop_on_signal.h"
+#include "tools/display/log.h"
+#include "tools/display/pages.h"
+#include "tools/display/progress.h"
+#include "tools/query/callable.h"
+#include "tools/query/details.h"
+#include "tools/query/json_text.h"
+#include "tools/service/server.h"
+#include "tools/service/unix_socket.h"
+
+namespace levin {
+namespace {
+
+constexpr std::chrono::seconds kDefaultSolveTime{10};
+
+Progress::Style ProgressStyle(const RunOptions& options) {
+  if (options.quiet) return Progress::Style::kTerse;
+  if (options.engine.mode == EngineOptions::Mode::kServe) return Progress::Style::kEveryEvent;
+  if (isatty(STDERR_FILENO) != 0) return Progress::Style::kLiveLine;
+  return options.engine.mode == EngineOptions::Mode::kLearn ? Progress::Style::kSweeps
+                                                            : Progress::Style::kTerse;
+}
+
+// Runs the engine to its end, and says why it stopped.
+std::string_view Drive(Engine& engine, const RunOptions& options, Server* server = nullptr) {
+  Progress progress(engine, ProgressStyle(options), options.engine.time);
+  const StopReason reason = engine.Run([&](const Snapshot& now, std::span<const Event> events) {
+    if (server != nullptr && !events.empty()) server->Announce();
+    progress.Note(now, events);
+  });
+  if (reason == StopReason::kNothingToGain) return "stopped: nothing is left to gain";
+  return reason == StopReason::kTime ? "stopped: time is up" : "stopped on request";
+}
+
+// With --json, a wrong problem file has an entry like any other.
+Engine StartSolving(const RunOptions& options) {
+  try {
+    return Engine(options.engine);
+  } catch (const InputError& error) {
+    if (!options.json) throw;
+    Problem problem = LoadProblem(options.engine.problem_file, Scope());
+    problem.error = error.what();
+    if (!problem.task) std::cout << JsonText(DescribeInvalidProblem(problem)) << '\n';
+    throw;
+  }
+}
+
+}  // namespace
+
+ExitStatus RunSolve(RunOptions options) {
+  options.engine.mode = EngineOptions::Mode::kSolve;
+  options.engine.time = options.engine.time.value_or(kDefaultSolveTime);
+  QuietLog();
+  Engine engine = StartSolving(options);
+  const StopOnSignal stop_on_signal(engine);
+  Drive(engine, options);
+
+  const std::shared_ptr<const Snapshot> snapshot = engine.snapshot();
+  const ProblemView& view = *snapshot->problems.front();
+  const boost::json::object detail = DetailProblem(*snapshot, view);
+  if (options.json) {
+    std::cout << JsonText(detail) << '\n';
+  } else if (options.python) {
+    std::cerr << ProblemPage(detail, true);
+    if (view.program() != nullptr) std::cout << std::string_view(detail.at("python").as_string());
+  } else {
+    std::cout << ProblemPage(detail, true);
+  }
+  return view.status == Status::kSolved ? ExitStatus::kDone : ExitStatus::kNoValue;
+}
+
+ExitStatus RunLearn(RunOptions options) {
+  if (ServeAsWorkerRank(options.engine.overrides)) return ExitStatus::kDone;
+  options.engine.mode = EngineOptions::Mode::kLearn;
+  if (options.quiet) QuietLog();
+  Engine engine(options.engine);
+  const StopOnSignal stop_on_signal(engine);
+  Log(Drive(engine, options));
+
+  const boost::json::object bank = DescribeBank(*engine.snapshot());
+  std::cout << (options.json ? JsonText(bank) + '\n' : BankPage(bank));
+  return ExitStatus::kDone;
+}
+
+ExitStatus RunServe(RunOptions options) {
+  if (ServeAsWorkerRank(options.engine.overrides)) return ExitStatus::kDone;
+  options.engine.mode = EngineOptions::Mode::kServe;
+  if (options.quiet) QuietLog();
+  // A daemon outlives whatever reads its log.
+  std::signal(SIGPIPE, SIG_IGN);
+  Engine engine(options.engine);
+  const StopOnSignal stop_on_signal(engine);
+  const Location& location = options.engine.location;
+  const std::filesystem::path socket = SocketPath(location, options.socket);
+  Server server(engine, location.bank, socket);
+  Log(fmt::format("listening on {}", socket.string()));
+  Log(Drive(engine, options, &server));
+
+  if (options.json) std::cout << JsonText(DescribeBank(*engine.snapshot())) << '\n';
+  return ExitStatus::kDone;
+}
+
+}  // namespace levin
