@@ -84,7 +84,8 @@ std::string Progress::LiveLine() const {
   const Seconds elapsed = std::chrono::steady_clock::now() - start_;
   const auto steps =
       static_cast<double>(std::max(snapshot->steps, steps_at_start_) - steps_at_start_);
-  const Seconds shown = time_limit_ ? std::max<Seconds>({}, *time_limit_ - elapsed) : elapsed;
+  const Seconds shown =
+      time_limit_ ? std::max<Seconds>(Seconds(0), *time_limit_ - elapsed) : elapsed;
   return fmt::format("{}, {} steps/s, {} {}",
                      SweepTally(*snapshot, snapshot->sweeps, snapshot->count(Status::kSolved)),
                      FormatCount(steps / elapsed.count()), FormatSeconds(shown.count()),
