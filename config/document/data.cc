@@ -1,0 +1,222 @@
+#include "config/document/data.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "config/document/scalar.h"
+#include "config/text.h"
+
+namespace levin {
+namespace {
+
+// What the values at one place have in common.
+struct Shape {
+  enum class Kind : uint8_t { kAny, kInt, kBool, kText, kUnclear, kList, kTuple };
+
+  Kind kind = Kind::kAny;
+  std::vector<Shape> parts;
+  // For kUnclear: a value, such as 007, that is text only if something else says so.
+  const Node* unclear = nullptr;
+};
+
+std::optional<Shape> CommonShape(const Shape& a, const Shape& b) {
+  using enum Shape::Kind;
+  if (a.kind == kAny || (a.kind == kUnclear && b.kind == kText)) return b;
+  if (b.kind == kAny || (b.kind == kUnclear && a.kind == kText)) return a;
+  if (a.kind != b.kind || a.parts.size() != b.parts.size()) return std::nullopt;
+  Shape common{a.kind, {}, a.unclear};
+  for (size_t i = 0; i < a.parts.size(); ++i) {
+    std::optional<Shape> part = CommonShape(a.parts[i], b.parts[i]);
+    if (!part) return std::nullopt;
+    common.parts.push_back(*std::move(part));
+  }
+  return common;
+}
+
+LineError Disagreement(const Node& first, const Node& second) {
+  const std::string where = first.line == second.line ? "" : fmt::format(" on line {}", first.line);
+  return {second.line, fmt::format("{} is not of the same type as {}{}", Describe(second),
+                                   Describe(first), where)};
+}
+
+Shape ShapeOf(const Column& values);
+
+Shape ShapeOfScalars(const Column& values) {
+  const auto first = [&](Spelling spelling) -> const Node* {
+    const auto found =
+        std::ranges::find(values, spelling, [](const Node* node) { return SpellingOf(*node); });
+    return found == values.end() ? nullptr : *found;
+  };
+  if (const Node* text = first(Spelling::kText)) {
+    for (const Node* node : values) {
+      if (node->kind == Node::Kind::kLiteral) throw Disagreement(*text, *node);
+    }
+    return {Shape::Kind::kText, {}};
+  }
+  if (const Node* unclear = first(Spelling::kUnclear)) return {Shape::Kind::kUnclear, {}, unclear};
+  const Node* number = first(Spelling::kInt);
+  const Node* truth = first(Spelling::kBool);
+  if (number == nullptr) return {Shape::Kind::kBool, {}};
+  if (truth == nullptr) return {Shape::Kind::kInt, {}};
+  throw number == values.front() ? Disagreement(*number, *truth) : Disagreement(*truth, *number);
+}
+
+// Sequences of one length are tuples if their fields differ in type, and otherwise lists.
+Shape ShapeOfRows(const Column& rows) {
+  Shape tuple{Shape::Kind::kTuple, {}};
+  std::optional<Shape> item = Shape();
+  Column field(rows.size());
+  for (size_t i = 0; i < rows.front()->items.size(); ++i) {
+    std::ranges::transform(rows, field.begin(), [i](const Node* row) { return &row->items[i]; });
+    tuple.parts.push_back(ShapeOf(field));
+    if (item) item = CommonShape(*item, tuple.parts.back());
+  }
+  return item ? Shape{Shape::Kind::kList, {*std::move(item)}} : tuple;
+}
+
+// Whether the list holds text and nothing that looks like a number or a boolean.
+bool IsListOfText(const Node* list) {
+  bool has_text = false;
+  for (const Node& item : list->items) {
+    const Spelling spelling = SpellingOf(item);
+    if (spelling == Spelling::kInt || spelling == Spelling::kBool) return false;
+    has_text = has_text || spelling == Spelling::kText;
+  }
+  return has_text;
+}
+
+Shape ShapeOfLists(const Column& lists) {
+  Column items;
+  for (const Node* list : lists) {
+    for (const Node& item : list->items) items.push_back(&item);
+  }
+  Shape item = ShapeOf(items);
+  // One stray word among numbers is more likely a slip than a reason to read them all as text.
+  if (item.kind == Shape::Kind::kText && std::ranges::none_of(lists, IsListOfText)) {
+    const auto is_text = [](const Node* node) { return SpellingOf(*node) == Spelling::kText; };
+    throw Disagreement(**std::ranges::find_if_not(items, is_text),
+                       **std::ranges::find_if(items, is_text));
+  }
+  return {Shape::Kind::kList, {std::move(item)}};
+}
+
+Shape ShapeOf(const Column& values) {
+  if (values.empty()) return {};
+  const Node& first = *values.front();
+  bool same_length = true;
+  for (const Node* node : values) {
+    if (node->kind == Node::Kind::kMapping) {
+      throw LineError(node->line, "a mapping is not a value; write a list, or text in quotes");
+    }
+    if (node->is_scalar() != first.is_scalar()) {
+      if (node->is_null() || first.is_null()) throw Unclear(node->is_null() ? *node : first);
+      throw Disagreement(first, *node);
+    }
+    same_length = same_length && node->items.size() == first.items.size();
+  }
+  if (first.is_scalar()) return ShapeOfScalars(values);
+  return same_length ? ShapeOfRows(values) : ShapeOfLists(values);
+}
+
+Type TypeOfShape(const Shape& shape, uint32_t& variables) {
+  std::vector<Type> parts;
+  parts.reserve(shape.parts.size());
+  for (const Shape& part : shape.parts) parts.push_back(TypeOfShape(part, variables));
+  switch (shape.kind) {
+    case Shape::Kind::kAny:
+      return Type::Variable(variables++);
+    case Shape::Kind::kInt:
+      return Type::Int();
+    case Shape::Kind::kBool:
+      return Type::Bool();
+    case Shape::Kind::kText:
+      return Type::Str();
+    case Shape::Kind::kList:
+      return Type::List(parts.front());
+    case Shape::Kind::kTuple:
+      return Type::Tuple(std::move(parts));
+    case Shape::Kind::kUnclear:
+      break;
+  }
+  throw Unclear(*shape.unclear);
+}
+
+// What stands where one type variable does.
+struct Evidence {
+  Column values;
+  // Whether text stood for a list of it.
+  bool is_char = false;
+};
+
+// Values that do not fit `type` are left for ReadDatum to report.
+void GatherEvidence(Type type, const Node& node, std::vector<Evidence>& evidence) {
+  if (type.variable_count() == 0) return;
+  if (type.kind() == Type::Kind::kVariable) {
+    evidence[type.variable()].values.push_back(&node);
+  } else if (type.is_list() && node.is_sequence()) {
+    for (const Node& item : node.items) GatherEvidence(type.element(), item, evidence);
+  } else if (type.is_list() && type.element().kind() == Type::Kind::kVariable) {
+    if (SpellingOf(node) == Spelling::kText) evidence[type.element().variable()].is_char = true;
+  } else if (type.kind() == Type::Kind::kTuple && type.arguments().size() == node.items.size()) {
+    for (size_t i = 0; i < node.items.size(); ++i) {
+      GatherEvidence(type.arguments()[i], node.items[i], evidence);
+    }
+  }
+}
+
+Type ReplaceVariables(Type type, std::span<const Type> replacements) {
+  if (type.variable_count() == 0) return type;
+  if (type.kind() == Type::Kind::kVariable) return replacements[type.variable()];
+  std::vector<Type> arguments;
+  for (const Type part : type.arguments())
+    arguments.push_back(ReplaceVariables(part, replacements));
+  return Type::Make(type.kind(), std::move(arguments));
+}
+
+}  // namespace
+
+Datum ReadDatum(const Node& node, Type type) {
+  if (node.is_scalar()) return ReadScalar(node, type);
+  const bool fits = type.is_list() || (type.kind() == Type::Kind::kTuple &&
+                                       type.arguments().size() == node.items.size());
+  if (!node.is_sequence() || !fits) throw Mismatch(node, type);
+  std::vector<Datum> items;
+  items.reserve(node.items.size());
+  const bool is_list = type.is_list();
+  const std::span<const Type> parts = type.arguments();
+  for (const Node& item : node.items) {
+    items.push_back(ReadDatum(item, parts[is_list ? 0 : items.size()]));
+  }
+  return AtLine(node.line, [&] { return Datum::Sequence(items); });
+}
+
+Type InferDataType(const Column& values) {
+  uint32_t variables = 0;
+  return TypeOfShape(ShapeOf(values), variables);
+}
+
+Type Instantiate(Type function, std::span<const Column> columns) {
+  std::vector<Evidence> evidence(function.variable_count());
+  for (size_t i = 0; i < columns.size(); ++i) {
+    for (const Node* node : columns[i]) GatherEvidence(function.arguments()[i], *node, evidence);
+  }
+  std::vector<Type> replacements;
+  replacements.reserve(evidence.size());
+  uint32_t variables = 0;
+  for (const Evidence& found : evidence) {
+    replacements.push_back(found.is_char ? Type::Char()
+                                         : TypeOfShape(ShapeOf(found.values), variables));
+  }
+  return ReplaceVariables(function, replacements);
+}
+
+Term ReadConstant(const Node& node) {
+  const Type type = Ground(InferDataType({&node}));
+  return Term::Quote(ReadDatum(node, type).value(), type);
+}
+
+}  // namespace levin

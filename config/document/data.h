@@ -1,0 +1,30 @@
+// What a document's values mean. Everything here throws LineError.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "config/document/node.h"
+#include "interpreter/datum.h"
+#include "interpreter/term.h"
+#include "interpreter/type.h"
+
+namespace levin {
+
+// The values at one place, such as every example's output.
+using Column = std::vector<const Node*>;
+
+// Requires a data type without variables.
+Datum ReadDatum(const Node& node, Type type);
+
+// The type that all the values have, with a variable wherever only empty lists tell.
+Type InferDataType(const Column& values);
+
+// Replaces the variables of `function` by the types of the values that stand where they do. The
+// columns are those of its parameters, and then optionally of its result.
+Type Instantiate(Type function, std::span<const Column> columns);
+
+// The expression for a value of whatever type it seems to have.
+Term ReadConstant(const Node& node);
+
+}  // namespace levin

@@ -1,0 +1,138 @@
+#include <fmt/format.h>
+
+#include <boost/json/basic_parser_impl.hpp>
+#include <boost/json/value.hpp>
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "config/document/parse.h"
+#include "config/text.h"
+
+namespace levin {
+namespace {
+
+// The handler of Boost.JSON's event parser, which sets these names.
+// NOLINTBEGIN(readability-identifier-naming,readability-named-parameter)
+// NOLINTBEGIN(readability-convert-member-functions-to-static)
+class JsonEvents {
+ public:
+  using Error = boost::json::error_code;
+  using Text = boost::json::string_view;
+
+  static constexpr size_t max_array_size = SIZE_MAX;
+  static constexpr size_t max_object_size = SIZE_MAX;
+  static constexpr size_t max_string_size = SIZE_MAX;
+  static constexpr size_t max_key_size = SIZE_MAX;
+
+  JsonEvents(NodeBuilder& builder, const int& line, Node::Kind unquoted)
+      : builder_(builder), line_(line), unquoted_(unquoted) {}
+
+  bool on_document_begin(Error&) { return true; }
+  bool on_document_end(Error&) { return true; }
+  bool on_comment_part(Text, Error&) { return true; }
+  bool on_comment(Text, Error&) { return true; }
+  bool on_array_begin(Error&) { return Open(Node::Kind::kSequence); }
+  bool on_array_end(size_t, Error&) { return Close(); }
+  bool on_object_begin(Error&) { return Open(Node::Kind::kMapping); }
+  bool on_object_end(size_t, Error&) { return Close(); }
+  bool on_key_part(Text text, size_t, Error&) { return Append(text); }
+  bool on_key(Text text, size_t, Error&) { return Finish(Node::Kind::kQuoted, text); }
+  bool on_string_part(Text text, size_t, Error&) { return Append(text); }
+  bool on_string(Text text, size_t, Error&) { return Finish(Node::Kind::kQuoted, text); }
+  bool on_number_part(Text text, Error&) { return Append(text); }
+  bool on_int64(int64_t, Text text, Error&) { return Finish(unquoted_, text); }
+  bool on_uint64(uint64_t, Text text, Error&) { return Finish(unquoted_, text); }
+  bool on_double(double, Text text, Error&) { return Finish(unquoted_, text); }
+  bool on_bool(bool truth, Error&) { return Finish(unquoted_, truth ? "true" : "false"); }
+  bool on_null(Error&) { return Finish(unquoted_, "null"); }
+
+ private:
+  bool Open(Node::Kind kind) {
+    builder_.Open(kind, line_);
+    return true;
+  }
+  bool Close() {
+    builder_.Close();
+    return true;
+  }
+  bool Append(Text text) {
+    scalar_ += text;
+    return true;
+  }
+  bool Finish(Node::Kind kind, Text text) {
+    Append(text);
+    builder_.AddScalar(kind, scalar_, line_);
+    scalar_.clear();
+    return true;
+  }
+
+  NodeBuilder& builder_;
+  const int& line_;
+  Node::Kind unquoted_;
+  std::string scalar_;
+};
+// NOLINTEND(readability-convert-member-functions-to-static)
+// NOLINTEND(readability-identifier-naming,readability-named-parameter)
+
+std::string DescribeJsonFault(const boost::json::error_code& error, std::string_view rest) {
+  rest = rest.substr(0, rest.find('\n'));
+  if (!error) return fmt::format("unexpected {} after the end of the JSON", Excerpt(rest));
+  if (rest.empty()) return "not valid JSON: a quote or bracket is not closed";
+  return fmt::format("not valid JSON: {} at {}", error.message(), Excerpt(rest));
+}
+
+void AddJson(const boost::json::value& json, NodeBuilder& builder) {
+  if (const auto* array = json.if_array()) {
+    builder.Open(Node::Kind::kSequence, 0);
+    for (const auto& item : *array) AddJson(item, builder);
+    builder.Close();
+  } else if (const auto* object = json.if_object()) {
+    builder.Open(Node::Kind::kMapping, 0);
+    for (const auto& member : *object) {
+      builder.AddScalar(Node::Kind::kQuoted, member.key(), 0);
+      AddJson(member.value(), builder);
+    }
+    builder.Close();
+  } else if (const auto* text = json.if_string()) {
+    builder.AddScalar(Node::Kind::kQuoted, *text, 0);
+  } else if (json.is_null()) {
+    builder.AddScalar(Node::Kind::kLiteral, "null", 0);
+  } else {
+    const std::string typed = json.is_int64()    ? fmt::to_string(json.get_int64())
+                              : json.is_uint64() ? fmt::to_string(json.get_uint64())
+                              : json.is_bool()   ? fmt::to_string(json.get_bool())
+                                                 : fmt::format("{:#}", json.get_double());
+    builder.AddScalar(Node::Kind::kLiteral, typed, 0);
+  }
+}
+
+}  // namespace
+
+Node ParseJson(std::string_view text, Node::Kind unquoted) {
+  boost::json::parse_options options;
+  options.max_depth = kMaxNesting + 1;
+  options.allow_comments = true;
+  options.allow_trailing_commas = true;
+  NodeBuilder builder;
+  int line = 0;
+  boost::json::basic_parser<JsonEvents> parser(options, builder, line, unquoted);
+  // The parser has no notion of lines, so it is given one at a time.
+  while (!text.empty()) {
+    ++line;
+    const size_t length = text.find('\n') + 1;
+    boost::json::error_code error;
+    const size_t used = parser.write_some(length < text.size(), text.data(), length, error);
+    if (error || used < length) throw LineError(line, DescribeJsonFault(error, text.substr(used)));
+    text.remove_prefix(length);
+  }
+  return std::move(builder.last());
+}
+
+Node ToNode(const boost::json::value& json) {
+  NodeBuilder builder;
+  AddJson(json, builder);
+  return std::move(builder.last());
+}
+
+}  // namespace levin

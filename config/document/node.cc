@@ -1,0 +1,57 @@
+#include "config/document/node.h"
+
+#include <fmt/format.h>
+
+#include <iterator>
+
+#include "config/text.h"
+
+namespace levin {
+
+bool Node::is_null() const {
+  return (kind == Kind::kPlain || kind == Kind::kLiteral) &&
+         (text.empty() || text == "~" || text == "null" || text == "Null" || text == "NULL");
+}
+
+std::string Describe(const Node& node) {
+  if (node.is_sequence()) return fmt::format("a list of {}", node.items.size());
+  if (!node.is_scalar()) return "a mapping";
+  if (node.kind == Node::Kind::kQuoted) return Excerpt('"' + node.text + '"');
+  return node.text.empty() ? "nothing" : Excerpt(node.text);
+}
+
+void NodeBuilder::AddScalar(Node::Kind kind, std::string_view text, int line) {
+  // Long text counts for its memory, or aliases could multiply it without bound.
+  size_ += 1 + text.size() / sizeof(Node);
+  if (size_ > kMaxNodes) {
+    throw LineError(line, fmt::format("there are more than the limit of {} values", kMaxNodes));
+  }
+  pending_.push_back({kind, line, std::string(text), {}});
+}
+
+void NodeBuilder::AddCopy(const Node& node, int line) {
+  if (node.is_scalar()) {
+    AddScalar(node.kind, node.text, line);
+    return;
+  }
+  Open(node.kind, line);
+  for (const Node& item : node.items) AddCopy(item, line);
+  Close();
+}
+
+void NodeBuilder::Open(Node::Kind kind, int line) {
+  if (open_.size() == kMaxNesting) {
+    throw LineError(line, fmt::format("the nesting is deeper than the limit of {}", kMaxNesting));
+  }
+  AddScalar(kind, "", line);
+  open_.push_back(pending_.size());
+}
+
+void NodeBuilder::Close() {
+  const auto first = pending_.begin() + static_cast<ptrdiff_t>(open_.back());
+  open_.pop_back();
+  std::prev(first)->items.assign(std::move_iterator(first), std::move_iterator(pending_.end()));
+  pending_.erase(first, pending_.end());
+}
+
+}  // namespace levin

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace levin {
+
+inline constexpr size_t kMaxNesting = 64;
+inline constexpr size_t kMaxNodes = 1'000'000;
+
+// A YAML or JSON document. Scalars are kept as typed, since only their place says what they mean.
+struct Node {
+  enum class Kind : uint8_t {
+    kPlain,    // YAML without quotes: a number, a boolean, a null or text.
+    kQuoted,   // Text.
+    kLiteral,  // A JSON number, boolean or null, which is never text.
+    kSequence,
+    kMapping,
+  };
+
+  bool is_scalar() const { return kind < Kind::kSequence; }
+  bool is_sequence() const { return kind == Kind::kSequence; }
+  bool is_null() const;
+
+  friend bool operator==(const Node&, const Node&) = default;
+
+  Kind kind = Kind::kPlain;
+  int line = 0;
+  std::string text;
+  // A mapping's keys and values alternate.
+  std::vector<Node> items;
+};
+
+// For messages: a scalar as it was typed, or "a list of 3".
+std::string Describe(const Node& node);
+
+// Assembles a document from a parser's events. Throws LineError past the limits above.
+class NodeBuilder {
+ public:
+  void AddScalar(Node::Kind kind, std::string_view text, int line);
+  void AddCopy(const Node& node, int line);
+  void Open(Node::Kind kind, int line);
+  void Close();
+
+  // The node that was finished last. After the last event, that is the document.
+  Node& last() { return pending_.back(); }
+
+ private:
+  // The collections that are open, each followed by its finished items.
+  std::vector<Node> pending_;
+  std::vector<size_t> open_;
+  size_t size_ = 0;
+};
+
+}  // namespace levin

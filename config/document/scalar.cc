@@ -1,0 +1,132 @@
+#include "config/document/scalar.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+
+namespace levin {
+namespace {
+
+bool IsDigits(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, absl::ascii_isdigit);
+}
+
+// Only the way that the number prints: 007, +7 and -0 would not come back as they were typed.
+std::optional<int64_t> PlainInt(std::string_view text) {
+  if ((text.starts_with('0') && text.size() > 1) || text.starts_with("-0")) return std::nullopt;
+  int64_t number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc() || end != text.end()) return std::nullopt;
+  return number;
+}
+
+std::optional<bool> PlainBool(const std::string& text) {
+  if (absl::EqualsIgnoreCase(text, "true")) return true;
+  if (absl::EqualsIgnoreCase(text, "false")) return false;
+  return std::nullopt;
+}
+
+std::string_view WithoutSign(std::string_view text) {
+  for (const std::string_view sign : {"-", "+", "\u2212"}) {
+    if (text.starts_with(sign)) return text.substr(sign.size());
+  }
+  return text;
+}
+
+// Whether a person, or another reader of YAML, might take the text for a number.
+bool LooksNumeric(std::string_view text) {
+  const std::string body = LowerCase(WithoutSign(text));
+  if (body == ".inf" || body == ".nan") return true;
+  if (body.size() > 2 && (body.starts_with("0x") || body.starts_with("0o"))) {
+    return std::all_of(body.begin() + 2, body.end(), absl::ascii_isxdigit);
+  }
+  const size_t exponent = body.find('e');
+  if (exponent != std::string::npos && !IsDigits(WithoutSign(body.substr(exponent + 1)))) {
+    return false;
+  }
+  const std::string_view mantissa = std::string_view(body).substr(0, exponent);
+  return mantissa.find_first_not_of("0123456789.,_") == std::string_view::npos &&
+         std::ranges::any_of(mantissa, absl::ascii_isdigit) &&
+         std::ranges::count(mantissa, '.') <= 1;
+}
+
+Datum ReadText(const Node& scalar, Type type) {
+  if (scalar.kind == Node::Kind::kLiteral) throw Mismatch(scalar, type);
+  if (scalar.kind == Node::Kind::kPlain) {
+    if (scalar.text.empty()) throw Unclear(scalar);
+    if (scalar.text.starts_with("\u201c") || scalar.text.starts_with("\u2018")) {
+      throw LineError(scalar.line, fmt::format("{} has typographic quotes; write straight ones, "
+                                               "around these if they belong to the text",
+                                               Describe(scalar)));
+    }
+  }
+  return AtLine(scalar.line, [&] { return Datum::Text(scalar.text); });
+}
+
+std::string MismatchHint(const Node& node, Type expected) {
+  const bool is_text = expected == Type::Str() || expected == Type::Char();
+  if (is_text && node.kind == Node::Kind::kLiteral) return "; put text in quotes";
+  if (!node.is_scalar() || is_text) return "";
+  if (!expected.arguments().empty()) return "; write its items between [ and ]";
+  if (expected == Type::Bool()) return "; write true or false, without quotes";
+  if (PlainInt(node.text)) return "; write a number without quotes";
+  return node.text.find(' ') == std::string::npos ? "" : "; is a comma missing?";
+}
+
+}  // namespace
+
+Spelling SpellingOf(const Node& scalar) {
+  if (scalar.kind == Node::Kind::kQuoted) return Spelling::kText;
+  if (PlainInt(scalar.text)) return Spelling::kInt;
+  if (PlainBool(scalar.text)) return Spelling::kBool;
+  const bool is_word =
+      scalar.kind == Node::Kind::kPlain && !scalar.is_null() && !LooksNumeric(scalar.text);
+  return is_word ? Spelling::kText : Spelling::kUnclear;
+}
+
+Datum ReadScalar(const Node& scalar, Type type) {
+  if (type == Type::Str()) return ReadText(scalar, type);
+  const bool quoted = scalar.kind == Node::Kind::kQuoted;
+  if (type == Type::Char()) {
+    const Datum text = ReadText(scalar, type);
+    if (text.value().size() == 1) return Datum(text.value()[0]);
+  } else if (type == Type::Int() && !quoted) {
+    if (const std::optional<int64_t> number = PlainInt(scalar.text)) return Datum::Int(*number);
+    if (LooksNumeric(scalar.text)) throw Unclear(scalar);
+  } else if (type == Type::Bool() && !quoted) {
+    if (const std::optional<bool> truth = PlainBool(scalar.text)) return Datum::Bool(*truth);
+  }
+  throw Mismatch(scalar, type);
+}
+
+LineError Unclear(const Node& scalar) {
+  if (scalar.text.empty()) {
+    return {scalar.line, R"(a value is missing; write "" for empty text, or [] for an empty list)"};
+  }
+  std::string_view cause = "is not a plain whole number; write only its digits and any minus sign";
+  const std::string_view digits = WithoutSign(scalar.text);
+  if (scalar.is_null()) {
+    cause = "is not a value; write [] for an empty list";
+  } else if (IsDigits(digits) && digits.size() > 1 && digits.starts_with('0')) {
+    cause = "has a leading zero; leave that out for a number";
+  } else if ((IsDigits(digits) && digits.size() > 18) || digits.find("e+") != digits.npos) {
+    cause = "does not fit in 64 bits; write a smaller number";
+  } else if (digits.find('.') != std::string_view::npos) {
+    cause = "is not a whole number, and there is no decimal type; scale it to a whole number";
+  }
+  return {scalar.line, fmt::format("{} {}, or put it in quotes for text", Describe(scalar), cause)};
+}
+
+LineError Mismatch(const Node& node, Type expected) {
+  return {node.line, fmt::format("expected {}, but found {}{}", ToString(expected), Describe(node),
+                                 MismatchHint(node, expected))};
+}
+
+}  // namespace levin

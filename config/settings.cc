@@ -1,0 +1,188 @@
+#include "config/settings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "absl/container/flat_hash_set.h"
+#include "config/document/data.h"
+#include "config/document/fields.h"
+#include "config/document/parse.h"
+#include "config/primitives.h"
+#include "config/quantities.h"
+#include "config/resources.h"
+#include "config/text.h"
+#include "interpreter/hash.h"
+#include "interpreter/parser.h"
+
+namespace levin {
+namespace {
+
+FunctionPtr DefineData(const Node& value, std::optional<Type> declared) {
+  if (declared && (!declared->is_data() || declared->variable_count() > 0)) {
+    throw InputError("the type of a `value` cannot have functions or variables");
+  }
+  const Type type = declared ? *declared : InferDataType({&value});
+  const Type ground = Ground(type);
+  return Function::Define(Term::Quote(ReadDatum(value, ground).value(), ground), type);
+}
+
+Definition ReadDefinition(const Node& node, const Scope& scope) {
+  const Fields fields(node, "a definition", {"name", "code", "value", "type", "cost", "hidden"});
+  const Node& name = fields.Required("name");
+  Definition definition{TextOf(name, "name"), nullptr, kDefaultBits, false};
+  if (!IsValidName(name.text)) {
+    throw LineError(name.line, fmt::format("{} cannot be a name in a program; try `{}`",
+                                           Describe(name), ToValidName(name.text)));
+  }
+  if (const Node* cost = fields.Optional("cost")) definition.bits = PriceOf(*cost, "cost");
+  if (const Node* hidden = fields.Optional("hidden")) definition.hidden = BoolOf(*hidden, "hidden");
+  std::optional<Type> type;
+  if (const Node* declared = fields.Optional("type")) type = TypeOf(*declared);
+
+  const Node* code = fields.Optional("code");
+  const Node* value = fields.Find("value");
+  if ((code == nullptr) == (value == nullptr)) {
+    throw LineError(node.line, fmt::format("`{}` needs either `code` or `value`", name.text));
+  }
+  const Node& body = code != nullptr ? *code : *value;
+  try {
+    definition.function = AtLine(body.line, [&] {
+      if (code == nullptr) return DefineData(body, type);
+      return Function::Define(Parse(TextOf(body, "code"), scope, {.self = name.text}), type);
+    });
+  } catch (const LineError& error) {
+    throw LineError(error.line(), fmt::format("in `{}`: {}", name.text, error.what()));
+  }
+  return definition;
+}
+
+void AddDefinitions(std::span<const Node> nodes, Settings& settings) {
+  absl::flat_hash_set<std::string> names;
+  absl::flat_hash_set<uint64_t> offered;
+  for (const Node& node : nodes) {
+    Definition definition = ReadDefinition(node, settings.scope);
+    if (!names.insert(definition.name).second) {
+      throw LineError(node.line, fmt::format("`{}` is defined twice", definition.name));
+    }
+    settings.scope.Bind(definition.name, definition.function);
+    if (!definition.hidden && offered.insert(definition.function->id()).second) {
+      settings.vocabulary.functions.push_back({definition.function, definition.bits});
+    }
+    settings.definitions.push_back(std::move(definition));
+  }
+}
+
+void AddConstants(std::span<const Node> nodes, Vocabulary& vocabulary) {
+  absl::flat_hash_set<uint64_t> offered;
+  for (const auto& constant : vocabulary.constants) offered.insert(constant.term.hash());
+  for (const Node& node : nodes) {
+    const Term term = ReadConstant(node);
+    if (offered.insert(term.hash()).second) vocabulary.constants.push_back({term, kDefaultBits});
+  }
+}
+
+uint64_t HashLanguage(const Settings& settings) {
+  uint64_t hash = HashBytes(settings.primitives);
+  for (const Definition& definition : settings.definitions) {
+    hash = Mix(Mix(hash, HashBytes(definition.name)), definition.function->id());
+  }
+  for (const auto& [function, bits] : settings.vocabulary.functions) {
+    hash = Mix(Mix(hash, function->id()), std::bit_cast<uint64_t>(bits));
+  }
+  for (const auto& [term, bits] : settings.vocabulary.constants) {
+    hash = Mix(Mix(hash, term.hash()), std::bit_cast<uint64_t>(bits));
+  }
+  return hash;
+}
+
+// A value in the file is checked even where a flag overrides it.
+template <typename Number>
+std::optional<Number> ReadLimit(const Fields& fields, std::string_view key,
+                                Number (*parse)(std::string_view, std::string_view),
+                                std::optional<Number> flag) {
+  const Node* node = fields.Optional(key);
+  if (node == nullptr) return flag;
+  const std::string text = node->is_scalar() ? node->text : Describe(*node);
+  return flag.value_or(AtLine(node->line, [&] { return parse(key, text); }));
+}
+
+Settings ReadSettings(Node document, const Overrides& overrides,
+                      std::optional<Primitives> primitives) {
+  if (document.is_null()) document.kind = Node::Kind::kMapping;
+  const Fields fields(document, "the settings",
+                      {"primitives", "define", "constants", "sweeps", "threads", "memory"});
+  if (const Node* choice = fields.Optional("primitives")) {
+    primitives = primitives.value_or(ChoosePrimitives(*choice));
+  }
+  if (!primitives) primitives = ChoosePrimitives({Node::Kind::kPlain, 0, "core", {}});
+
+  Settings settings;
+  settings.primitives = std::move(primitives->name);
+  settings.vocabulary = std::move(primitives->vocabulary);
+  AddDefinitions(fields.Items("define"), settings);
+  AddConstants(fields.Items("constants"), settings.vocabulary);
+  settings.language_hash = HashLanguage(settings);
+
+  settings.sweeps = ReadLimit(fields, "sweeps", ParseSweeps, overrides.sweeps);
+  const auto threads = ReadLimit(fields, "threads", ParseThreads, overrides.threads);
+  settings.threads = threads ? *threads : DefaultThreads();
+  const auto memory = ReadLimit(fields, "memory", ParseMemory, overrides.memory);
+  settings.memory = memory ? *memory : DefaultMemory();
+  return settings;
+}
+
+std::optional<std::string> FindSettingsFile(const std::filesystem::path& bank) {
+  std::vector<std::string> names;
+  try {
+    for (const auto& entry : std::filesystem::directory_iterator(bank)) {
+      std::string name = entry.path().filename();
+      if (IsSettingsFile(name)) names.push_back(std::move(name));
+    }
+  } catch (const std::filesystem::filesystem_error& error) {
+    throw InputError(
+        fmt::format("cannot open the bank {}: {}", bank.string(), error.code().message()));
+  }
+  if (names.empty()) return std::nullopt;
+  std::ranges::sort(names);
+  if (names.size() > 1) {
+    throw InputError(fmt::format("{}: {} also holds settings; keep one", names[0], names[1]));
+  }
+  return names[0];
+}
+
+}  // namespace
+
+Settings ParseSettings(std::string_view bytes, const Overrides& overrides, std::string_view file) {
+  // Read first, since a wrong flag is not the file's fault.
+  std::optional<Primitives> primitives;
+  if (overrides.primitives) {
+    primitives = ChoosePrimitives({Node::Kind::kPlain, 0, *overrides.primitives, {}});
+  }
+  try {
+    return ReadSettings(ParseDocument(bytes, file), overrides, std::move(primitives));
+  } catch (const LineError& error) {
+    throw InputError(error.In(file));
+  }
+}
+
+bool IsSettingsFile(std::string_view name) {
+  const std::string lower = LowerCase(name);
+  return lower == kSettingsFile || lower == "levin.yml";
+}
+
+Settings LoadSettings(const std::filesystem::path& bank, const Overrides& overrides) {
+  const std::optional<std::string> name = FindSettingsFile(bank);
+  if (!name) return ParseSettings("", overrides);
+  std::string bytes;
+  try {
+    bytes = ReadFile(bank / *name);
+  } catch (const LineError& error) {
+    throw InputError(error.In(*name));
+  }
+  return ParseSettings(bytes, overrides, *name);
+}
+
+}  // namespace levin

@@ -1,0 +1,68 @@
+// From files to UTF-8 text, and from text to messages.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "interpreter/errors.h"
+
+namespace levin {
+
+inline constexpr size_t kMaxFileBytes = size_t{4} << 20;
+
+// A fault in a file whose name the thrower does not know. Lines count from 1; 0 is no line.
+class LineError : public InputError {
+ public:
+  LineError(int line, std::string_view cause);
+
+  int line() const { return line_; }
+  // "FILE:LINE: cause".
+  std::string In(std::string_view file) const;
+
+ private:
+  int line_;
+};
+
+// Runs `action`, giving any InputError that has no line this one.
+template <typename Action>
+auto AtLine(int line, Action action) {
+  try {
+    return action();
+  } catch (const LineError&) {
+    throw;
+  } catch (const InputError& error) {
+    throw LineError(line, error.what());
+  }
+}
+
+// Throws LineError if `size` is past the limit.
+void CheckFileSize(size_t size, size_t limit = kMaxFileBytes);
+
+// Throws LineError if `path` is not a readable, regular file of at most `limit` bytes. It never
+// waits on a FIFO.
+std::string ReadFile(const std::filesystem::path& path, size_t limit = kMaxFileBytes);
+
+// Turns UTF-8, or UTF-16 with a byte-order mark, into UTF-8 whose every line ends in "\n". Throws
+// LineError for any other encoding.
+std::string DecodeText(std::string_view bytes);
+
+// The line that holds the byte at `offset`.
+int LineAt(std::string_view text, size_t offset);
+
+bool IsUtf8(std::string_view bytes);
+
+// Writes each byte that is not UTF-8 as \xNN.
+std::string EscapeInvalidUtf8(std::string_view bytes);
+
+// The start of a user's text, on one line and between backticks.
+std::string Excerpt(std::string_view text);
+
+// "; did you mean `NAME`?" for the name that `word` misspells, or else "".
+std::string Suggestion(std::string_view word, std::span<const std::string_view> names);
+
+std::string LowerCase(std::string_view ascii);
+
+}  // namespace levin
