@@ -42,6 +42,10 @@ Problem ParseProblem(std::string_view bytes, std::string_view file, const Scope&
 // Reads a file outside any bank, whose id is its stem. One that cannot be read is invalid.
 Problem LoadProblem(const std::filesystem::path& path, const Scope& scope);
 
+// Reads one problem of the directory `bank`, without looking at the others.
+std::optional<Problem> FindProblem(const std::filesystem::path& bank, std::string_view id,
+                                   const Scope& scope);
+
 // Reads an object with the keys of a problem file, or a string that holds a whole file, as
 // SaveProblem would store it.
 Problem ProblemFromJson(const boost::json::value& json, std::string_view id, const Scope& scope);

@@ -3,9 +3,11 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "bank/listing.h"
 #include "bank/problem.h"
 #include "config/settings.h"
 
@@ -33,6 +35,9 @@ struct BankChanges {
 // Reads a bank, and then only what has changed in it. One thread at a time.
 class BankScanner {
  public:
+  // Relative to the bank.
+  using Paths = std::set<std::string>;
+
   // Throws InputError if `root` is no directory or its settings are wrong.
   explicit BankScanner(const std::filesystem::path& root, Overrides overrides = {});
   BankScanner(BankScanner&&) noexcept;
@@ -43,7 +48,13 @@ class BankScanner {
   std::shared_ptr<const Settings> settings() const;
 
   // Looks at the whole bank. The first scan reports the settings and every problem.
-  BankChanges Scan();
+  // It leaves the files in `busy` as they were. For `visit`, see ListBank.
+  BankChanges Scan(const Paths& busy = {}, const DirectoryVisitor& visit = {});
+
+  // Reads just these problem files again, whether or not they seem changed.
+  BankChanges Reread(const Paths& files);
+
+  const std::filesystem::path& root() const;
 
  private:
   class Impl;

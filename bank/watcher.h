@@ -9,8 +9,9 @@ namespace levin {
 
 // Follows a bank on a thread of its own, from where `scanner` left off, until it is destroyed.
 //
-// A good file is reported within milliseconds of being closed. One that has gone or is invalid is
-// reported a moment later, in case an editor is half way through saving it.
+// A problem file is reported within milliseconds of being closed. One that has gone or is still
+// open, and the settings, are read a moment later, in case an editor is half way through saving.
+// Changes that inotify misses, as on a network disk, are found by scans that take 0.2% of a core.
 class BankWatcher {
  public:
   // Called on the watcher's thread, never with empty changes. It must not throw.

@@ -1,0 +1,241 @@
+#include "bank/problem_reader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "bank/file_names.h"
+#include "config/document/data.h"
+#include "config/document/fields.h"
+#include "interpreter/hash.h"
+#include "interpreter/inference.h"
+#include "interpreter/parser.h"
+
+namespace levin {
+namespace {
+
+// With this many other examples, two that contradict each other are taken for noise.
+constexpr size_t kExamplesToOutvoteNoise = 5;
+
+// An example whose type is not yet known.
+struct Row {
+  int line;
+  std::span<const Node> inputs;
+  const Node* output;
+};
+
+Row ReadRow(const Node& node) {
+  const Fields fields(node, "an example", {"input", "inputs", "output"});
+  const Node* one = fields.Find("input");
+  const Node* many = fields.Find("inputs");
+  if ((one == nullptr) == (many == nullptr)) {
+    throw LineError(node.line, "an example needs either `input` or `inputs`");
+  }
+  const Node* output = &fields.Required("output");
+  if (one != nullptr) return {node.line, {one, 1}, output};
+  if (!many->is_sequence() || many->items.empty()) {
+    throw LineError(many->line,
+                    "`inputs` lists one or more arguments; write `input` for the only argument");
+  }
+  if (many->items.size() > kMaxInputs) {
+    throw LineError(many->line, fmt::format("there are more than the limit of {} `inputs`; write "
+                                            "`input` if they are one list",
+                                            kMaxInputs));
+  }
+  return {node.line, many->items, output};
+}
+
+std::vector<Row> ReadRows(const Fields& fields, std::string_view key) {
+  const std::span<const Node> nodes = fields.Items(key);
+  if (nodes.size() > kMaxExamples) {
+    throw LineError(nodes[kMaxExamples].line,
+                    fmt::format("there are more than the limit of {} {}", kMaxExamples, key));
+  }
+  std::vector<Row> rows;
+  rows.reserve(nodes.size());
+  for (const Node& node : nodes) rows.push_back(ReadRow(node));
+  return rows;
+}
+
+// `source` says what set the number of inputs.
+void CheckArity(std::span<const Row> rows, size_t arity, std::string_view source) {
+  for (const Row& row : rows) {
+    if (row.inputs.size() == arity) continue;
+    throw LineError(
+        row.line, fmt::format("this has {} input{}, but {} has {}; `inputs` lists the "
+                              "arguments, and `input` is the only one",
+                              row.inputs.size(), row.inputs.size() == 1 ? "" : "s", source, arity));
+  }
+}
+
+Type ReadDeclaredType(const Node& node) {
+  const Type type = TypeOf(node);
+  if (!type.is_function() || !std::ranges::all_of(type.arguments(), &Type::is_data)) {
+    throw LineError(node.line,
+                    R"(`type` must lead from data to data, as in "int -> [int] -> int")");
+  }
+  return type;
+}
+
+Type UnknownFunction(size_t arity) {
+  std::vector<Type> parameters;
+  parameters.reserve(arity);
+  for (uint32_t i = 0; i < arity; ++i) parameters.push_back(Type::Variable(i));
+  return Type::Function(std::move(parameters), Type::Variable(static_cast<uint32_t>(arity)));
+}
+
+// Has variables wherever the examples hold only empty lists.
+Type FindTaskType(const Node* declared, std::span<const Row> rows) {
+  const Type type =
+      declared != nullptr ? ReadDeclaredType(*declared) : UnknownFunction(rows[0].inputs.size());
+  CheckArity(rows, type.parameters().size(), declared != nullptr ? "`type`" : "the first example");
+  if (type.variable_count() == 0) return type;
+  std::vector<Column> columns(type.arguments().size());
+  for (const Row& row : rows) {
+    for (size_t i = 0; i < row.inputs.size(); ++i) columns[i].push_back(&row.inputs[i]);
+    columns.back().push_back(row.output);
+  }
+  return Instantiate(type, columns);
+}
+
+std::vector<Example> ReadExamples(std::span<const Row> rows, Type type, std::string_view noun) {
+  std::vector<Example> examples;
+  examples.reserve(rows.size());
+  try {
+    for (const Row& row : rows) {
+      Example example;
+      example.inputs.reserve(row.inputs.size());
+      for (size_t i = 0; i < row.inputs.size(); ++i) {
+        example.inputs.push_back(ReadDatum(row.inputs[i], type.parameters()[i]));
+      }
+      example.output = ReadDatum(*row.output, type.result());
+      examples.push_back(std::move(example));
+    }
+  } catch (const LineError& error) {
+    throw LineError(error.line(),
+                    fmt::format("{} {}: {}", noun, examples.size() + 1, error.what()));
+  }
+  return examples;
+}
+
+void CheckForContradictions(std::span<const Example> examples, std::span<const Row> rows) {
+  if (examples.size() >= 2 + kExamplesToOutvoteNoise) return;
+  for (size_t later = 1; later < examples.size(); ++later) {
+    for (size_t earlier = 0; earlier < later; ++earlier) {
+      if (examples[earlier].inputs == examples[later].inputs &&
+          examples[earlier].output != examples[later].output) {
+        throw LineError(rows[later].line,
+                        fmt::format("example {} contradicts example {}: it gives another output "
+                                    "for the same input",
+                                    later + 1, earlier + 1));
+      }
+    }
+  }
+}
+
+bool HasLoneChar(Type type) {
+  return type == Type::Char() ||
+         (type != Type::Str() && std::ranges::any_of(type.arguments(), HasLoneChar));
+}
+
+std::vector<Term> ReadTaskConstants(std::span<const Node> nodes, Type task_type) {
+  std::vector<Term> constants;
+  for (const Node& node : nodes) {
+    const Term term = ReadConstant(node);
+    constants.push_back(term);
+    // A file writes a char as it does a str, so offer both where the task has chars.
+    if (term.kind() == Term::Kind::kLiteral && term.literal_type() == Type::Str() &&
+        term.literal().value().size() == 1 && HasLoneChar(task_type)) {
+      constants.push_back(Term::Literal(Datum(term.literal().value()[0]), Type::Char()));
+    }
+  }
+  return constants;
+}
+
+// The sketch may settle variables in the task's type.
+void AddSketch(const Node& node, const Scope& scope, Task& task) {
+  const std::string& text = TextOf(node, "sketch");
+  try {
+    const Term sketch = Parse(text, scope, {.allow_holes = true});
+    if (sketch.kind() != Term::Kind::kLambda) {
+      throw InputError("it must be a lambda, such as (lambda (xs) (map ? xs))");
+    }
+    const Type type = InferType(sketch, task.type);
+    if (std::ranges::all_of(type.arguments(), &Type::is_data)) task.type = type;
+    InferType(sketch, Ground(task.type));
+    task.sketch = sketch;
+  } catch (const InputError& error) {
+    throw LineError(node.line, fmt::format("in `sketch`: {}", error.what()));
+  }
+}
+
+void FillProblem(const Node& document, const Scope& scope, Problem& problem) {
+  if (document.is_null())
+    throw LineError(document.line, "there are no examples: the file is empty");
+  const Fields fields(document, "a problem",
+                      {"name", "description", "type", "constants", "sketch", "examples", "tests"});
+  if (const Node* name = fields.Optional("name");
+      name != nullptr && !TextOf(*name, "name").empty()) {
+    problem.name = name->text;
+  }
+  if (const Node* description = fields.Optional("description")) {
+    problem.description = TextOf(*description, "description");
+  }
+  const std::vector<Row> rows = ReadRows(fields, "examples");
+  if (rows.empty()) {
+    const Node* examples = fields.Find("examples");
+    throw LineError((examples != nullptr ? *examples : document).line,
+                    "there are no examples; list some under `examples`");
+  }
+  Task task;
+  task.type = FindTaskType(fields.Optional("type"), rows);
+  if (const Node* sketch = fields.Optional("sketch")) AddSketch(*sketch, scope, task);
+  task.type = Ground(task.type);
+  task.examples = ReadExamples(rows, task.type, "example");
+  CheckForContradictions(task.examples, rows);
+  task.constants = ReadTaskConstants(fields.Items("constants"), task.type);
+
+  const std::vector<Row> tests = ReadRows(fields, "tests");
+  CheckArity(tests, task.type.parameters().size(), "each example");
+  problem.tests = ReadExamples(tests, task.type, "test");
+  problem.task = std::move(task);
+}
+
+Problem NamedProblem(std::string_view file) {
+  Problem problem;
+  problem.file = EscapeInvalidUtf8(file);
+  problem.id = WithoutExtension(problem.file);
+  problem.name = BaseName(problem.id);
+  return problem;
+}
+
+}  // namespace
+
+Problem ReadProblem(const Node& document, std::string_view file, const Scope& scope) {
+  Problem problem = NamedProblem(file);
+  try {
+    AtLine(document.line, [&] { FillProblem(document, scope, problem); });
+  } catch (const LineError& error) {
+    problem.error = error.In(file);
+  }
+  return problem;
+}
+
+Problem InvalidProblem(std::string_view file, const LineError& error) {
+  Problem problem = NamedProblem(file);
+  problem.error = error.In(file);
+  return problem;
+}
+
+Problem ClashingProblem(std::string_view file, std::string_view other) {
+  Problem problem = InvalidProblem(file, {1, fmt::format("{} has the same id; rename one", other)});
+  problem.revision = RevisionOf(problem.error);
+  return problem;
+}
+
+std::string RevisionOf(std::string_view bytes) { return fmt::format("{:016x}", HashBytes(bytes)); }
+
+}  // namespace levin

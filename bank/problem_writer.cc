@@ -1,0 +1,151 @@
+// ProblemFromJson and SaveProblem: new problem files, from programs rather than people.
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <boost/json/value.hpp>
+#include <cerrno>
+#include <cstdio>
+#include <random>
+#include <system_error>
+
+#include "absl/cleanup/cleanup.h"
+#include "bank/file_names.h"
+#include "bank/listing.h"
+#include "bank/problem.h"
+#include "bank/problem_reader.h"
+#include "config/document/parse.h"
+#include "config/file_descriptor.h"
+#include "config/json.h"
+#include "config/text.h"
+
+namespace levin {
+namespace {
+
+namespace fs = std::filesystem;
+
+// These two require the document of a valid problem, whose keys need no quotes.
+void AppendFlow(const Node& node, std::string& out) {
+  if (node.kind == Node::Kind::kQuoted) {
+    AppendQuoted(node.text, out);
+  } else if (node.is_scalar()) {
+    out += node.text;
+  } else {
+    const bool list = node.is_sequence();
+    out += list ? '[' : '{';
+    for (size_t i = 0; i < node.items.size(); ++i) {
+      if (i > 0) out += ", ";
+      if (!list) out += node.items[i++].text + ": ";
+      AppendFlow(node.items[i], out);
+    }
+    out += list ? ']' : '}';
+  }
+}
+
+std::string FormatProblem(const Node& document) {
+  std::string out;
+  for (size_t i = 0; i < document.items.size(); i += 2) {
+    const std::string key = LowerCase(document.items[i].text);
+    const Node& value = document.items[i + 1];
+    if (key == "$schema") continue;
+    out += key + ':';
+    if ((key == "examples" || key == "tests") && !value.items.empty()) {
+      for (const Node& example : value.items) AppendFlow(example, out += "\n  - ");
+    } else {
+      AppendFlow(value, out += ' ');
+    }
+    out += '\n';
+  }
+  return out;
+}
+
+struct Draft {
+  Problem problem;
+  std::string bytes;
+};
+
+Draft MakeDraft(const boost::json::value& json, std::string_view id, const Scope& scope) {
+  const std::string file = fmt::format("{}.yaml", id);
+  Draft draft;
+  try {
+    if (json.is_string()) {
+      draft.bytes = json.get_string();
+    } else {
+      // Checked as JSON first, where a number is never text.
+      const Node document = ToNode(json);
+      draft.problem = ReadProblem(document, file, scope);
+      if (!draft.problem.task) return draft;
+      draft.bytes = FormatProblem(document);
+    }
+    CheckFileSize(draft.bytes.size());
+    draft.problem = ParseProblem(draft.bytes, file, scope);
+  } catch (const LineError& error) {
+    draft.problem = InvalidProblem(file, error);
+  }
+  return draft;
+}
+
+void CheckId(const fs::path& bank, std::string_view id) {
+  const auto refuse = [&](std::string_view why) {
+    throw InputError(fmt::format("{} cannot be an id: {}", Excerpt(id), why));
+  };
+  if (const std::string_view fault = FaultInId(id); !fault.empty()) refuse(fault);
+  const fs::path root = fs::canonical(bank);
+  const fs::path directory = fs::weakly_canonical((root / id).parent_path());
+  if (std::ranges::mismatch(root, directory).in1 != root.end()) {
+    refuse("it leaves the bank through a link");
+  }
+}
+
+void CheckCall(bool succeeded) {
+  if (!succeeded) throw std::system_error(errno, std::generic_category());
+}
+
+// Writes a hidden file and then gives it its name, so that no reader sees a part.
+void WriteWhole(const fs::path& path, std::string_view bytes, bool replace) {
+  const fs::path hidden = path.parent_path() / fmt::format(".new-{:08x}", std::random_device()());
+  const FileDescriptor file(open(hidden.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  CheckCall(file.is_open());
+  const absl::Cleanup remove_hidden = [&] { unlink(hidden.c_str()); };
+  while (!bytes.empty()) {
+    const ssize_t count = write(file.get(), bytes.data(), bytes.size());
+    CheckCall(count > 0);
+    bytes.remove_prefix(count);
+  }
+  CheckCall(fsync(file.get()) == 0);
+  // Unlike rename, link refuses a name that was taken in the meantime.
+  CheckCall((replace ? rename : link)(hidden.c_str(), path.c_str()) == 0);
+}
+
+}  // namespace
+
+Problem ProblemFromJson(const boost::json::value& json, std::string_view id, const Scope& scope) {
+  return MakeDraft(json, id, scope).problem;
+}
+
+Problem SaveProblem(const fs::path& bank, std::string_view id, const boost::json::value& json,
+                    const Scope& scope, bool replace) {
+  try {
+    CheckId(bank, id);
+    const Draft draft = MakeDraft(json, id, scope);
+    if (!draft.problem.task) throw InputError(draft.problem.error);
+    if (!replace && !FilesWithId(bank, id).empty()) {
+      throw InputError(fmt::format("the id {} is taken", Excerpt(id)));
+    }
+    const fs::path path = bank / draft.problem.file;
+    fs::create_directories(path.parent_path());
+    WriteWhole(path, draft.bytes, replace);
+    if (replace) {
+      for (const std::string& other : FilesWithId(bank, id)) {
+        if (other != draft.problem.file) fs::remove(bank / other);
+      }
+    }
+    return draft.problem;
+  } catch (const std::system_error& error) {
+    throw InputError(
+        fmt::format("cannot write {} to the bank: {}", Excerpt(id), error.code().message()));
+  }
+}
+
+}  // namespace levin
