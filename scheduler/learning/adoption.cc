@@ -136,25 +136,23 @@ class Adopter {
     }
     if (successors.empty()) return;
     for (auto& [key, known] : knowledge_.tasks) {
-      if (known.task != nullptr) Redirect(key, known, successors);
+      if (known.task != nullptr) RedirectPrograms(key, known, successors);
     }
   }
 
-  void Redirect(TaskKey key, KnownTask& known,
-                const absl::flat_hash_map<uint64_t, FunctionPtr>& successors) {
+  void RedirectPrograms(TaskKey key, KnownTask& known,
+                        const absl::flat_hash_map<uint64_t, FunctionPtr>& successors) {
     const LibraryEntry* own = OwnEntry(knowledge_, key);
-    const auto redirect = [&](const Term& node) {
-      if (node.kind() != Term::Kind::kCall) return node;
-      const auto found = successors.find(node.function()->id());
-      if (found == successors.end() ||
-          (own != nullptr && Relinker().Reaches(*found->second, own->function->id()))) {
-        return node;
-      }
-      return Term::Call(found->second, {node.children().begin(), node.children().end()});
+    const auto successor_of = [&](const FunctionPtr& callee) -> FunctionPtr {
+      const auto found = successors.find(callee->id());
+      if (found == successors.end()) return nullptr;
+      const bool circular =
+          own != nullptr && Relinker().Reaches(*found->second, own->function->id());
+      return circular ? nullptr : found->second;
     };
     std::vector<Candidate> programs = known.standing->programs;
     for (Candidate& candidate : programs) {
-      Term program = Transform(candidate.program, redirect);
+      Term program = Redirect(candidate.program, successor_of);
       if (program == candidate.program || !TryInferType(program, known.task->type)) continue;
       Candidate redirected = Rejudge(knowledge_, known, candidate, std::move(program));
       if (FitsAsWell(redirected.verdict, candidate.verdict)) candidate = std::move(redirected);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "interpreter/rewrite.h"
+
 namespace levin {
 namespace {
 
@@ -66,6 +68,20 @@ Candidate Rejudge(const Knowledge& knowledge, KnownTask& known, const Candidate&
 
 bool FitsAsWell(const Verdict& a, const Verdict& b) {
   return a.fit <= b.fit && a.misses.size() <= b.misses.size();
+}
+
+Term Redirect(const Term& term, absl::FunctionRef<FunctionPtr(const FunctionPtr&)> choose) {
+  return Transform(term, [&](const Term& node) {
+    if (node.kind() != Term::Kind::kCall || !node.function()->is_defined()) return node;
+    FunctionPtr callee = choose(node.function());
+    if (callee == nullptr || callee == node.function() || callee->arity() != node.children().size())
+      return node;
+    return Term::Call(std::move(callee), {node.children().begin(), node.children().end()});
+  });
+}
+
+Term InlineStrangers(const Term& term, const Library& library) {
+  return Inline(term, [&](const Function& callee) { return library.Find(callee.id()) == nullptr; });
 }
 
 const LibraryEntry* OwnEntry(const Knowledge& knowledge, TaskKey key) {

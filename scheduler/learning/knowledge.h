@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "interpreter/library.h"
 #include "interpreter/task.h"
 #include "interpreter/vocabulary.h"
@@ -66,6 +67,12 @@ Candidate Rejudge(const Knowledge& knowledge, KnownTask& known, const Candidate&
 
 // Whether `a` gets no more examples wrong than `b`.
 bool FitsAsWell(const Verdict& a, const Verdict& b);
+
+// Calls choose(callee) in place of each defined callee, unless that is null or has another arity.
+Term Redirect(const Term& term, absl::FunctionRef<FunctionPtr(const FunctionPtr&)> choose);
+
+// Writes out each callee that `library` lacks.
+Term InlineStrangers(const Term& term, const Library& library);
 
 // The entry that was made from the task's own program, or null.
 const LibraryEntry* OwnEntry(const Knowledge& knowledge, TaskKey key);

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "interpreter/inference.h"
-#include "interpreter/rewrite.h"
+#include "scheduler/learning/arrivals.h"
 #include "scheduler/learning/knowledge.h"
 #include "scheduler/learning/promotion.h"
 
@@ -36,28 +36,11 @@ std::vector<uint64_t> MinedOnlyIn(const Library& library, const Library& other) 
   return ids;
 }
 
-// A search may outlast the library that it began with. What has left since is written out in full.
-void InlineStrangers(const Knowledge& knowledge, KnownTask& known,
-                     std::vector<Candidate>& programs) {
-  for (Candidate& candidate : programs) {
-    Term program = Inline(candidate.program, [&](const Function& callee) {
-      return knowledge.library.Find(callee.id()) == nullptr;
-    });
-    if (program != candidate.program) {
-      candidate = Rejudge(knowledge, known, candidate, std::move(program));
-    }
-  }
-  // What is left is a recursive definition that the user has changed.
-  std::erase_if(programs, [&](const Candidate& candidate) {
-    return std::ranges::any_of(Callees(candidate.program), [&](const FunctionPtr& callee) {
-      return knowledge.library.Find(callee->id()) == nullptr;
-    });
-  });
-}
-
-std::vector<Candidate> CandidatesOf(const KnownTask& known) {
-  const std::span<const Candidate> candidates = known.standing->Candidates();
-  return {candidates.begin(), candidates.end()};
+void Date(KnownTask& known, uint32_t solved_sweep, uint32_t improved_sweep) {
+  Standing dated = *known.standing;
+  dated.solved_sweep = solved_sweep;
+  dated.improved_sweep = improved_sweep;
+  known.standing = std::make_shared<const Standing>(std::move(dated));
 }
 
 }  // namespace
@@ -106,6 +89,7 @@ class Learner::State {
         unsaved_tasks.insert(key);
       }
     }
+    NoteDepartures(knowledge.library, next.library, former_names);
     if (!saved_library) saved_library = std::move(knowledge.library);
     knowledge = std::move(next);
     ++generation;
@@ -122,6 +106,7 @@ class Learner::State {
 
   LearningOptions options;
   Knowledge knowledge;
+  FormerNames former_names;
   // Counts the changes of the library.
   uint64_t generation = 0;
   double bits = 0;
@@ -247,13 +232,7 @@ Changes Learner::Absorb(TaskKey key, std::vector<Candidate> found, uint32_t swee
   if (found.empty() || !state_->knowledge.tasks.contains(key)) return changes;
   state_->EditTask(key, [&](KnownTask& known) {
     const std::shared_ptr<const Standing> before = known.standing;
-    InlineStrangers(state_->knowledge, known, found);
-    // A program that is known already keeps its verdict.
-    std::erase_if(found, [&](const Candidate& candidate) {
-      return std::ranges::count(before->Candidates(), candidate.program, &Candidate::program) != 0;
-    });
-    found.insert(found.end(), before->Candidates().begin(), before->Candidates().end());
-    if (!SetPrograms(known, std::move(found))) return;
+    if (!AddPrograms(state_->knowledge, state_->former_names, known, std::move(found))) return;
     changes.tasks = {key};
 
     const Candidate* best = known.standing->best();
@@ -262,10 +241,7 @@ Changes Learner::Absorb(TaskKey key, std::vector<Candidate> found, uint32_t swee
       return;
     }
     changes.improved = {key};
-    Standing dated = *known.standing;
-    dated.improved_sweep = sweep;
-    if (before->best() == nullptr) dated.solved_sweep = sweep;
-    known.standing = std::make_shared<const Standing>(std::move(dated));
+    Date(known, before->best() == nullptr ? sweep : before->solved_sweep, sweep);
   });
   return changes;
 }
@@ -293,16 +269,23 @@ Changes Learner::Apply(Promotion& promotion, uint32_t sweep) {
   if (promotion.generation != state_->generation) return {};
   const Knowledge& current = state_->knowledge;
   Knowledge next = std::move(promotion.knowledge);
+  NoteDepartures(current.library, next.library, state_->former_names);
   std::erase_if(next.tasks, [&](const auto& task) { return !current.tasks.contains(task.first); });
   for (const auto& [key, known] : current.tasks) {
     KnownTask& updated = next.tasks[key];
-    if (promotion.standings[key] == known.standing && updated.task == known.task) continue;
-    std::string entry = std::move(updated.entry);
-    updated = known;
-    updated.entry = std::move(entry);
-    std::vector<Candidate> programs = CandidatesOf(updated);
-    InlineStrangers(next, updated, programs);
-    SetPrograms(updated, std::move(programs));
+    if (updated.task != known.task) {
+      // It was added meanwhile.
+      updated.task = known.task;
+      updated.name = known.name;
+      updated.traits = known.traits;
+      SetPrograms(updated, {});
+      updated.unjudged = known.unjudged;
+    } else if (promotion.standings[key] == known.standing) {
+      continue;
+    }
+    const std::span<const Candidate> meanwhile = known.standing->Candidates();
+    AddPrograms(next, state_->former_names, updated, {meanwhile.begin(), meanwhile.end()});
+    Date(updated, known.standing->solved_sweep, known.standing->improved_sweep);
   }
   for (const uint64_t id : MinedOnlyIn(next.library, current.library))
     next.library.Edit(id).sweep = sweep;

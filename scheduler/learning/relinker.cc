@@ -81,12 +81,10 @@ std::optional<Term> Relinker::Relink(const Term& term) {
     return dissolved_.contains(callee.id());
   });
   bool broken = false;
-  Term relinked = Transform(inlined, [&](const Term& node) {
-    if (node.kind() != Term::Kind::kCall || !node.function()->is_defined()) return node;
-    const FunctionPtr callee = Resolve(node.function());
-    broken = broken || callee == nullptr || callee->arity() != node.children().size();
-    if (broken || callee->id() == node.function()->id()) return node;
-    return Term::Call(callee, {node.children().begin(), node.children().end()});
+  Term relinked = Redirect(inlined, [&](const FunctionPtr& callee) {
+    FunctionPtr resolved = Resolve(callee);
+    broken = broken || resolved == nullptr || resolved->arity() != callee->arity();
+    return resolved;
   });
   if (broken) return std::nullopt;
   return relinked;
@@ -129,9 +127,7 @@ void Relinker::RelinkPrograms(const Knowledge& knowledge, KnownTask& known) {
     }
     if (!redefines_ && !(relinked && FitsAsWell(relinked->verdict, candidate.verdict))) {
       // A successor only seemed to behave alike, so this caller keeps the old code for itself.
-      const Term alone = Inline(candidate.program, [&](const Function& callee) {
-        return knowledge.library.Find(callee.id()) == nullptr;
-      });
+      const Term alone = InlineStrangers(candidate.program, knowledge.library);
       relinked = Rejudge(knowledge, known, candidate, alone);
     }
     if (relinked) programs.push_back(std::move(*relinked));

@@ -1,0 +1,100 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "fmt/core.h"
+#include "tests/scheduler/learning/classroom.h"
+
+namespace levin::test {
+namespace {
+
+double FittedBits(Classroom& room, const std::string& task, std::string_view function) {
+  const std::vector<Pricing> pricings = room.learner().Pricings(room.Key(task), 1, Pass::kDeep);
+  for (const auto& [offered, bits] : pricings.front().vocabulary->functions) {
+    if (offered == room.learner().scope().Find(function)) return bits;
+  }
+  throw std::out_of_range(std::string(function));
+}
+
+TEST(Pricing, PartOfEveryLargeBudgetIgnoresWhatWasLearnt) {
+  Classroom room;
+  room.Solve("cube", "int -> int", "(lambda (x) (* x (* x x)))");
+  const TaskKey key = room.Pose("open", "int -> int", "(lambda (x) (+ x 5))");
+  const auto plain = room.learner().Pricings(key, 1 << 24, Pass::kDeep).at(0).vocabulary;
+  room.Promote();
+
+  double total = 0;
+  double plain_part = 0;
+  for (const Pricing& pricing : room.learner().Pricings(key, 1 << 24, Pass::kDeep)) {
+    total += pricing.fraction;
+    if (pricing.vocabulary == plain) plain_part += pricing.fraction;
+  }
+  EXPECT_DOUBLE_EQ(total, 1);
+  EXPECT_GE(plain_part, 0.125);
+}
+
+TEST(Pricing, ATaskNeverSeesWhatRestsOnItsOwnSolution) {
+  Classroom room;
+  room.Solve("cube", "int -> int", "(lambda (x) (* x (* x x)))");
+  room.Promote();
+  room.Solve("ninth", "int -> int", "(lambda (x) (cube (cube x)))");
+  room.Solve("apart", "int -> int", "(lambda (x) (+ x (- x 1)))");
+  room.Promote();
+  EXPECT_FALSE(room.Price("cube", "cube"));
+  EXPECT_FALSE(room.Price("cube", "ninth"));
+  EXPECT_TRUE(room.Price("cube", "apart"));
+  EXPECT_TRUE(room.Price("ninth", "cube"));
+}
+
+TEST(Pricing, WeightsFollowTheSolutionsOfSimilarTasks) {
+  Classroom room({.reuse = false, .mining = false});
+  for (int n = 2; n < 8; ++n) {
+    room.Solve(fmt::format("number{}", n), "int -> int",
+               fmt::format("(lambda (x) (* x (* x {})))", n));
+    room.Solve(fmt::format("list{}", n), "[int] -> [int]",
+               fmt::format("(lambda (xs) (cons (- (- (car xs) {}) 1) xs))", n));
+  }
+  room.Pose("number", "int -> int", "(lambda (x) (+ x 9))");
+  room.Pose("list", "[int] -> [int]", "(lambda (xs) (cons 9 xs))");
+  room.Promote();
+  EXPECT_LT(FittedBits(room, "number", "*"), 5);
+  EXPECT_GT(FittedBits(room, "number", "+"), 5);
+  EXPECT_LT(FittedBits(room, "number", "*"), FittedBits(room, "number", "-"));
+  EXPECT_GT(FittedBits(room, "list", "*"), FittedBits(room, "list", "-"));
+
+  room.Restart({.reuse = false, .mining = false, .weights = false});
+  EXPECT_EQ(FittedBits(room, "number", "*"), 5);
+}
+
+TEST(Pricing, TheSelectionFromALargeLibraryGrowsWithTheBudget) {
+  Classroom room({.mining = false});
+  for (int n = 2; n < 200; ++n) {
+    room.Solve(fmt::format("times{}", n), "int -> int", fmt::format("(lambda (x) (* x {}))", n));
+  }
+  room.Solve("shrink", "[int] -> [int]", "(lambda (xs) (cdr (cdr xs)))");
+  const TaskKey key = room.Pose("open", "[int] -> [int]", "(lambda (xs) (cdr (cdr (cdr xs))))");
+  room.Promote();
+
+  const auto offered = [&](uint64_t steps) {
+    return room.learner().Pricings(key, steps, Pass::kDeep).front().vocabulary->functions.size() -
+           SmallBackground().vocabulary.functions.size();
+  };
+  EXPECT_LT(offered(1 << 16), 32);
+  EXPECT_EQ(offered(uint64_t{1} << 40), 199);
+  EXPECT_EQ(offered(UINT64_MAX), 199);
+  EXPECT_GT(FittedBits(room, "open", "shrink"), 0) << "the most similar is among the first";
+}
+
+TEST(Pricing, OnlyANewLibraryDeservesAPass) {
+  Classroom room;
+  const TaskKey open = room.Pose("open", "int -> int", "(lambda (x) (+ x 5))");
+  const TaskKey easy = room.Solve("easy", "[int] -> [int]", "(lambda (xs) (cdr (cdr xs)))");
+  const uint64_t version = room.learner().version();
+  EXPECT_FALSE(room.learner().DeservesPass(open, version));
+  room.Promote();
+  EXPECT_TRUE(room.learner().DeservesPass(open, version));
+  EXPECT_FALSE(room.learner().DeservesPass(easy, version));
+  EXPECT_FALSE(room.learner().DeservesPass(open, room.learner().version()));
+}
+
+}  // namespace
+}  // namespace levin::test

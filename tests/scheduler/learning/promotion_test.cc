@@ -1,0 +1,229 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "fmt/core.h"
+#include "interpreter/parser.h"
+#include "tests/scheduler/learning/classroom.h"
+
+namespace levin::test {
+namespace {
+
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
+
+constexpr LearningOptions kReuseOnly = {.mining = false};
+constexpr std::string_view kSum = "(lambda (xs) (fold (lambda (x r) (+ x r)) 0 xs))";
+constexpr std::string_view kSlowSum = "(lambda (xs) (fold (lambda (x r) (+ (* x 1) r)) 0 xs))";
+
+void SolveMaps(Classroom& room) {
+  int number = 0;
+  for (const char* item :
+       {"(+ x 1)", "(* x x)", "(- 0 x)", "(if (< x 1) 0 x)", "(- x 1)", "(+ x x)"}) {
+    room.Solve(fmt::format("each{}", number++), "[int] -> [int]",
+               fmt::format("(lambda (xs) (fold (lambda (x r) (cons {} r)) nil xs))", item));
+  }
+}
+
+TEST(Promotion, ASolutionBecomesCallableAtItsMostGeneralType) {
+  Classroom room;
+  room.Solve("length", "[int] -> int", "(lambda (xs) (fold (lambda (x r) (+ 1 r)) 0 xs))");
+  room.Pose("other", "int -> int", "(lambda (x) x)");
+  room.Promote();
+  EXPECT_EQ(ToString(room.Entry("length-2").function->type()), "[a] -> int");
+  EXPECT_EQ(room.Evaluate("(length-2 \"abc\")"), 3);
+  EXPECT_TRUE(room.Price("other", "length-2"));
+  EXPECT_EQ(room.learner().PlanPromotion(true), nullptr);
+}
+
+TEST(Promotion, FoldsGiveRiseToMap) {
+  Classroom room;
+  SolveMaps(room);
+  const double bits_before = room.learner().description_bits();
+  const Changes changes = room.Promote();
+
+  const LibraryEntry map = room.Entry("map-2");
+  EXPECT_EQ(map.origin, LibraryEntry::Origin::kMined);
+  EXPECT_EQ(map.function->type().variable_count(), 2);
+  EXPECT_THAT(changes.promoted, ElementsAre(map.function->id()));
+  EXPECT_THAT(room.Program("each1"), HasSubstr("(map-2 "));
+  EXPECT_EQ(room.Evaluate("(car (each1 (list 7)))"), 49);
+
+  const auto catalogue = room.learner().catalogue();
+  const Catalogue::Usage& usage =
+      catalogue->usage[catalogue->library.Find("map-2") - catalogue->library.entries().data()];
+  EXPECT_EQ(usage.uses, 6);
+  EXPECT_GT(usage.saved_bits, 0);
+  EXPECT_NEAR(usage.saved_bits, bits_before - room.learner().description_bits(), 1e-6);
+}
+
+TEST(Promotion, LaterSolutionsAreRewrittenWithWhatWasMined) {
+  Classroom room;
+  SolveMaps(room);
+  room.Promote();
+  room.Solve("cubes", "[int] -> [int]",
+             "(lambda (xs) (fold (lambda (x r) (cons (* x (* x x)) r)) nil xs))");
+  EXPECT_THAT(room.Promote().promoted, IsEmpty());
+  EXPECT_THAT(room.Program("cubes"), HasSubstr("(map-2 "));
+}
+
+TEST(Promotion, AnAbstractionThatNoLongerPaysIsRetiredAndStillRuns) {
+  Classroom room;
+  for (const char* name : {"a", "b", "c"}) {
+    room.Solve(
+        name, "int -> int",
+        fmt::format("(lambda (x) (+ (- (* x (+ x 1)) (* (+ 1 x) x)) (* x {})))", int{name[0]}));
+  }
+  const std::vector<uint64_t> promoted = room.Promote().promoted;
+  ASSERT_EQ(promoted.size(), 1);
+  const std::string name = room.learner().catalogue()->library.Find(promoted[0])->name();
+
+  room.Tell("a", "(lambda (x) (* x 97))");
+  room.Tell("b", "(lambda (x) (* x 98))");
+  EXPECT_EQ(room.Promote().retired, promoted);
+  EXPECT_THAT(room.Current(), ElementsAre("a", "b", "c"));
+  EXPECT_THAT(room.Program("c"), Not(HasSubstr(name)));
+  EXPECT_TRUE(room.Entry(name).retired);
+  EXPECT_EQ(room.Evaluate("(c 2)"), 198);
+}
+
+TEST(Promotion, AShorterProgramThatBehavesAlikeKeepsTheNameAndTheCallers) {
+  Classroom room(kReuseOnly);
+  room.Solve("total", "[int] -> int", kSlowSum);
+  room.Promote();
+  room.Solve("squared", "[int] -> int", "(lambda (xs) (* (total xs) (total xs)))");
+  room.Promote();
+  const uint64_t version = room.learner().version();
+
+  EXPECT_THAT(room.Tell("total", kSum).improved, ElementsAre(room.Key("total")));
+  room.Promote();
+  EXPECT_EQ(room.Entry("total").function->code(), Parse(kSum, Scope()));
+  EXPECT_THAT(Callees(room.Entry("squared").function->code()),
+              ElementsAre(room.Entry("total").function));
+  EXPECT_EQ(room.learner().catalogue()->library.entries().size(), 2);
+  EXPECT_EQ(room.learner().version(), version);
+}
+
+TEST(Promotion, ANameKeepsItsMeaningAndCallersMoveOnlyIfTheirExamplesHold) {
+  Classroom room(kReuseOnly);
+  room.Pose("square", "int -> int", "(lambda (x) (* x x))");
+  // Right on small numbers only, but wrong on none of the examples.
+  room.Tell("square", "(lambda (x) (if (< x 1000) (* x x) 0))");
+  room.Promote();
+  room.Solve("fourth", "int -> int", "(lambda (x) (square (square x)))");
+  room.Solve("plus-one", "int -> int", "(lambda (x) (+ 1 (square x)))");
+  room.Solve("leans", "int -> int", "(lambda (x) (+ x (square 2000)))");
+  room.Promote();
+
+  room.Tell("square", "(lambda (x) (* x x))");
+  room.Promote();
+  EXPECT_EQ(room.Evaluate("(square 2000)"), 0) << room.Describe();
+  EXPECT_EQ(room.Evaluate("(square-2 2000)"), 4'000'000);
+  EXPECT_THAT(room.Program("plus-one"), HasSubstr("(square-2 "));
+  EXPECT_THAT(room.Program("leans"), HasSubstr("(square "));
+  for (const char* name : {"fourth", "plus-one", "leans"}) {
+    EXPECT_TRUE(room.learner().StandingOf(room.Key(name))->exact()) << name;
+  }
+}
+
+TEST(Promotion, EntriesThatBehaveAlikeAreMerged) {
+  Classroom room(kReuseOnly);
+  room.Solve("total", "[int] -> int", kSum);
+  room.Promote();
+  room.Solve("added", "[int] -> int", kSlowSum);
+  room.Promote();
+  EXPECT_THAT(room.Current(), ElementsAre("total"));
+  EXPECT_EQ(room.Evaluate("(added (list 3 4))"), 7);
+}
+
+TEST(Promotion, TwoSolutionsNeverRestOnEachOther) {
+  Classroom room(kReuseOnly);
+  room.Solve("up", "int -> int", "(lambda (x) (+ (* x (* x x)) (* x (+ x 1))))");
+  room.Solve("down", "int -> int", "(lambda (x) (- 0 (+ (* x (* x x)) (* x (+ x 1)))))");
+  room.Promote();
+  room.Tell("up", "(lambda (x) (- 0 (down x)))");
+  room.Tell("down", "(lambda (x) (- 0 (up x)))");
+  room.Promote();
+
+  const bool up_calls = room.Program("up").find("down") != std::string::npos;
+  const bool down_calls = room.Program("down").find("up") != std::string::npos;
+  EXPECT_NE(up_calls, down_calls) << room.Describe();
+  EXPECT_EQ(room.Evaluate("(up 2)"), 14);
+  EXPECT_EQ(room.Evaluate("(down 2)"), -14);
+}
+
+TEST(Promotion, ProgramsFoundWhileItRunsAreKeptAndRelinked) {
+  Classroom room(kReuseOnly);
+  room.Solve("total", "[int] -> int", kSlowSum);
+  room.Promote();
+  const Term early = Parse("(lambda (xs) (+ 1 (total xs)))", room.learner().scope());
+  const Term late = Parse("(lambda (xs) (- 1 (total xs)))", room.learner().scope());
+  room.Tell("total", kSum);
+
+  const std::shared_ptr<Promotion> promotion = room.learner().PlanPromotion(true);
+  room.Pose("early", "[int] -> int", "(lambda (xs) (+ 1 (total xs)))");
+  room.Tell("early", early);
+  ASSERT_TRUE(Learner::Run(*promotion, [] { return true; }));
+  room.learner().Apply(*promotion, 1);
+  room.Pose("late", "[int] -> int", "(lambda (xs) (- 1 (total xs)))");
+  room.Tell("late", late);
+  room.Promote();
+
+  for (const char* name : {"early", "late"}) {
+    EXPECT_THAT(Callees(room.Entry(name).function->code()),
+                ElementsAre(room.Entry("total").function));
+  }
+}
+
+TEST(Promotion, AStoppedJobIsPlannedAgain) {
+  Classroom room;
+  SolveMaps(room);
+  EXPECT_FALSE(Learner::Run(*room.learner().PlanPromotion(true), [] { return false; }));
+  EXPECT_THAT(room.Current(), IsEmpty());
+  room.Promote();
+  EXPECT_THAT(room.Current(), Contains("map-2"));
+}
+
+TEST(Promotion, TheLibraryOutlivesItsTasks) {
+  Classroom room;
+  SolveMaps(room);
+  room.Promote();
+  const std::vector<std::string> names = room.Current();
+  for (const TaskKey key : room.learner().Tasks()) room.learner().RemoveTask(key);
+  room.Solve("same", "int -> int", "(lambda (x) x)");
+  room.Promote();
+  EXPECT_THAT(room.Current(), ::testing::IsSupersetOf(names));
+}
+
+TEST(Promotion, AnEditedProblemShowsItsProgramRatherThanACallOfItself) {
+  Classroom room;
+  room.Solve("total", "[int] -> int", kSum);
+  room.Promote();
+  const std::string program = room.Program("total");
+  room.Solve("total", "[int] -> int", "(lambda (xs) (total xs))");
+  room.Promote();
+  EXPECT_EQ(room.Program("total"), program);
+  EXPECT_EQ(room.Entry("total").task, room.Key("total"));
+}
+
+TEST(Promotion, EachKindOfLearningCanBeSwitchedOff) {
+  Classroom none({.reuse = false, .mining = false, .weights = false});
+  SolveMaps(none);
+  EXPECT_EQ(none.learner().PlanPromotion(true), nullptr);
+
+  Classroom room({.reuse = false});
+  SolveMaps(room);
+  room.Promote();
+  EXPECT_THAT(room.Current(), ElementsAre("map-2"));
+
+  room.Restart(kReuseOnly);
+  room.Promote();
+  EXPECT_EQ(room.Current().size(), 7);
+  EXPECT_TRUE(room.Price("each0", "each1"));
+  EXPECT_FALSE(room.Price("each0", "map-2"));
+}
+
+}  // namespace
+}  // namespace levin::test
