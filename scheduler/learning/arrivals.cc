@@ -52,7 +52,7 @@ bool AddPrograms(const Knowledge& knowledge, const FormerNames& former, KnownTas
                                            ? std::move(candidate)
                                            : Modernise(knowledge, former, known, candidate);
     // A program that is known already keeps its verdict.
-    if (current && std::ranges::count(kept, current->program, &Candidate::program) == 0) {
+    if (current && !known.standing->Has(current->program)) {
       programs.push_back(std::move(*current));
     }
   }

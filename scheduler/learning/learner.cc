@@ -273,18 +273,21 @@ Changes Learner::Apply(Promotion& promotion, uint32_t sweep) {
   std::erase_if(next.tasks, [&](const auto& task) { return !current.tasks.contains(task.first); });
   for (const auto& [key, known] : current.tasks) {
     KnownTask& updated = next.tasks[key];
-    if (updated.task != known.task) {
+    const std::shared_ptr<const Standing>& planned = promotion.standings[key];
+    if (updated.task == known.task && planned == known.standing) continue;
+    std::vector<Candidate> news(known.standing->Candidates().begin(),
+                                known.standing->Candidates().end());
+    if (updated.task == known.task) {
+      std::erase_if(news,
+                    [&](const Candidate& candidate) { return planned->Has(candidate.program); });
+    } else {
       // It was added meanwhile.
-      updated.task = known.task;
-      updated.name = known.name;
-      updated.traits = known.traits;
-      SetPrograms(updated, {});
-      updated.unjudged = known.unjudged;
-    } else if (promotion.standings[key] == known.standing) {
-      continue;
+      std::string entry = std::move(updated.entry);
+      updated = known;
+      updated.entry = std::move(entry);
+      updated.standing = NoStanding();
     }
-    const std::span<const Candidate> meanwhile = known.standing->Candidates();
-    AddPrograms(next, state_->former_names, updated, {meanwhile.begin(), meanwhile.end()});
+    AddPrograms(next, state_->former_names, updated, std::move(news));
     Date(updated, known.standing->solved_sweep, known.standing->improved_sweep);
   }
   for (const uint64_t id : MinedOnlyIn(next.library, current.library))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -35,6 +36,9 @@ struct Standing {
   // The programs, or else the nearest miss.
   std::span<const Candidate> Candidates() const {
     return nearest_miss ? std::span(&*nearest_miss, 1) : std::span(programs);
+  }
+  bool Has(const Term& program) const {
+    return std::ranges::count(Candidates(), program, &Candidate::program) != 0;
   }
 };
 
