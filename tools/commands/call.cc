@@ -15,11 +15,10 @@
 namespace levin {
 namespace {
 
-Descriptor ReachDaemon(const CallOptions& options) {
+void ReachDaemon(int socket, const CallOptions& options) {
   const std::filesystem::path path = SocketPath(options.location, options.socket);
   const auto deadline = std::chrono::steady_clock::now() + options.wait;
-  while (true) {
-    if (std::optional<Descriptor> socket = ConnectTo(path)) return *std::move(socket);
+  while (!ConnectTo(socket, path)) {
     if (std::chrono::steady_clock::now() >= deadline) {
       throw StateError(fmt::format("no daemon is listening on {}", path.string()));
     }
@@ -43,7 +42,8 @@ ExitStatus RunCall(const CallOptions& options) {
                                         {"method", options.method},
                                         {"params", ParseJsonText(options.params)}}) +
                               '\n';
-  const Descriptor socket = ReachDaemon(options);
+  const FileDescriptor socket = OpenUnixSocket();
+  ReachDaemon(socket.get(), options);
   // If this fails, so does the wait for an answer.
   send(socket.get(), request.data(), request.size(), MSG_NOSIGNAL);
 

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "config/text.h"
 #include "fmt/core.h"
 
 namespace levin {
@@ -37,7 +38,8 @@ std::string Plural(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string Printable(std::string_view text) {
+std::string Printable(std::string_view bytes) {
+  const std::string text = EscapeInvalidUtf8(bytes);
   std::string printable;
   for (size_t i = 0; i < text.size(); ++i) {
     const auto byte = static_cast<uint8_t>(text[i]);

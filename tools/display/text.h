@@ -17,8 +17,8 @@ std::string FormatSeconds(double seconds);
 // "1 problem", "2 problems".
 std::string Plural(size_t count, std::string_view noun);
 
-// `text` with its control characters escaped, so that users' text cannot drive the terminal.
-std::string Printable(std::string_view text);
+// Escapes control characters and broken UTF-8, so that users' text cannot drive the terminal.
+std::string Printable(std::string_view bytes);
 
 // Lines of Printable cells, padded so that the columns line up.
 std::string FormatTable(const std::vector<std::vector<std::string>>& rows);

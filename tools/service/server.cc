@@ -15,7 +15,7 @@
 #include "boost/asio/thread_pool.hpp"
 #include "boost/asio/write.hpp"
 #include "tools/display/log.h"
-#include "tools/service/session.h"
+#include "tools/service/conversation.h"
 #include "tools/service/unix_socket.h"
 
 namespace levin {
@@ -29,7 +29,8 @@ class Server::Reactor {
   Reactor(Engine& engine, std::filesystem::path bank, const std::filesystem::path& socket)
       : service_{engine, std::move(bank), stopping_.get_token()},
         path_(socket),
-        acceptor_(io_, Protocol(), ListenAt(socket).Release()) {
+        acceptor_(io_, Protocol()) {
+    ListenAt(acceptor_.native_handle(), socket);
     Accept();
     thread_ = std::thread([this] { io_.run(); });
   }
@@ -56,11 +57,11 @@ class Server::Reactor {
 
   struct Client {
     Client(Protocol::socket connected, const Service& service)
-        : socket(std::move(connected)), session(service) {}
+        : socket(std::move(connected)), conversation(service) {}
 
     Protocol::socket socket;
     // These two pass to a lane's thread during a step.
-    Session session;
+    Conversation conversation;
     std::string output;
 
     std::array<char, 8192> input{};
@@ -93,29 +94,29 @@ class Server::Reactor {
     std::string().swap(client->output);
     Account(*client);
     if (!client->socket.is_open()) return;
-    if (const std::optional<Session::Lane> lane = client->session.NextStep()) {
+    if (const std::optional<Conversation::Lane> lane = client->conversation.NextStep()) {
       TakeStep(client, *lane);
-    } else if (client->session.wants_bytes() || client->session.wants_events()) {
+    } else if (client->conversation.wants_bytes() || client->conversation.wants_events()) {
       Wait(client);
     } else {
       Drop(*client);
     }
   }
 
-  void TakeStep(const ClientPtr& client, Session::Lane lane) {
+  void TakeStep(const ClientPtr& client, Conversation::Lane lane) {
     auto step = [this, client]() mutable {
       try {
-        client->output = client->session.Step();
+        client->output = client->conversation.Step();
         asio::post(io_, [this, client = std::move(client)] { Write(client); });
       } catch (const std::exception& error) {
         LogWarning(std::string("dropped a client: ") + error.what());
         asio::post(io_, [this, client = std::move(client)] { Drop(*client); });
       }
     };
-    if (lane == Session::Lane::kInstant) step();
-    if (lane == Session::Lane::kQuery) asio::post(queries_, step);
-    if (lane == Session::Lane::kEval) asio::post(evaluations_, step);
-    if (lane == Session::Lane::kSubmit) asio::post(submissions_, step);
+    if (lane == Conversation::Lane::kInstant) step();
+    if (lane == Conversation::Lane::kQuery) asio::post(queries_, step);
+    if (lane == Conversation::Lane::kEval) asio::post(evaluations_, step);
+    if (lane == Conversation::Lane::kSubmit) asio::post(submissions_, step);
   }
 
   // Failure is ignored: a client that has gone still has its last requests carried out.
@@ -127,8 +128,8 @@ class Server::Reactor {
 
   // Waits for bytes, for the client to hang up, or for Announce to cancel the wait.
   void Wait(const ClientPtr& client) {
-    client->awaits_events = client->session.wants_events();
-    if (!client->session.wants_bytes()) {
+    client->awaits_events = client->conversation.wants_events();
+    if (!client->conversation.wants_bytes()) {
       client->socket.async_wait(Protocol::socket::wait_error, [this, client](const ErrorCode& end) {
         if (end != asio::error::operation_aborted) Drop(*client);
         Advance(client);
@@ -138,7 +139,7 @@ class Server::Reactor {
     client->socket.async_read_some(asio::buffer(client->input),
                                    [this, client](const ErrorCode& error, size_t size) {
                                      if (error != asio::error::operation_aborted) {
-                                       client->session.Receive({client->input.data(), size});
+                                       client->conversation.Receive({client->input.data(), size});
                                      }
                                      Advance(client);
                                    });
@@ -148,7 +149,7 @@ class Server::Reactor {
   void Account(Client& client) {
     if (!client.socket.is_open()) return;
     held_bytes_ -= client.held_bytes;
-    client.held_bytes = client.session.backlog() + client.output.size();
+    client.held_bytes = client.conversation.backlog() + client.output.size();
     held_bytes_ += client.held_bytes;
     const auto is_hoarding = [&client](const Client& other) {
       return &other != &client && other.held_bytes > kMaxHeldBytes / kMaxClients;

@@ -4,7 +4,6 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <string>
@@ -28,7 +27,7 @@ class SocketAddress {
       : folder_(open(std::filesystem::absolute(path).parent_path().c_str(), O_PATH | O_CLOEXEC)) {
     const std::string name =
         fmt::format("/proc/self/fd/{}/{}", folder_.get(), path.filename().string());
-    if (folder_.get() < 0) RefuseSocket(path);
+    if (!folder_.is_open()) RefuseSocket(path);
     if (name.size() >= sizeof address_.sun_path) {
       errno = ENAMETOOLONG;
       RefuseSocket(path);
@@ -39,35 +38,32 @@ class SocketAddress {
   const sockaddr* get() const { return reinterpret_cast<const sockaddr*>(&address_); }
 
  private:
-  Descriptor folder_;
+  FileDescriptor folder_;
   sockaddr_un address_{.sun_family = AF_UNIX, .sun_path = {}};
 };
 
-Descriptor NewSocket() { return Descriptor(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)); }
-
 }  // namespace
-
-Descriptor::~Descriptor() {
-  if (number_ >= 0) close(number_);
-}
 
 std::filesystem::path SocketPath(const Location& location, const std::filesystem::path& chosen) {
   return chosen.empty() ? location.state_directory() / "socket" : chosen;
 }
 
-std::optional<Descriptor> ConnectTo(const std::filesystem::path& path) {
-  if (!std::filesystem::exists(path)) return std::nullopt;
-  const SocketAddress address(path);
-  Descriptor client = NewSocket();
-  if (connect(client.get(), address.get(), sizeof(sockaddr_un)) == 0) return client;
-  if (errno != ECONNREFUSED && errno != ENOENT) RefuseSocket(path);
-  return std::nullopt;
+FileDescriptor OpenUnixSocket() {
+  return FileDescriptor(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
 }
 
-Descriptor ListenAt(const std::filesystem::path& path) {
+bool ConnectTo(int socket, const std::filesystem::path& path) {
+  if (!std::filesystem::exists(path)) return false;
+  const SocketAddress address(path);
+  if (connect(socket, address.get(), sizeof(sockaddr_un)) == 0) return true;
+  if (errno != ECONNREFUSED && errno != ENOENT) RefuseSocket(path);
+  return false;
+}
+
+void ListenAt(int socket, const std::filesystem::path& path) {
   const std::filesystem::file_status existing = std::filesystem::symlink_status(path);
   if (std::filesystem::is_socket(existing)) {
-    if (ConnectTo(path)) {
+    if (ConnectTo(OpenUnixSocket().get(), path)) {
       throw StateError(fmt::format("another process is listening on {}", path.string()));
     }
     std::filesystem::remove(path);
@@ -75,14 +71,11 @@ Descriptor ListenAt(const std::filesystem::path& path) {
     throw InputError(fmt::format("{} exists and is not a socket", path.string()));
   }
   const SocketAddress address(path);
-  Descriptor listener = NewSocket();
   // The file takes its mode from the socket, so it is never open to others.
-  if (fchmod(listener.get(), S_IRUSR | S_IWUSR) != 0 ||
-      bind(listener.get(), address.get(), sizeof(sockaddr_un)) != 0 ||
-      listen(listener.get(), SOMAXCONN) != 0) {
+  if (fchmod(socket, S_IRUSR | S_IWUSR) != 0 ||
+      bind(socket, address.get(), sizeof(sockaddr_un)) != 0 || listen(socket, SOMAXCONN) != 0) {
     RefuseSocket(path);
   }
-  return listener;
 }
 
 }  // namespace levin

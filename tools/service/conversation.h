@@ -14,7 +14,7 @@
 
 namespace levin {
 
-// What all of a daemon's sessions share.
+// What all of a daemon's conversations share.
 struct Service {
   Engine& engine;
   std::filesystem::path bank;
@@ -22,22 +22,22 @@ struct Service {
   std::stop_token stopping;
 };
 
-// One client's conversation, apart from its socket: bytes in, and bytes out in short steps.
+// What one client says and is told, apart from its socket: bytes in, and bytes out in short steps.
 //
 // Nothing is queued. A batch is answered a request at a time, and a subscriber holds only its place
 // in the history, so a client that does not read costs one step's output. One thread at a time.
-class Session {
+class Conversation {
  public:
   // The kinds of step. Each but the first may be slow, and needs threads of its own if it is not to
   // hold up the others.
   enum class Lane : uint8_t { kInstant, kQuery, kEval, kSubmit };
 
-  explicit Session(const Service& service) : service_(service) {}
+  explicit Conversation(const Service& service) : service_(service) {}
 
   // No bytes mean that the client has finished sending. Requires that there is no step to take.
   void Receive(std::string_view bytes);
 
-  // Nothing if the session is waiting for bytes or events, or is over.
+  // Nothing if the conversation is waiting for bytes or events, or is over.
   std::optional<Lane> NextStep();
   // Takes the step that NextStep announced, and returns what to send before the next.
   std::string Step();

@@ -1,4 +1,4 @@
-#include "tools/service/session.h"
+#include "tools/service/conversation.h"
 
 #include <chrono>
 #include <future>
@@ -16,23 +16,23 @@ namespace {
 constexpr size_t kMaxInstantLineBytes = 4096;
 constexpr size_t kEventsPerStep = 256;
 
-Session::Lane LaneOf(std::string_view method) {
-  if (method == "eval") return Session::Lane::kEval;
-  if (method == "submit") return Session::Lane::kSubmit;
+Conversation::Lane LaneOf(std::string_view method) {
+  if (method == "eval") return Conversation::Lane::kEval;
+  if (method == "submit") return Conversation::Lane::kSubmit;
   if (method == "problems" || method == "problem" || method == "library") {
-    return Session::Lane::kQuery;
+    return Conversation::Lane::kQuery;
   }
-  return Session::Lane::kInstant;
+  return Conversation::Lane::kInstant;
 }
 
 }  // namespace
 
-void Session::Receive(std::string_view bytes) {
+void Conversation::Receive(std::string_view bytes) {
   wants_bytes_ = !bytes.empty();
   input_.Append(bytes);
 }
 
-std::optional<Session::Lane> Session::NextStep() {
+std::optional<Conversation::Lane> Conversation::NextStep() {
   if (IsAnswering()) return LaneOf(message_.requests[answered_].method);
   // Not before now, so that the response has been sent.
   if (shutdown_requested_) service_.engine.Stop();
@@ -44,14 +44,14 @@ std::optional<Session::Lane> Session::NextStep() {
   return std::nullopt;
 }
 
-std::string Session::Step() {
+std::string Conversation::Step() {
   if (IsAnswering()) return AnswerNext();
   if (!line_) return NextEvents();
   StartMessage(*line_);
   return {};
 }
 
-void Session::StartMessage(const LineBuffer::Line& line) {
+void Conversation::StartMessage(const LineBuffer::Line& line) {
   message_ = line.too_long ? rpc::OversizedMessage() : rpc::ParseMessage(line.text);
   message_bytes_ = line.text.size();
   answered_ = 0;
@@ -64,7 +64,7 @@ void Session::StartMessage(const LineBuffer::Line& line) {
   }
 }
 
-std::string Session::AnswerNext() {
+std::string Conversation::AnswerNext() {
   const rpc::Request& request = message_.requests[answered_++];
   std::string output;
   if (const auto response = rpc::Respond(request, [&] { return Dispatch(request); })) {
@@ -79,7 +79,7 @@ std::string Session::AnswerNext() {
   return output;
 }
 
-std::string Session::NextEvents() {
+std::string Conversation::NextEvents() {
   std::string output;
   for (const Event& event : service_.engine.EventsSince(*last_event_sent_, kEventsPerStep)) {
     output += rpc::Notification(
@@ -91,7 +91,7 @@ std::string Session::NextEvents() {
   return output;
 }
 
-boost::json::value Session::Dispatch(const rpc::Request& request) {
+boost::json::value Conversation::Dispatch(const rpc::Request& request) {
   const std::string& method = request.method;
   if (method == "submit") return Submit({request.params, {"id", "problem", "replace"}});
   if (method == "subscribe") return Subscribe({request.params, {"since"}});
@@ -105,7 +105,7 @@ boost::json::value Session::Dispatch(const rpc::Request& request) {
   return boost::json::object();
 }
 
-boost::json::value Session::Submit(const rpc::Params& params) const {
+boost::json::value Conversation::Submit(const rpc::Params& params) const {
   const auto problem = std::make_shared<const Problem>(
       SaveProblem(service_.bank, params.Text("id"), params.Any("problem"),
                   service_.engine.snapshot()->settings->scope,
@@ -125,7 +125,7 @@ boost::json::value Session::Submit(const rpc::Params& params) const {
   return DescribeProblem(*snapshot, *view);
 }
 
-boost::json::value Session::Subscribe(const rpc::Params& params) {
+boost::json::value Conversation::Subscribe(const rpc::Params& params) {
   const uint64_t latest = service_.engine.snapshot()->last_event;
   const uint64_t since = params.Has("since") ? params.Count("since") : latest;
   if (since > latest) {
