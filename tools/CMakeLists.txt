@@ -13,6 +13,8 @@ add_executable(levin main.cc)
 target_link_libraries(levin PRIVATE levin_tools CLI11::CLI11)
 target_compile_definitions(levin PRIVATE LEVIN_VERSION="${PROJECT_VERSION}")
 
+add_subdirectory(packaging)
+
 if(LEVIN_BENCHMARKS)
   find_package(benchmark REQUIRED)
   file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cc)
