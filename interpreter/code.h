@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <deque>
@@ -27,7 +26,11 @@ struct Code {
   // Makes a closure of `*body` over the first `captured` variables of the frame.
   static Code Lambda(const Code* const* body, uint32_t captured, uint32_t height);
 
-  Value Run(Machine& machine, const Value* frame) const { return run(*this, machine, frame); }
+  Value Run(Machine& machine, const Value* frame) const {
+    // Half of all nodes are variables, and this test is cheaper than a call.
+    return run == RunVariable ? frame[shape.count] : run(*this, machine, frame);
+  }
+  static Value RunVariable(const Code& code, Machine& machine, const Value* frame);
 
   Runner run;
   const Code* const* children;
@@ -43,8 +46,15 @@ struct Code {
 };
 
 // A closure is the words [body, height and captures, captured values...].
-Value MakeClosure(Machine& machine, const Code& body, uint32_t height,
-                  std::span<const Value> captured);
+inline Value MakeClosure(Machine& machine, const Code& body, uint32_t height,
+                         std::span<const Value> captured) {
+  Value* cells = machine.Allocate(2 + captured.size());
+  if (cells == nullptr) return machine.GiveUp();
+  cells[0] = Value::Raw(reinterpret_cast<uintptr_t>(&body));
+  cells[1] = Value::Raw((uint64_t{height} << 32) | captured.size());
+  CopyItems(Value::Sequence(captured.data(), captured.size()), cells + 2);
+  return Value::Closure(cells);
+}
 
 // Calls one closure any number of times, setting up its frame only once.
 class Caller {
@@ -56,7 +66,7 @@ class Caller {
     height_ = static_cast<int>(cells[1].bits() >> 32);
     const auto captured = static_cast<uint32_t>(cells[1].bits());
     frame_ = machine.Allocate(captured + arity);
-    if (frame_ != nullptr) parameters_ = std::copy_n(cells + 2, captured, frame_);
+    if (frame_ != nullptr) parameters_ = CopyItems(Value::Sequence(cells + 2, captured), frame_);
   }
 
   Value Call(std::span<const Value> arguments) {

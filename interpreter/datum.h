@@ -37,6 +37,9 @@ class Datum {
   std::shared_ptr<const std::vector<Value>> cells_;
 };
 
+// Views of `data`, valid while it lives.
+std::vector<Value> ValuesOf(std::span<const Datum> data);
+
 // The UTF-8 form of a `str`, or of a single `char`.
 std::string ToUtf8(Value text);
 

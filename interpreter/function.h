@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string_view>
 
@@ -14,6 +15,7 @@ namespace levin {
 class CompiledTerm;
 class Machine;
 struct Builtin;
+struct Resemblance;
 
 // Anything that a program can call: a built-in, a user's definition or a library entry. It is
 // immutable and addressed by content. Only built-ins have names; a Scope labels the rest.
@@ -61,8 +63,10 @@ class Function {
   Value Call(Machine& machine, const Value* arguments) const;
 
  private:
+  friend std::optional<Resemblance> Resemble(const FunctionPtr& function);
+
   Function() = default;
-  static FunctionPtr FamilyMember(Kind kind, std::string_view name, uint32_t number, Type type);
+  static FunctionPtr FamilyMember(Kind kind, const Builtin& family, uint32_t number, Type type);
 
   Kind kind_ = Kind::kBuiltin;
   uint32_t arity_ = 0;
@@ -75,6 +79,9 @@ class Function {
   std::unique_ptr<const CompiledTerm> compiled_;
   // The value of a definition that is plain data, worked out once.
   std::optional<Datum> constant_;
+  // What Resemble found, kept here so that it goes when the function does.
+  mutable std::once_flag resemblance_known_;
+  mutable std::shared_ptr<const Resemblance> resemblance_;
 };
 
 }  // namespace levin

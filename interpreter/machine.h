@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -17,14 +18,10 @@ class Machine {
  public:
   // The deepest nesting of calls, counted in term nodes. It keeps well inside a thread's stack.
   static constexpr int kMaxDepth = 16'000;
-  static constexpr size_t kItemsPerStep = 4;
 
   // The arena holds `capacity` words. Its pages are not touched until they are used.
   explicit Machine(size_t capacity)
-      : arena_(new Value[capacity]), top_(arena_.get() + 1), end_(arena_.get() + capacity) {
-    // So that `cons` may look at the word before any sequence in the arena.
-    arena_[0] = Value::Empty();
-  }
+      : arena_(new Value[capacity]), top_(arena_.get()), end_(arena_.get() + capacity) {}
 
   // Starts an evaluation that may take `steps`.
   void Refuel(int64_t steps) {
@@ -63,13 +60,37 @@ class Machine {
     return Value::Boxed(cell);
   }
 
+  // The list of `head` and then `tail`. A long list is copied with room to spare in front, so that
+  // building one item by item takes linear time.
+  Value Prepend(Value head, Value tail) {
+    const size_t size = tail.size() + 1;
+    if (tail.begin() == front_ && front_ != spare_ && size <= kMaxLength) {
+      *--front_ = head;
+      return Value::Sequence(front_, size);
+    }
+    const size_t spare =
+        size < kShortList || size > kMaxLength ? 0 : std::min(size, kMaxLength - size);
+    Value* cells = Allocate(spare + size);
+    if (cells == nullptr) return GiveUp();
+    if (spare != 0) {
+      spare_ = cells;
+      front_ = cells += spare;
+    }
+    cells[0] = head;
+    CopyItems(tail, cells + 1);
+    return Value::Sequence(cells, size);
+  }
+
   bool Owns(const Value* cells) const {
-    return std::less<>()(arena_.get(), cells) && std::less_equal<>()(cells, top_);
+    return std::less_equal<>()(arena_.get(), cells) && std::less<>()(cells, end_);
   }
   Value* Mark() const { return top_; }
   // Frees everything allocated since `mark`.
-  void Release(Value* mark) { top_ = mark; }
-  void Reset() { top_ = arena_.get() + 1; }
+  void Release(Value* mark) {
+    top_ = mark;
+    spare_ = front_;
+  }
+  void Reset() { Release(arena_.get()); }
 
   // Brackets a call of code that is `height` nodes tall. If Enter is false, return GiveUp().
   [[nodiscard]] bool Enter(int height) {
@@ -84,10 +105,15 @@ class Machine {
   void Leave(int height) { depth_ -= height; }
 
  private:
+  static constexpr size_t kShortList = 12;
+
   // NOLINTNEXTLINE(modernize-avoid-c-arrays): a vector would touch every page.
   std::unique_ptr<Value[]> arena_;
   Value* top_;
   Value* end_;
+  // The free words in front of the list that Prepend made last.
+  Value* spare_ = nullptr;
+  Value* front_ = nullptr;
   int64_t fuel_ = 0;
   int depth_ = 0;
   Failure limit_ = Failure::kOutOfSteps;

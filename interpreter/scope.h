@@ -28,6 +28,13 @@ class Scope {
   absl::flat_hash_map<uint64_t, std::string> names_;
 };
 
+// The name by which a built-in is known in every scope.
+std::string QualifiedName(const Function& builtin);
+
+// The parser's rules for words, byte by byte.
+bool IsNameCharacter(char c);
+bool LooksLikeNumber(std::string_view word);
+
 // Whether the parser reads `name` as one name: not a number, a keyword or a reserved word, and free
 // of spaces, brackets, quotes and semicolons.
 bool IsValidName(std::string_view name);

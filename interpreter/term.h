@@ -43,6 +43,8 @@ class Term {
   static Term Hole();
   // The expression for any data value: a literal, or `nil`, `list` and `tuple` around literals.
   static Term Quote(Value value, Type type);
+  // The variables of a lambda of that arity, in order, as its body sees them.
+  static std::vector<Term> Parameters(uint32_t arity);
   // The lambda that passes its parameters straight to `function`.
   static Term Reference(const FunctionPtr& function);
 
@@ -82,5 +84,8 @@ std::vector<FunctionPtr> Callees(const Term& term);
 
 // Whether the free variable `index` occurs in `term`.
 bool Uses(const Term& term, uint32_t index);
+
+// Whether any node of `term` is of that kind.
+bool Contains(const Term& term, Term::Kind kind);
 
 }  // namespace levin

@@ -25,6 +25,8 @@ std::string_view Describe(Failure failure);
 
 // The longest list or text.
 inline constexpr size_t kMaxLength = 0xffff;
+// How many items of data may be read or written for the price of one step.
+inline constexpr size_t kItemsPerStep = 4;
 
 // One machine word that views a run-time value, or holds the failure that took its place. It owns
 // nothing: the memory belongs to a Machine or a Datum.
@@ -111,6 +113,16 @@ class Value {
   uint64_t bits_;
 };
 
+// Copies a sequence's items to `out`, and returns their end there.
+inline Value* CopyItems(Value sequence, Value* out) {
+  // Most are so short that a call of memcpy would cost more than the copy.
+  for (const Value item : sequence) {
+    *out++ = item;
+    asm("");
+  }
+  return out;
+}
+
 // Sharing lets a value be far larger than its memory, so each walk below takes steps from `fuel`.
 // Once that is negative the walk stops, and its result means nothing.
 
@@ -131,6 +143,34 @@ uint64_t Hash(Value value, int64_t& fuel);
 
 // The number of scalars and sequences in the value.
 size_t Weight(Value value, int64_t& fuel);
+
+// The words of memory that a copy of `value` needs, apart from those that `keep` says may be
+// shared. Copy then makes it there, moving `cells` past what it uses.
+template <typename Keep>
+size_t CellsToCopy(Value value, const Keep& keep) {
+  if (value.is_boxed()) return keep(value.cells()) ? 0 : 1;
+  if (!value.is_sequence() || value.empty() || keep(value.cells())) return 0;
+  size_t count = value.size();
+  for (const Value item : value) count += item.is_small() ? 0 : CellsToCopy(item, keep);
+  return count;
+}
+
+template <typename Keep>
+Value Copy(Value value, const Keep& keep, Value*& cells) {
+  if (value.is_boxed() && !keep(value.cells())) {
+    *cells = *value.cells();
+    return Value::Boxed(cells++);
+  }
+  if (!value.is_sequence()) return value;
+  if (value.empty()) return Value::Empty();
+  if (keep(value.cells())) return value;
+  Value* items = cells;
+  cells += value.size();
+  for (size_t i = 0; i < value.size(); ++i) {
+    items[i] = value[i].is_small() ? value[i] : Copy(value[i], keep, cells);
+  }
+  return Value::Sequence(items, value.size());
+}
 
 // The same walks for values of known size, such as a Datum's.
 inline bool Equal(Value a, Value b) {

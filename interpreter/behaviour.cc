@@ -1,0 +1,181 @@
+#include "interpreter/behaviour.h"
+
+#include <algorithm>
+#include <mutex>
+#include <numeric>
+
+#include "interpreter/builtins.h"
+#include "interpreter/inference.h"
+
+namespace levin {
+namespace {
+
+constexpr size_t kTrials = 48;
+constexpr int64_t kTrialSteps = 20'000;
+constexpr size_t kTrialWords = size_t{1} << 17;
+
+// Runs functions on seeded arguments. An argument that is a function gives arbitrary results that
+// depend on its own arguments alone.
+class Trials {
+ public:
+  // The hash of the result of each trial, or nothing where it failed. Argument i is the one that is
+  // drawn for place order[i], so that functions with their parameters in another order compare.
+  std::optional<uint64_t> Run(const Function& function, Type type, std::span<const uint32_t> order,
+                              size_t trial) {
+    machine_.Reset();
+    machine_.Refuel(kTrialSteps);
+    data_.clear();
+    stand_ins_.clear();
+    std::vector<Value> arguments;
+    for (size_t i = 0; i < function.arity(); ++i) {
+      Random random(Mix(trial, order[i]));
+      arguments.push_back(Draw(type.parameters()[i], random));
+    }
+    const Value result = function.Call(machine_, arguments.data());
+    const uint64_t hash = Hash(result, machine_.fuel());
+    return machine_.Outcome(result).failed() ? std::nullopt : std::optional(hash);
+  }
+
+ private:
+  struct StandIn : Code {
+    Trials* trials;
+    Type type;
+    uint64_t seed;
+  };
+
+  Value Draw(Type type, Random& random) {
+    if (!type.is_function()) return data_.emplace_back(RandomDatum(type, random)).value();
+    StandIn& stand_in = stand_ins_.emplace_back(StandIn{{}, this, type, random.Next()});
+    stand_in.run = [](const Code& code, Machine&, const Value* frame) {
+      // NOLINTNEXTLINE(cppcoreguidelines-pro-type-static-cast-downcast)
+      const auto& self = static_cast<const StandIn&>(code);
+      int64_t& fuel = self.trials->machine_.fuel();
+      Random result(
+          Mix(self.seed, Hash(Value::Sequence(frame, self.type.parameters().size()), fuel)));
+      fuel -= kTrialSteps / 500;
+      return self.trials->Draw(self.type.result(), result);
+    };
+    return MakeClosure(machine_, stand_in, 1, {});
+  }
+
+  Machine machine_{kTrialWords};
+  std::vector<Datum> data_;
+  std::deque<StandIn> stand_ins_;
+};
+
+// Trials can stand in only for functions of data.
+bool CanBeTried(const Function& function) {
+  const auto is_first_order = [](Type type) {
+    return type.is_function() ? std::ranges::all_of(type.arguments(), &Type::is_data)
+                              : type.is_data();
+  };
+  return function.type().result().is_data() &&
+         function.arity() == function.type().parameters().size() &&
+         std::ranges::all_of(function.type().parameters(), is_first_order);
+}
+
+std::vector<uint32_t> InOrder(size_t size) {
+  std::vector<uint32_t> order(size);
+  std::iota(order.begin(), order.end(), 0);
+  return order;
+}
+
+bool BehavesLike(const Function& function, const Function& builtin, std::span<const uint32_t> order,
+                 Trials& trials) {
+  std::vector<Type> parameters(order.size());
+  for (size_t i = 0; i < order.size(); ++i) parameters[order[i]] = function.type().parameters()[i];
+  const std::optional<Type> common =
+      Unify(Type::Function(parameters, function.type().result()), builtin.type());
+  if (!common) return false;
+  const Type type = Ground(*common);
+  for (size_t i = 0; i < order.size(); ++i) parameters[i] = type.parameters()[order[i]];
+  const Type reordered = Type::Function(parameters, type.result());
+  const std::vector<uint32_t> same_order = InOrder(order.size());
+  size_t agreed = 0;
+  for (size_t trial = 0; trial < kTrials; ++trial) {
+    const std::optional<uint64_t> expected = trials.Run(builtin, type, same_order, trial);
+    if (!expected) continue;
+    if (trials.Run(function, reordered, order, trial) != expected) return false;
+    ++agreed;
+  }
+  return agreed >= kTrials / 8;
+}
+
+// A test that is cheap enough to try every built-in and order with.
+bool MayFit(Type a, Type b) {
+  return a.kind() == Type::Kind::kVariable || b.kind() == Type::Kind::kVariable ||
+         (a.kind() == b.kind() && std::ranges::equal(a.arguments(), b.arguments(), MayFit));
+}
+
+std::optional<Resemblance> FindResemblance(const Function& function) {
+  if (function.arity() == 0 || !CanBeTried(function)) return std::nullopt;
+  Trials trials;
+  for (const FunctionPtr& builtin : Builtins()) {
+    if (builtin->arity() != function.arity() || builtin->kind() == Function::Kind::kGet ||
+        !MayFit(builtin->type().result(), function.type().result())) {
+      continue;
+    }
+    std::vector<uint32_t> order = InOrder(function.arity());
+    const auto may_fit = [&](Type parameter, uint32_t place) {
+      return MayFit(parameter, builtin->type().parameters()[place]);
+    };
+    do {
+      if (std::ranges::equal(function.type().parameters(), order, may_fit) &&
+          BehavesLike(function, *builtin, order, trials)) {
+        return Resemblance{.builtin = builtin, .order = order};
+      }
+    } while (std::ranges::next_permutation(order).found);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Datum RandomDatum(Type type, Random& random) {
+  constexpr std::u32string_view kCharacters = U"aabbeZQ 12-é";
+  std::vector<Datum> items;
+  switch (type.kind()) {
+    case Type::Kind::kBool:
+      return Datum::Bool(random.Below(2) == 0);
+    case Type::Kind::kChar:
+      return Datum::Char(kCharacters[random.Below(kCharacters.size())]);
+    case Type::Kind::kList:
+      items.resize(random.Below(8));
+      for (Datum& item : items) item = RandomDatum(type.element(), random);
+      return Datum::Sequence(items);
+    case Type::Kind::kTuple:
+      for (const Type field : type.arguments()) items.push_back(RandomDatum(field, random));
+      return Datum::Sequence(items);
+    default:
+      // Mostly so small that they repeat, and can index the lists.
+      return Datum::Int(static_cast<int64_t>(random.Below(random.Below(3) == 0 ? 20 : 5)));
+  }
+}
+
+uint64_t Fingerprint(const FunctionPtr& function) {
+  if (!CanBeTried(*function)) return function->id();
+  const Type type = Ground(function->type());
+  const std::vector<uint32_t> order = InOrder(function->arity());
+  Trials trials;
+  uint64_t fingerprint = type.hash();
+  bool gave_a_value = false;
+  for (size_t trial = 0; trial < kTrials; ++trial) {
+    const std::optional<uint64_t> result = trials.Run(*function, type, order, trial);
+    gave_a_value = gave_a_value || result.has_value();
+    fingerprint = Mix(fingerprint, result.value_or(0));
+  }
+  return gave_a_value ? fingerprint : function->id();
+}
+
+std::optional<Resemblance> Resemble(const FunctionPtr& function) {
+  if (!function->is_defined())
+    return Resemblance{.builtin = function, .order = InOrder(function->arity())};
+  std::call_once(function->resemblance_known_, [&] {
+    if (auto found = FindResemblance(*function)) {
+      function->resemblance_ = std::make_shared<const Resemblance>(std::move(*found));
+    }
+  });
+  return function->resemblance_ ? std::optional(*function->resemblance_) : std::nullopt;
+}
+
+}  // namespace levin

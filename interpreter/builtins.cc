@@ -1,0 +1,39 @@
+#include "interpreter/builtins.h"
+
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "interpreter/builtins/tables.h"
+
+namespace levin {
+namespace {
+
+struct BuiltinRegistry {
+  BuiltinRegistry() {
+    for (const auto table : {builtins::Logic(), builtins::Numbers(), builtins::Lists(),
+                             builtins::Collections(), builtins::HigherOrder(), builtins::Text()}) {
+      for (const Builtin& builtin : table) all.push_back(Function::FromBuiltin(builtin));
+    }
+    all.insert(all.end(), {Function::List(1), Function::Tuple(2), Function::Get(0)});
+    for (const FunctionPtr& function : all) by_name.emplace(function->builtin_name(), function);
+  }
+
+  std::vector<FunctionPtr> all;
+  absl::flat_hash_map<std::string_view, FunctionPtr> by_name;
+};
+
+const BuiltinRegistry& Registry() {
+  static const BuiltinRegistry registry;
+  return registry;
+}
+
+}  // namespace
+
+std::span<const FunctionPtr> Builtins() { return Registry().all; }
+
+FunctionPtr FindBuiltin(std::string_view name) {
+  const auto found = Registry().by_name.find(name);
+  return found == Registry().by_name.end() ? nullptr : found->second;
+}
+
+}  // namespace levin

@@ -1,0 +1,200 @@
+// The built-ins that take functions. The first failure of a call ends the whole.
+#include "interpreter/builtins/tables.h"
+
+namespace levin::builtins {
+namespace {
+
+// The list of item(0), ..., item(size - 1), worked out in that order.
+template <typename Item>
+Value Tabulate(Machine& machine, size_t size, const Item& item) {
+  Value* items = machine.Allocate(size);
+  if (items == nullptr) return machine.GiveUp();
+  for (size_t i = 0; i < size; ++i) {
+    items[i] = item(i);
+    if (items[i].failed()) return items[i];
+  }
+  return Value::Sequence(items, size);
+}
+
+// How many items of `list` come before the first on which `test` does not give `truth`.
+Value Leading(Machine& machine, Value test, bool truth, Value list) {
+  Caller call(machine, test, 1);
+  for (size_t i = 0; i < list.size(); ++i) {
+    const Value result = call(list[i]);
+    if (result.failed()) return result;
+    if (result.AsBool() != truth) return Length(list.Slice(0, i));
+  }
+  return Length(list);
+}
+
+Value Map(Machine& machine, Value function, Value list) {
+  Caller call(machine, function, 1);
+  return Tabulate(machine, list.size(), [&](size_t i) { return call(list[i]); });
+}
+
+Value ZipWith(Machine& machine, Value function, Value firsts, Value seconds) {
+  Caller call(machine, function, 2);
+  return Tabulate(machine, std::min(firsts.size(), seconds.size()),
+                  [&](size_t i) { return call(firsts[i], seconds[i]); });
+}
+
+Value Scan(Machine& machine, Value function, Value list) {
+  Caller call(machine, function, 2);
+  Value total = Value::Empty();
+  return Tabulate(machine, list.size(),
+                  [&](size_t i) { return total = i == 0 ? list[0] : call(total, list[i]); });
+}
+
+Value Filter(Machine& machine, Value test, Value list) {
+  Caller call(machine, test, 1);
+  Value* kept = machine.Allocate(list.size());
+  if (kept == nullptr) return machine.GiveUp();
+  size_t size = 0;
+  for (const Value item : list) {
+    const Value keep = call(item);
+    if (keep.failed()) return keep;
+    kept[size] = item;
+    size += keep.AsBool() ? 1 : 0;
+  }
+  return Value::Sequence(kept, size);
+}
+
+Value ConcatMap(Machine& machine, Value function, Value list) {
+  Caller call(machine, function, 1);
+  Builder built(machine);
+  for (const Value item : list) {
+    const Value part = call(item);
+    if (part.failed()) return part;
+    if (!built.AddAll(part)) return machine.GiveUp();
+  }
+  return built.Finish();
+}
+
+Value Fold(Machine& machine, Value function, Value total, Value list) {
+  Caller call(machine, function, 2);
+  for (size_t i = list.size(); i-- > 0 && !total.failed();) total = call(list[i], total);
+  return total;
+}
+
+Value FoldLeft(Machine& machine, Value function, Value total, Value list) {
+  Caller call(machine, function, 2);
+  for (size_t i = 0; i < list.size() && !total.failed(); ++i) total = call(total, list[i]);
+  return total;
+}
+
+Value TakeWhile(Machine& machine, Value test, Value list) {
+  const Value count = Leading(machine, test, true, list);
+  return count.failed() ? count : list.Slice(0, count.AsInt());
+}
+
+Value DropWhile(Machine& machine, Value test, Value list) {
+  const Value count = Leading(machine, test, true, list);
+  return count.failed() ? count : list.From(count.AsInt());
+}
+
+Value All(Machine& machine, Value test, Value list) {
+  const Value count = Leading(machine, test, true, list);
+  return count.failed() ? count : Value::Bool(list.From(count.AsInt()).empty());
+}
+
+Value Any(Machine& machine, Value test, Value list) {
+  const Value count = Leading(machine, test, false, list);
+  return count.failed() ? count : Value::Bool(!list.From(count.AsInt()).empty());
+}
+
+Value SortBy(Machine& machine, Value key, Value list) {
+  const Value keys = Map(machine, key, list);
+  if (keys.failed()) return keys;
+  return Build(machine, list.size(), [&](Value* out) {
+    Value* end = out + list.size();
+    for (size_t i = 0; i < list.size(); ++i) out[i] = Value::Raw(i);
+    SortItems(machine, out, end,
+              [&](Value a, Value b) { return Less(machine, keys[a.bits()], keys[b.bits()]); });
+    return std::transform(out, end, out, [&](Value place) { return list[place.bits()]; });
+  });
+}
+
+Value Unfold(Machine& machine, Value done, Value item, Value next, Value seed) {
+  Caller call_done(machine, done, 1);
+  Caller call_item(machine, item, 1);
+  Caller call_next(machine, next, 1);
+  Builder built(machine);
+  for (; !seed.failed(); seed = call_next(seed)) {
+    const Value stop = call_done(seed);
+    if (stop.failed()) return stop;
+    if (stop.AsBool()) return built.Finish();
+    const Value made = call_item(seed);
+    if (made.failed()) return made;
+    if (!built.Add(made)) return machine.GiveUp();
+  }
+  return seed;
+}
+
+Value ParaNat(Machine& machine, Value function, Value count, Value total) {
+  if (count.AsInt() < 0) return Value::Failed(Failure::kBadArgument);
+  // Each round takes a step, so there is no need to start on more than can be finished.
+  if (count.AsInt() > machine.fuel()) return Value::Failed(Failure::kOutOfSteps);
+  Caller call(machine, function, 2);
+  for (int64_t i = 0; i < count.AsInt() && !total.failed(); ++i)
+    total = call(Value::Small(i), total);
+  return total;
+}
+
+Value ParaList(Machine& machine, Value function, Value list, Value total) {
+  Caller call(machine, function, 3);
+  for (size_t i = list.size(); i-- > 0 && !total.failed();)
+    total = call(list[i], list.From(i + 1), total);
+  return total;
+}
+
+Value AnaList(Machine& machine, Value function, Value list) {
+  Caller call(machine, function, 1);
+  Builder built(machine);
+  for (list = call(list); !list.failed(); list = call(list.From(1))) {
+    if (list.empty()) return built.Finish();
+    if (!built.Add(list[0])) return machine.GiveUp();
+  }
+  return list;
+}
+
+constexpr std::string_view kSelect = "(a -> bool) -> [a] -> [a]";
+constexpr std::string_view kQuantify = "(a -> bool) -> [a] -> bool";
+constexpr std::array kHigherOrder{
+    Strict<Map>("map", "(a -> b) -> [a] -> [b]", "(map f xs)", "f of each item."),
+    Strict<Filter>("filter", kSelect, "(filter p xs)", "The items for which p holds."),
+    Strict<Fold>("fold", "(a -> b -> b) -> b -> [a] -> b", "(fold f z xs)",
+                 "Folds from the right, starting at z and calling (f x acc)."),
+    Strict<FoldLeft>("fold-left", "(a -> b -> a) -> a -> [b] -> a", "(fold-left f z xs)",
+                     "Folds from the left, starting at z and calling (f acc x)."),
+    Strict<Scan>("scan", "(a -> a -> a) -> [a] -> [a]", "(scan f xs)",
+                 "The running totals: the first item, then (f total x) for each of the rest."),
+    Strict<ZipWith>("zip-with", "(a -> b -> c) -> [a] -> [b] -> [c]", "(zip-with f xs ys)",
+                    "f of each pair of items, as far as the shorter list goes."),
+    Strict<ConcatMap>("concat-map", "(a -> [b]) -> [a] -> [b]", "(concat-map f xs)",
+                      "f of each item, end to end."),
+    Strict<TakeWhile>("take-while", kSelect, "(take-while p xs)",
+                      "The items before the first for which p does not hold."),
+    Strict<DropWhile>("drop-while", kSelect, "(drop-while p xs)", "What `take-while` leaves."),
+    Strict<All>("all", kQuantify, "(all p xs)",
+                "Whether p holds for every item. Stops at the first that settles it."),
+    Strict<Any>("any", kQuantify, "(any p xs)",
+                "Whether p holds for some item. Stops at the first that settles it."),
+    Strict<SortBy>("sort-by", "(a -> b) -> [a] -> [a]", "(sort-by f xs)",
+                   "The items in order of f. Ties keep their order."),
+    Strict<Unfold>("unfold", "(a -> bool) -> (a -> b) -> (a -> a) -> a -> [b]",
+                   "(unfold done item next seed)",
+                   "item of seed, of (next seed) and so on, until done holds."),
+    Strict<ParaNat>("paranat", "(int -> a -> a) -> int -> a -> a", "(paranat f n x)",
+                    "x if n is 0, else (f (dec n) (paranat f (dec n) x)). Fails if n is negative.",
+                    kPartial),
+    Strict<ParaList>("paralist", "(a -> [a] -> b -> b) -> [a] -> b -> b", "(paralist f xs x)",
+                     "x if xs is empty, else (f head tail (paralist f tail x))."),
+    Strict<AnaList>("analist", "([a] -> [a]) -> [a] -> [a]", "(analist f xs)",
+                    "Empty if (f xs) is, else its head followed by analist f of its tail."),
+};
+
+}  // namespace
+
+std::span<const Builtin> HigherOrder() { return kHigherOrder; }
+
+}  // namespace levin::builtins

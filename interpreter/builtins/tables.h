@@ -1,0 +1,136 @@
+// The tables of built-ins, and what their definitions share.
+//
+// A built-in is an ordinary C++ function of a Machine and its arguments. None of those is a
+// failure.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <span>
+#include <utility>
+
+#include "interpreter/builtins.h"
+
+namespace levin::builtins {
+
+std::span<const Builtin> Logic();
+std::span<const Builtin> Numbers();
+std::span<const Builtin> Lists();
+std::span<const Builtin> Collections();
+std::span<const Builtin> HigherOrder();
+std::span<const Builtin> Text();
+
+inline constexpr Builtin kListFamily{.name = "list",
+                                     .type = "a -> [a]",
+                                     .usage = "(list x ...)",
+                                     .summary = "The list of its arguments."};
+inline constexpr Builtin kTupleFamily{.name = "tuple",
+                                      .type = "a -> b -> (a, b)",
+                                      .usage = "(tuple a b ...)",
+                                      .summary = "The tuple of its two or more arguments."};
+inline constexpr Builtin kGetFamily{.name = "get",
+                                    .type = "(a, b) -> a",
+                                    .usage = "(get K t)",
+                                    .summary = "Field K of a tuple, from 0. K must be a literal."};
+
+enum Traits : uint8_t { kTotal = 0, kPartial = 1, kCommutative = 2 };
+
+// Makes the two entry points of a built-in from the C++ function that says what it means.
+template <auto kMeaning>
+struct Entry;
+
+template <typename... Values, Value (*kMeaning)(Machine&, Values...)>
+struct Entry<kMeaning> {
+  static constexpr size_t kArity = sizeof...(Values);
+
+  static Value Native(Machine& machine, [[maybe_unused]] const Value* arguments) {
+    return [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
+      return kMeaning(machine, arguments[kIndex]...);
+    }(std::make_index_sequence<kArity>());
+  }
+
+  static Value Run(const Code& code, Machine& machine, const Value* frame) {
+    std::array<Value, kArity + 1> arguments;
+#pragma GCC unroll 4
+    for (size_t i = 0; i != kArity; ++i) {
+      arguments[i] = code.children[i]->Run(machine, frame);
+      if (arguments[i].failed()) return arguments[i];
+    }
+    --machine.fuel();
+    return Native(machine, arguments.data());
+  }
+};
+
+template <auto kMeaning>
+constexpr Builtin Strict(std::string_view name, std::string_view type, std::string_view usage,
+                         std::string_view summary, int traits = kTotal) {
+  return {.name = name,
+          .type = type,
+          .usage = usage,
+          .summary = summary,
+          .native = Entry<kMeaning>::Native,
+          .runner = Entry<kMeaning>::Run,
+          .commutative = (traits & kCommutative) != 0,
+          .partial = (traits & kPartial) != 0};
+}
+
+inline Value Length(Value sequence) { return Value::Small(static_cast<int64_t>(sequence.size())); }
+
+inline bool Less(Machine& machine, Value a, Value b) {
+  if (a.is_small() && b.is_small()) return a.AsInt() < b.AsInt();
+  return Compare(a, b, machine.fuel()) < 0;
+}
+
+// A new sequence of at most `capacity` items. `fill` writes them and returns their end.
+template <typename Fill>
+Value Build(Machine& machine, size_t capacity, const Fill& fill) {
+  Value* items = machine.Allocate(capacity);
+  if (items == nullptr) return machine.GiveUp();
+  return Value::Sequence(items, fill(items) - items);
+}
+
+// Sorts stably. Short lists, which are most, need no buffer.
+template <typename Before>
+void SortItems(Machine& machine, Value* first, Value* last, const Before& before) {
+  constexpr ptrdiff_t kShort = 24;
+  machine.Touch((last - first) * std::bit_width(static_cast<size_t>(last - first)));
+  if (last - first > kShort) return std::stable_sort(first, last, before);
+  for (Value* next = first; next != last; ++next) {
+    const Value item = *next;
+    Value* place = next;
+    for (; place != first && before(item, place[-1]); --place) *place = place[-1];
+    *place = item;
+  }
+}
+
+// A sequence whose length is not known in advance.
+class Builder {
+ public:
+  explicit Builder(Machine& machine) : machine_(machine) {}
+
+  // False means that the caller must return GiveUp().
+  [[nodiscard]] bool Add(Value item) { return AddAll(Value::Sequence(&item, 1)); }
+  [[nodiscard]] bool AddAll(Value items) {
+    const size_t needed = size_ + items.size();
+    if (needed > capacity_) {
+      capacity_ = std::max(needed, std::min(2 * needed + 6, kMaxLength));
+      Value* grown = machine_.Allocate(capacity_);
+      if (grown == nullptr) return false;
+      CopyItems(Finish(), grown);
+      items_ = grown;
+    }
+    CopyItems(items, items_ + size_);
+    size_ = needed;
+    return true;
+  }
+  Value Finish() const { return Value::Sequence(items_, size_); }
+
+ private:
+  Machine& machine_;
+  Value* items_ = nullptr;
+  size_t size_ = 0;
+  size_t capacity_ = 0;
+};
+
+}  // namespace levin::builtins

@@ -1,0 +1,152 @@
+// The built-ins for text. They agree with Python's string methods, so that exports can use those.
+#include <fmt/format.h>
+#include <unicase.h>
+#include <unictype.h>
+
+#include <cstdlib>
+#include <memory>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "interpreter/builtins/tables.h"
+
+namespace levin::builtins {
+namespace {
+
+constexpr Value kNotInDomain = Value::Failed(Failure::kBadArgument);
+
+bool IsAscii(Value character) { return character.AsChar() < 0x80; }
+
+bool IsBlank(Value character) {
+  const char32_t c = character.AsChar();
+  if (IsAscii(character)) return (c >= 0x1c && c <= ' ') || (c >= '\t' && c <= '\r');
+  return c == 0x85 || uc_is_general_category_withtable(c, UC_CATEGORY_MASK_Z);
+}
+
+// Full case mapping, in which one character may become several, as ß does.
+template <bool kUpper>
+Value ChangeCase(Machine& machine, Value text) {
+  if (std::ranges::all_of(text, IsAscii)) {
+    return Build(machine, text.size(), [&](Value* out) {
+      return std::transform(text.begin(), text.end(), out, [](Value c) {
+        return Value::Small(kUpper ? absl::ascii_toupper(c.AsChar())
+                                   : absl::ascii_tolower(c.AsChar()));
+      });
+    });
+  }
+  if (!machine.Spend(4 * text.size())) return machine.GiveUp();
+  std::vector<uint32_t> original(text.size());
+  std::ranges::transform(text, original.begin(), &Value::AsChar);
+  size_t size = 0;
+  const std::unique_ptr<uint32_t, void (*)(void*)> changed(
+      (kUpper ? u32_toupper : u32_tolower)(original.data(), original.size(), nullptr, nullptr,
+                                           nullptr, &size),
+      std::free);
+  if (changed == nullptr) return Value::Failed(Failure::kTooLarge);
+  return Build(machine, size, [&](Value* out) {
+    return std::transform(changed.get(), changed.get() + size, out, Value::Small);
+  });
+}
+
+Value Capitalize(Machine& machine, Value text) {
+  if (text.empty()) return text;
+  const Value first = ChangeCase<true>(machine, text.Slice(0, 1));
+  const Value rest = ChangeCase<false>(machine, text.From(1));
+  if (first.failed() || rest.failed()) return machine.GiveUp();
+  return Build(machine, first.size() + rest.size(),
+               [&](Value* out) { return CopyItems(rest, CopyItems(first, out)); });
+}
+
+Value Trim(Machine& machine, Value text) {
+  const Value* start = std::find_if_not(text.begin(), text.end(), IsBlank);
+  const Value* end = text.end();
+  while (end != start && IsBlank(end[-1])) --end;
+  machine.Touch(text.size() - (end - start));
+  return Value::Sequence(start, end - start);
+}
+
+Value Words(Machine& machine, Value text) {
+  machine.Touch(text.size());
+  return Build(machine, (text.size() + 1) / 2, [&](Value* out) {
+    for (const Value* end = text.begin();;) {
+      const Value* start = std::find_if_not(end, text.end(), IsBlank);
+      if (start == text.end()) return out;
+      end = std::find_if(start, text.end(), IsBlank);
+      *out++ = Value::Sequence(start, end - start);
+    }
+  });
+}
+
+Value Show(Machine& machine, Value number) {
+  const fmt::format_int digits(number.AsInt());
+  --machine.fuel();
+  return Build(machine, digits.size(), [&](Value* out) {
+    return std::transform(digits.data(), digits.data() + digits.size(), out, Value::Small);
+  });
+}
+
+Value ParseInt(Machine& machine, Value text) {
+  const bool negative = !text.empty() && text[0].AsChar() == '-';
+  const Value digits = text.From(negative ? 1 : 0);
+  const auto is_digit = [](Value c) { return c.AsChar() >= '0' && c.AsChar() <= '9'; };
+  if (digits.empty() || !is_digit(digits[0])) return kNotInDomain;
+  machine.Touch(2 * digits.size());
+  if (!std::ranges::all_of(digits, is_digit)) return kNotInDomain;
+  int64_t number = 0;
+  for (const Value c : digits) {
+    const int64_t digit = c.AsInt() - '0';
+    if (__builtin_mul_overflow(number, 10, &number) ||
+        __builtin_add_overflow(number, negative ? -digit : digit, &number)) {
+      return Value::Failed(Failure::kOverflow);
+    }
+  }
+  return machine.Int(number);
+}
+
+template <uint32_t kCategories>
+Value IsInCategory(Machine& /*machine*/, Value character) {
+  return Value::Bool(uc_is_general_category_withtable(character.AsChar(), kCategories));
+}
+
+Value IsUpper(Machine& /*machine*/, Value character) {
+  return Value::Bool(uc_is_property_uppercase(character.AsChar()));
+}
+
+Value Ord(Machine& /*machine*/, Value character) { return character; }
+
+Value Chr(Machine& /*machine*/, Value number) {
+  const int64_t n = number.AsInt();
+  const bool is_surrogate = n >= 0xd800 && n <= 0xdfff;
+  return n >= 0 && n <= 0x10ffff && !is_surrogate ? number : kNotInDomain;
+}
+
+constexpr std::array kText{
+    Strict<ChangeCase<true>>("upper", "str -> str", "(upper s)", "s in upper case."),
+    Strict<ChangeCase<false>>("lower", "str -> str", "(lower s)", "s in lower case."),
+    Strict<Capitalize>("capitalize", "str -> str", "(capitalize s)",
+                       "`upper` of the first character, followed by `lower` of the rest."),
+    Strict<Trim>("trim", "str -> str", "(trim s)", "s without white space at either end."),
+    Strict<Words>("words", "str -> [str]", "(words s)",
+                  "The pieces of s between runs of white space."),
+    Strict<Show>("show", "int -> str", "(show n)", "n in decimal."),
+    Strict<ParseInt>("parse-int", "str -> int", "(parse-int s)",
+                     "The integer that s spells. Fails unless s is digits from 0 to 9, after an "
+                     "optional minus sign.",
+                     kPartial),
+    Strict<IsInCategory<UC_CATEGORY_MASK_Nd>>("digit?", "char -> bool", "(digit? c)",
+                                              "Whether c is a decimal digit, in any script."),
+    Strict<IsInCategory<UC_CATEGORY_MASK_L>>("letter?", "char -> bool", "(letter? c)",
+                                             "Whether c is a letter."),
+    Strict<IsUpper>("upper?", "char -> bool", "(upper? c)", "Whether c is in upper case."),
+    Strict<Ord>("ord", "char -> int", "(ord c)", "The code point of c."),
+    Strict<Chr>(
+        "chr", "int -> char", "(chr n)",
+        "The character with code point n. Fails if there is none; surrogates are not characters.",
+        kPartial),
+};
+
+}  // namespace
+
+std::span<const Builtin> Text() { return kText; }
+
+}  // namespace levin::builtins

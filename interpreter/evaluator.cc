@@ -1,0 +1,31 @@
+#include "interpreter/evaluator.h"
+
+#include "absl/container/inlined_vector.h"
+
+namespace levin {
+namespace {
+
+// 16 MB. The result, counted without its sharing, may be as large.
+constexpr size_t kArenaWords = size_t{1} << 21;
+
+}  // namespace
+
+Evaluator::Evaluator(const Term& program, int64_t step_limit)
+    : program_(program), machine_(kArenaWords), step_limit_(step_limit) {}
+
+Value Evaluator::Run(std::span<const Datum> arguments) {
+  absl::InlinedVector<Value, 4> values;
+  for (const Datum& argument : arguments) values.push_back(argument.value());
+  return Run(std::span<const Value>(values));
+}
+
+Value Evaluator::Run(std::span<const Value> arguments) {
+  machine_.Reset();
+  machine_.Refuel(step_limit_);
+  const Value result = program_.Call(machine_, arguments.data());
+  const size_t weight = Weight(result, machine_.fuel());
+  steps_ = step_limit_ - machine_.fuel();
+  return weight > kArenaWords ? Value::Failed(Failure::kTooLarge) : machine_.Outcome(result);
+}
+
+}  // namespace levin

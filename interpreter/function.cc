@@ -1,0 +1,93 @@
+#include "interpreter/function.h"
+
+#include "interpreter/builtins.h"
+#include "interpreter/builtins/tables.h"
+#include "interpreter/errors.h"
+#include "interpreter/evaluator.h"
+#include "interpreter/hash.h"
+#include "interpreter/inference.h"
+
+namespace levin {
+
+Function::~Function() = default;
+
+FunctionPtr Function::Define(Term code, std::optional<Type> declared) {
+  if (Contains(code, Term::Kind::kHole)) throw InputError("only a sketch may have a hole (?)");
+  std::shared_ptr<Function> function(new Function);
+  function->kind_ = Kind::kDefined;
+  function->type_ = InferType(code, declared);
+  function->id_ = function->symbol_ = Mix(code.hash(), function->type_.hash());
+  function->compiled_ = std::make_unique<const CompiledTerm>(code);
+  function->arity_ = function->compiled_->arity();
+  if (function->type_.is_data()) {
+    Evaluator evaluator(code);
+    const Value value = evaluator.Run(std::span<const Value>());
+    if (!value.failed()) function->constant_ = Datum(value);
+  }
+  function->code_ = std::move(code);
+  return function;
+}
+
+FunctionPtr Function::FromBuiltin(const Builtin& builtin) {
+  std::shared_ptr<Function> function(new Function);
+  function->builtin_ = &builtin;
+  function->type_ = ParseType(builtin.type);
+  function->arity_ = function->type_.parameters().size();
+  function->id_ = function->symbol_ = HashBytes(builtin.name);
+  return function;
+}
+
+FunctionPtr Function::FamilyMember(Kind kind, const Builtin& family, uint32_t number, Type type) {
+  std::shared_ptr<Function> function(new Function);
+  function->kind_ = kind;
+  function->builtin_ = &family;
+  function->type_ = type;
+  function->arity_ = type.parameters().size();
+  function->field_ = number;
+  function->symbol_ = HashBytes(family.name);
+  function->id_ = Mix(function->symbol_, number);
+  return function;
+}
+
+FunctionPtr Function::Tuple(uint32_t size) {
+  std::vector<Type> fields;
+  fields.reserve(size);
+  for (uint32_t i = 0; i < size; ++i) fields.push_back(Type::Variable(i));
+  return FamilyMember(Kind::kTuple, builtins::kTupleFamily, size,
+                      Type::Function(fields, Type::Tuple(fields)));
+}
+
+FunctionPtr Function::List(uint32_t size) {
+  const Type item = Type::Variable(0);
+  return FamilyMember(Kind::kList, builtins::kListFamily, size,
+                      Type::Function(std::vector(size, item), Type::List(item)));
+}
+
+FunctionPtr Function::Get(uint32_t field) {
+  return FamilyMember(Kind::kGet, builtins::kGetFamily, field,
+                      Type::Function({Type::Variable(0)}, Type::Variable(1)));
+}
+
+std::string_view Function::builtin_name() const { return is_defined() ? "" : builtin_->name; }
+
+bool Function::is_lazy() const { return !is_defined() && builtin_->lazy; }
+
+Value Function::Call(Machine& machine, const Value* arguments) const {
+  switch (kind_) {
+    case Kind::kBuiltin:
+      return builtin_->native(machine, arguments);
+    case Kind::kDefined:
+      return constant_ ? constant_->value() : compiled_->Call(machine, arguments);
+    case Kind::kGet:
+      return arguments[0][field_];
+    case Kind::kTuple:
+    case Kind::kList:
+      break;
+  }
+  Value* items = machine.Allocate(arity_);
+  if (items == nullptr) return machine.GiveUp();
+  CopyItems(Value::Sequence(arguments, arity_), items);
+  return Value::Sequence(items, arity_);
+}
+
+}  // namespace levin

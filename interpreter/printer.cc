@@ -1,0 +1,146 @@
+#include "interpreter/printer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "interpreter/inference.h"
+
+namespace levin {
+namespace {
+
+// One letter for each name that suits a variable of this type, best first.
+std::string_view LettersFor(Type type) {
+  if (type == Type::Str()) return "stuvw";
+  switch (type.kind()) {
+    case Type::Kind::kFunction:
+      return type.result() == Type::Bool() ? "pq" : "fgh";
+    case Type::Kind::kBool:
+      return "ba";
+    case Type::Kind::kChar:
+      return "cd";
+    case Type::Kind::kTuple:
+      return "ruv";
+    default:
+      return "xyzw";
+  }
+}
+
+std::string Quoted(Value text, char quote) {
+  std::string quoted(1, quote);
+  for (const char c : ToUtf8(text)) {
+    if (c == quote || c == '\\') {
+      quoted += {'\\', c};
+    } else if (c == '\n' || c == '\t') {
+      quoted += c == '\n' ? "\\n" : "\\t";
+    } else {
+      quoted += absl::ascii_iscntrl(c) ? fmt::format("\\u{:04x}", int{c}) : std::string(1, c);
+    }
+  }
+  return quoted + quote;
+}
+
+class Printer {
+ public:
+  Printer(const Term& root, const Scope& scope, std::string_view self)
+      : scope_(scope), self_(Contains(root, Term::Kind::kRecurse) ? self : "") {
+    // No variable may hide a function that the term calls.
+    reserved_.emplace_back(self_);
+    for (const FunctionPtr& callee : Callees(root)) reserved_.push_back(scope.NameOf(*callee));
+  }
+
+  std::string Write(const TypedTerm& typed, bool is_root = false) {
+    const Term& term = typed.term;
+    switch (term.kind()) {
+      case Term::Kind::kVariable:
+        return variables_[variables_.size() - 1 - term.index()];
+      case Term::Kind::kLiteral:
+        return WriteLiteral(term.literal().value(), term.literal_type());
+      case Term::Kind::kCall:
+        if (term.children().empty() && term.function()->builtin_name() != "fail")
+          return Head(*term.function());
+        return Form(Head(*term.function()), typed.children);
+      case Term::Kind::kRecurse:
+        return term.children().empty() ? std::string(self_) : Form(self_, typed.children);
+      case Term::Kind::kApply:
+        return WriteApply(typed);
+      case Term::Kind::kLambda:
+        return !is_root && IsReference(term) ? Head(*term.body().function()) : WriteLambda(typed);
+      case Term::Kind::kHole:
+        break;
+    }
+    return "?";
+  }
+
+ private:
+  static bool IsReference(const Term& lambda) {
+    const Term& body = lambda.body();
+    if (lambda.arity() == 0 || body.kind() != Term::Kind::kCall) return false;
+    const Function::Kind kind = body.function()->kind();
+    return (kind == Function::Kind::kBuiltin || kind == Function::Kind::kDefined) &&
+           std::ranges::equal(body.children(), Term::Parameters(lambda.arity()));
+  }
+
+  static std::string WriteLiteral(Value value, Type type) {
+    if (type == Type::Int()) return fmt::to_string(value.AsInt());
+    if (type == Type::Bool()) return value.AsBool() ? "true" : "false";
+    return Quoted(value, type == Type::Char() ? '\'' : '"');
+  }
+
+  std::string Head(const Function& function) const {
+    std::string name = scope_.NameOf(function);
+    if (name == self_ && !function.is_defined()) name = QualifiedName(function);
+    return function.kind() == Function::Kind::kGet ? fmt::format("{} {}", name, function.field())
+                                                   : name;
+  }
+
+  std::string Form(std::string_view head, std::span<const TypedTerm> arguments) {
+    std::string text = fmt::format("({}", head);
+    for (const TypedTerm& argument : arguments) text += " " + Write(argument);
+    return text + ")";
+  }
+
+  // The head is written in full, since a bare name there would read back as a call.
+  std::string WriteApply(const TypedTerm& apply) {
+    return Form(Write(apply.children.front(), true), std::span(apply.children).subspan(1));
+  }
+
+  std::string WriteLambda(const TypedTerm& lambda) {
+    const size_t outer = variables_.size();
+    for (const Type parameter : lambda.type.parameters())
+      variables_.push_back(FreshName(parameter));
+    const std::string parameters =
+        fmt::to_string(fmt::join(std::span(variables_).subspan(outer), " "));
+    const std::string body = Write(lambda.children.front());
+    variables_.resize(outer);
+    return fmt::format("(lambda ({}) {})", parameters, body);
+  }
+
+  // Lists are named in the plural: xs, xss, ss.
+  std::string FreshName(Type type) const {
+    std::string plural;
+    for (; type.is_list() && type != Type::Str(); type = type.element()) plural += 's';
+    const std::string_view letters = LettersFor(type);
+    for (size_t i = 0;; ++i) {
+      std::string name = letters[i % letters.size()] + plural;
+      if (i >= letters.size()) name += fmt::to_string((i / letters.size()) + 1);
+      if (std::ranges::count(variables_, name) + std::ranges::count(reserved_, name) == 0)
+        return name;
+    }
+  }
+
+  const Scope& scope_;
+  std::string_view self_;
+  std::vector<std::string> reserved_;
+  std::vector<std::string> variables_;
+};
+
+}  // namespace
+
+std::string Print(const Term& term, const Scope& scope, std::optional<Type> type,
+                  std::string_view self) {
+  return Printer(term, scope, self).Write(Annotate(term, type), true);
+}
+
+}  // namespace levin

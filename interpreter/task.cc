@@ -1,0 +1,17 @@
+#include "interpreter/task.h"
+
+#include "interpreter/hash.h"
+
+namespace levin {
+
+uint64_t Hash(const Task& task) {
+  uint64_t hash = Mix(task.type.hash(), task.examples.size());
+  for (const Example& example : task.examples) {
+    for (const Datum& input : example.inputs) hash = Mix(hash, Hash(input.value()));
+    hash = Mix(hash, Hash(example.output.value()));
+  }
+  for (const Term& constant : task.constants) hash = Mix(hash, constant.hash());
+  return Mix(hash, task.sketch ? task.sketch->hash() : 0);
+}
+
+}  // namespace levin
