@@ -1,0 +1,78 @@
+// What a store holds, as plain values. docs/operation.md describes the tables.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace levin {
+
+// The work that a task has had, earlier runs included.
+struct Spent {
+  // The doublings of its budget that were completed.
+  uint32_t level = 0;
+  uint64_t steps = 0;
+  double cpu_seconds = 0;
+
+  friend bool operator==(const Spent&, const Spent&) = default;
+};
+
+// Where the search on one task stands.
+struct Progress {
+  Spent spent;
+  // The level at which it rests if its best program is exact but not trusted.
+  uint32_t rest_level = 0;
+  // The version of the library that it was last searched with.
+  uint64_t version = 0;
+  // The budget of its next pass with a changed library; 0 if none is due.
+  uint64_t pass_steps = 0;
+  // The examples that have ruled programs out, oldest first.
+  std::vector<uint32_t> focus;
+  // A problem that had this task. It stays after the file has changed.
+  std::string id;
+
+  friend bool operator==(const Progress&, const Progress&) = default;
+};
+
+// What the history last said of a problem, so that a restart does not say it again.
+struct Announcement {
+  std::string revision;
+  // Empty deletes the row.
+  std::string status;
+
+  friend bool operator==(const Announcement&, const Announcement&) = default;
+};
+
+// A process that runs attempts.
+struct WorkerView {
+  int rank = 0;
+  std::string host;
+  uint32_t threads = 0;
+  // How many parts of attempts it has finished in this run.
+  uint64_t parts = 0;
+};
+
+// The last run on a bank, which may still be going.
+struct RunState {
+  uint32_t sweeps = 0;
+  // Settings::language_hash, and the --primitives flag or "".
+  uint64_t language = 0;
+  std::string primitives;
+  bool paused = false;
+  bool idle = false;
+  std::vector<WorkerView> workers;
+};
+
+// Either all that a store holds apart from its events, or the part that one commit changes.
+struct Rows {
+  RunState run;
+  // The learner's records. An empty value deletes the row.
+  std::map<std::string, std::string> learned;
+  // By Hash(Task). One without an id deletes the row.
+  std::map<uint64_t, Progress> progress;
+  // By the problem's id.
+  std::map<std::string, Announcement> announcements;
+};
+
+}  // namespace levin

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "bank/store/database.h"
+#include "bank/store/event.h"
+#include "bank/store/lock.h"
+#include "bank/store/rows.h"
+
+namespace levin {
+
+// Reads the store in a state directory, even while it is being written. One thread at a time.
+// Every method throws StateError if the store is damaged.
+class StoreReader {
+ public:
+  // Null if there is no store yet. Throws StateError if it is of a newer format.
+  static std::unique_ptr<StoreReader> Open(const std::filesystem::path& directory);
+  explicit StoreReader(Database database) : database_(std::move(database)) {}
+
+  // All of one commit.
+  Rows Read() const;
+  // Up to `limit` events with a `seq` above `since`, led by a "gap" if some of those were pruned.
+  std::vector<Event> EventsSince(uint64_t since, size_t limit) const;
+  // 0 if there are no events.
+  uint64_t LastEvent() const;
+
+ private:
+  Database database_;
+};
+
+// The one writer of a state directory.
+class StoreWriter {
+ public:
+  static constexpr uint64_t kEventsKept = 100'000;
+
+  // Locks the directory and makes a store if there is none. Throws StateError, leaving the store as
+  // it was, if it is locked, read-only, damaged or of a newer format.
+  explicit StoreWriter(const std::filesystem::path& directory);
+
+  // Stores all of it, or none and throws StateError. Once this returns, it outlives a killed
+  // process. Requires that the events are numbered on from the last.
+  void Commit(const Rows& changed, std::span<const Event> events);
+
+ private:
+  StateLock lock_;
+  Database database_;
+};
+
+}  // namespace levin
