@@ -1,0 +1,27 @@
+#include "scheduler/work/job.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "scheduler/budget.h"
+
+namespace levin {
+
+bool Outcome::settles() const {
+  return std::ranges::any_of(found, [](const Candidate& one) { return one.verdict.trusted; });
+}
+
+void Outcome::Append(Outcome later) {
+  for (Candidate& candidate : later.found) {
+    if (std::ranges::find(found, candidate.program, &Candidate::program) == found.end()) {
+      found.push_back(std::move(candidate));
+    }
+  }
+  counterexamples.insert(counterexamples.end(), later.counterexamples.begin(),
+                         later.counterexamples.end());
+  steps = budget::SaturatingAdd(steps, later.steps);
+  cpu_seconds += later.cpu_seconds;
+  stopped = stopped || later.stopped;
+}
+
+}  // namespace levin

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "interpreter/task.h"
+#include "interpreter/vocabulary.h"
+#include "scheduler/learning/learner.h"
+#include "scheduler/search/attempt.h"
+
+namespace levin {
+
+// A job's place in line. Jobs start in this order, and their outcomes are applied in it.
+struct Ticket {
+  // In steps: cheap work goes first.
+  uint64_t wait = 0;
+  Pass pass = Pass::kDeep;
+  TaskKey task = 0;
+
+  friend auto operator<=>(const Ticket&, const Ticket&) = default;
+};
+
+// One budget spent on one task: an attempt for each pricing, until one gives a trusted program.
+struct Job {
+  struct Search {
+    std::shared_ptr<const Vocabulary> vocabulary;
+    Effort effort;
+  };
+
+  Ticket ticket;
+  uint64_t steps = 0;
+  std::shared_ptr<const Task> task;
+  // At least one.
+  std::vector<Search> searches;
+  std::shared_ptr<const PriceList> prices;
+};
+
+using JobPtr = std::shared_ptr<const Job>;
+
+// A part of a job, for one thread.
+struct Assignment {
+  enum class Kind : uint8_t { kWholeJob, kPrepare, kShare };
+
+  JobPtr job;
+  Kind kind = Kind::kWholeJob;
+  // Which of the job's searches, and a number for its attempt that is never used again.
+  size_t search = 0;
+  uint64_t attempt = 0;
+  size_t share = 0;
+};
+
+// What a job, or a part of one, came to.
+struct Outcome {
+  std::vector<Candidate> found;
+  std::vector<uint32_t> counterexamples;
+  uint64_t steps = 0;
+  double cpu_seconds = 0;
+  // Of a kPrepare.
+  size_t share_count = 0;
+  // Whether the work was cut short.
+  bool stopped = false;
+
+  // Whether a trusted program was found, which makes the later parts of the job needless.
+  bool settles() const;
+  void Append(Outcome later);
+};
+
+}  // namespace levin
