@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -57,6 +58,9 @@ class PriceList {
   static constexpr double kUnlistedBits = 10;
 
   explicit PriceList(const Vocabulary& vocabulary);
+  // The prices by symbol, so that they can be sent to another process.
+  explicit PriceList(absl::flat_hash_map<uint64_t, double> table) : bits_(std::move(table)) {}
+  const absl::flat_hash_map<uint64_t, double>& table() const { return bits_; }
 
   // The price of the root node alone, whatever its parent. Lambdas are free: types call for them.
   double NodeBits(const Term& term) const;

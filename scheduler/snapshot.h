@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "bank/problem.h"
+#include "bank/store/rows.h"
 #include "config/settings.h"
 #include "scheduler/learning/learner.h"
 
@@ -22,14 +23,6 @@ inline constexpr std::array kStatuses = {Status::kSolved, Status::kOverfit, Stat
 
 std::string_view ToString(Status status);
 std::optional<Status> ParseStatus(std::string_view text);
-
-// The work that a task has had, earlier runs included.
-struct Spent {
-  // The doublings of its budget that were completed.
-  uint32_t level = 0;
-  uint64_t steps = 0;
-  double cpu_seconds = 0;
-};
 
 // One problem file, and what is known about it.
 struct ProblemView {
@@ -57,13 +50,6 @@ struct ProblemView {
   size_t tests_passed() const {
     return program() == nullptr ? 0 : problem->tests.size() - failed_tests.size();
   }
-};
-
-// A process that runs attempts.
-struct WorkerView {
-  int rank = 0;
-  std::string host;
-  uint32_t threads = 0;
 };
 
 // A bank at one moment. It is immutable, so any thread may read it, and all that it shows has been

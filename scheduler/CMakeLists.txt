@@ -1,0 +1,20 @@
+levin_library(scheduler EXCLUDE search cluster/mpi)
+target_link_libraries(
+  levin_scheduler
+  PUBLIC levin_bank levin_config levin_search
+  PRIVATE levin_compress Boost::json ${CMAKE_DL_LIBS})
+
+# MPI lives in a module that levin loads only under mpirun.
+option(LEVIN_MPI "Build the MPI module, if Boost.MPI is installed" ON)
+if(LEVIN_MPI)
+  find_package(boost_mpi ${Boost_VERSION} CONFIG QUIET)
+endif()
+if(LEVIN_MPI AND TARGET Boost::mpi)
+  add_library(levin_mpi MODULE cluster/mpi/transport.cc)
+  target_include_directories(levin_mpi PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(levin_mpi PRIVATE Boost::mpi)
+  set_target_properties(levin_mpi PROPERTIES PREFIX "" OUTPUT_NAME levin-mpi
+                                             LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  add_dependencies(levin_scheduler levin_mpi)
+  install(TARGETS levin_mpi DESTINATION lib/levin)
+endif()

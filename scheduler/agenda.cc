@@ -1,0 +1,370 @@
+#include "scheduler/agenda.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "interpreter/hash.h"
+#include "interpreter/inference.h"
+#include "scheduler/search/verdict.h"
+
+namespace levin {
+namespace {
+
+// Enough to be worth a turn, and few enough that requests and the time limit are not kept waiting.
+constexpr int kOutcomesPerTurn = 64;
+
+// Returns whether any of `counterexamples` was new.
+bool AddFocus(std::vector<uint32_t>& focus, const std::vector<uint32_t>& counterexamples) {
+  bool added = false;
+  for (const uint32_t example : counterexamples) {
+    if (std::ranges::find(focus, example) != focus.end()) continue;
+    if (focus.size() == budget::kMaxFocus) focus.erase(focus.begin());
+    focus.push_back(example);
+    added = true;
+  }
+  return added;
+}
+
+uint64_t NextPassSteps(uint64_t steps, const Progress& progress, const Standing& standing) {
+  if (standing.trusted()) return 0;
+  const uint32_t level =
+      standing.exact() ? std::min(progress.spent.level, progress.rest_level) : progress.spent.level;
+  return steps <= budget::LastPassSteps(level) / budget::kPassGrowth ? steps * budget::kPassGrowth
+                                                                     : 0;
+}
+
+}  // namespace
+
+bool IsOpen(const Progress& progress, const Standing& standing, std::optional<int> sweeps) {
+  const uint32_t level = progress.spent.level;
+  if (level >= std::min<uint32_t>(budget::kLevels, sweeps.value_or(budget::kLevels))) return false;
+  return !standing.trusted() && (!standing.exact() || level < progress.rest_level);
+}
+
+Agenda::Agenda(Learner& learner, Pool& pool, Options options, std::map<TaskKey, Progress> progress,
+               uint32_t sweeps)
+    : learner_(learner),
+      pool_(pool),
+      options_(std::move(options)),
+      sweeps_(sweeps),
+      version_(learner.version()) {
+  for (auto& [key, restored] : progress) {
+    dormant_.emplace(restored.id, key);
+    tasks_[key].progress = std::move(restored);
+  }
+}
+
+void Agenda::SetLimits(std::optional<int> sweeps, uint64_t memory) {
+  sweep_limit_ = sweeps;
+  memory_ = memory;
+  for (auto& [key, state] : tasks_) {
+    if (state.task) changed_.insert(key);
+    Review(key);
+  }
+}
+
+void Agenda::StartOver() {
+  promotion_ = nullptr;
+  pool_.SetPromotion(nullptr);
+  may_promote_ = true;
+  version_ = learner_.version();
+  for (auto& [key, state] : tasks_) {
+    Cancel(state);
+    state.progress.spent.level = 0;
+    state.progress.pass_steps = 0;
+    changed_.insert(key);
+    Review(key);
+  }
+}
+
+void Agenda::Attach(TaskKey key, std::shared_ptr<const Task> task, const std::string& id) {
+  TaskState& state = tasks_[key];
+  Progress& progress = state.progress;
+  const auto [first, last] = dormant_.equal_range(progress.id);
+  const auto dormant = std::find_if(first, last, [&](auto& one) { return one.second == key; });
+  if (dormant != last) dormant_.erase(dormant);
+
+  const Progress before = progress;
+  progress.id = id;
+  std::erase_if(progress.focus, [&](uint32_t index) { return index >= task->examples.size(); });
+  if (options_.alone) progress.rest_level = budget::kLevels;
+  if (progress.version != version_ && learner_.DeservesPass(key, progress.version)) {
+    progress.pass_steps = budget::kFirstPassSteps;
+  }
+  if (progress != before) changed_.insert(key);
+  if (!std::exchange(state.task, std::move(task))) ++attached_;
+  may_promote_ = true;
+  Review(key);
+}
+
+void Agenda::Detach(TaskKey key) {
+  TaskState& state = tasks_.at(key);
+  Cancel(state);
+  state.task = nullptr;
+  --attached_;
+  dormant_.emplace(state.progress.id, key);
+  Review(key);
+}
+
+void Agenda::Review(TaskKey key) {
+  TaskState& state = tasks_.at(key);
+  for (const Ticket& ticket : std::exchange(state.waiting, {})) waiting_.erase(ticket);
+  if (const auto level = std::exchange(state.open_level, std::nullopt)) --open_tasks_[*level];
+  if (!state.task) return;
+
+  const std::shared_ptr<const Standing> standing = learner_.StandingOf(key);
+  const uint32_t level = state.progress.spent.level;
+  if (IsOpen(state.progress, *standing, sweep_limit_)) {
+    state.open_level = level;
+    ++open_tasks_[level];
+    const auto levels_flying = std::ranges::count(state.flying, Pass::kDeep, &Ticket::pass);
+    Progress ahead = state.progress;
+    ahead.spent.level += levels_flying;
+    const bool overlaps =
+        levels_flying == 1 && IsOpen(ahead, *standing, sweep_limit_) &&
+        budget::Steps(level) >= budget::kSplitSteps / 8 &&
+        std::reduce(open_tasks_.begin(), open_tasks_.end()) <= budget::kOverlapTasks;
+    const uint64_t steps = budget::Steps(ahead.spent.level);
+    if (levels_flying == 0 || overlaps) Enqueue(state, {steps, Pass::kDeep, key}, steps);
+  } else {
+    Cancel(state, Pass::kDeep);
+  }
+
+  const uint64_t steps = state.progress.pass_steps;
+  if (steps == 0 || std::ranges::count(state.flying, Pass::kLibrary, &Ticket::pass) > 0) return;
+  const uint64_t wait =
+      std::min(budget::SaturatingAdd(state.passed, steps), budget::Steps(budget::kLevels)) *
+      budget::kPassHandicap;
+  // Otherwise its next level comes first, and will use the new library anyway.
+  if (!state.open_level || wait < budget::Steps(level)) {
+    Enqueue(state, {wait, Pass::kLibrary, key}, steps);
+  }
+}
+
+void Agenda::Enqueue(TaskState& state, const Ticket& ticket, uint64_t steps) {
+  state.waiting.push_back(ticket);
+  waiting_.emplace(ticket, steps);
+}
+
+void Agenda::Plan() {
+  while (!waiting_.empty()) {
+    const auto [ticket, steps] = *waiting_.begin();
+    const size_t ahead = std::distance(flights_.begin(), flights_.lower_bound(ticket));
+    if (ahead >= budget::Window(steps)) break;
+    Launch(ticket, steps);
+  }
+  ConsiderPromotion();
+}
+
+void Agenda::Launch(const Ticket& ticket, uint64_t steps) {
+  TaskState& state = tasks_.at(ticket.task);
+  const std::shared_ptr<const Standing> standing = learner_.StandingOf(ticket.task);
+  auto job = std::make_shared<Job>(Job{ticket, steps, state.task, {}, learner_.prices()});
+  for (Pricing& pricing : learner_.Pricings(ticket.task, steps, ticket.pass)) {
+    Effort effort;
+    effort.steps = static_cast<uint64_t>(static_cast<double>(steps) * pricing.fraction);
+    effort.table_bytes = budget::TableBytes(effort.steps, memory_);
+    effort.seed = Mix(Mix(Mix(options_.seed, ticket.task), steps), job->searches.size());
+    effort.rules = options_.rules;
+    if (standing->best() != nullptr) effort.best_bits = standing->best()->verdict.bits;
+    effort.focus = state.progress.focus;
+    job->searches.push_back({std::move(pricing.vocabulary), std::move(effort)});
+  }
+  pool_.Add(std::move(job));
+  flights_[ticket] = {steps, version_};
+  state.flying.push_back(ticket);
+  Review(ticket.task);
+}
+
+Agenda::Flight Agenda::Land(const Ticket& ticket) {
+  std::erase(tasks_.at(ticket.task).flying, ticket);
+  return flights_.extract(ticket).mapped();
+}
+
+void Agenda::Cancel(TaskState& state, std::optional<Pass> pass) {
+  for (const Ticket& ticket : std::vector(state.flying)) {
+    if (ticket.pass != pass.value_or(ticket.pass)) continue;
+    Land(ticket);
+    pool_.Remove(ticket);
+  }
+}
+
+bool Agenda::Advance() {
+  Plan();
+  for (int turn = 0; turn < kOutcomesPerTurn; ++turn) {
+    if (!ApplyNext()) return false;
+    Plan();
+  }
+  return true;
+}
+
+bool Agenda::ApplyNext() {
+  const auto next = flights_.begin();
+  if (promotion_ &&
+      (next == flights_.end() || steps_since_promotion_ + next->second.steps > promotion_steps_)) {
+    if (!pool_.IsPromotionDone()) return false;
+    ApplyPromotion();
+    return true;
+  }
+  if (next == flights_.end()) return false;
+  const Ticket ticket = next->first;
+  std::optional<Outcome> outcome = pool_.Collect(ticket);
+  if (outcome) Apply(ticket, std::move(*outcome));
+  return outcome.has_value();
+}
+
+void Agenda::Drain() {
+  if (promotion_ && pool_.IsPromotionDone()) {
+    options_.on_changes(learner_.Apply(*promotion_, sweeps_));
+  }
+  promotion_ = nullptr;
+  while (!flights_.empty()) {
+    const Ticket ticket = flights_.begin()->first;
+    Apply(ticket, pool_.Remove(ticket));
+  }
+}
+
+void Agenda::Apply(const Ticket& ticket, Outcome outcome) {
+  const TaskKey key = ticket.task;
+  const Flight flight = Land(ticket);
+  TaskState& state = tasks_.at(key);
+  Progress& progress = state.progress;
+  progress.spent.steps = budget::SaturatingAdd(progress.spent.steps, outcome.steps);
+  progress.spent.cpu_seconds += outcome.cpu_seconds;
+  steps_since_promotion_ = budget::SaturatingAdd(steps_since_promotion_, outcome.steps);
+  changed_.insert(key);
+
+  const bool refocused = AddFocus(progress.focus, outcome.counterexamples);
+  const Changes changes = learner_.Absorb(key, std::move(outcome.found), sweeps_ + 1);
+  const bool improved = !changes.improved.empty();
+  if (improved && !options_.alone) progress.rest_level = budget::RestLevel(flight.steps);
+  if (!changes.tasks.empty()) may_promote_ = true;
+  if (!outcome.stopped) {
+    RecordSearch(key, ticket.pass, flight);
+    // An overlapping level was planned without what this one has taught.
+    if (ticket.pass == Pass::kDeep && (refocused || improved)) Cancel(state, Pass::kDeep);
+  }
+  Review(key);
+  Spread(changes);
+  if (improved) ForgetRefuted(key);
+  if (!outcome.stopped && ticket.pass == Pass::kDeep) CountSweeps(progress.spent.level);
+}
+
+void Agenda::RecordSearch(TaskKey key, Pass pass, const Flight& flight) {
+  TaskState& state = tasks_.at(key);
+  Progress& progress = state.progress;
+  if (pass == Pass::kDeep) {
+    // While draining, the level before this one may not have been finished.
+    if (flight.steps == budget::Steps(progress.spent.level)) ++progress.spent.level;
+    state.passed = 0;
+    if (flight.version >= progress.version) progress.pass_steps = 0;
+  } else {
+    state.passed = budget::SaturatingAdd(state.passed, flight.steps);
+    progress.pass_steps = NextPassSteps(flight.steps, progress, *learner_.StandingOf(key));
+  }
+  progress.version = std::max(progress.version, flight.version);
+  if (learner_.StandingOf(key)->trusted()) progress.pass_steps = 0;
+  if (progress.version != version_ && learner_.DeservesPass(key, progress.version)) {
+    progress.pass_steps = budget::kFirstPassSteps;
+  }
+}
+
+void Agenda::Spread(const Changes& changes) {
+  for (const TaskKey key : changes.tasks) {
+    if (tasks_.contains(key)) Review(key);
+  }
+  options_.on_changes(changes);
+  if (learner_.version() != version_) OnNewLibrary();
+}
+
+void Agenda::OnNewLibrary() {
+  version_ = learner_.version();
+  std::vector<Ticket> outdated;
+  size_t position = 0;
+  for (const auto& [ticket, flight] : flights_) {
+    // With the rest of its task's levels, which are further down the line.
+    if (++position > budget::kJobsKept && flight.steps < budget::kReplanSteps) {
+      outdated.push_back(ticket);
+    }
+  }
+  for (const Ticket& ticket : outdated) {
+    TaskState& state = tasks_.at(ticket.task);
+    for (const Ticket& flying : std::vector(state.flying)) {
+      if (flying.pass != ticket.pass || flying < ticket) continue;
+      Land(flying);
+      pool_.Remove(flying);
+    }
+    Review(ticket.task);
+  }
+  for (auto& [key, state] : tasks_) {
+    if (!state.task || !learner_.DeservesPass(key, state.progress.version)) continue;
+    state.progress.pass_steps = budget::kFirstPassSteps;
+    Review(key);
+  }
+}
+
+void Agenda::CountSweeps(uint32_t level_reached) {
+  const auto* lowest = std::ranges::find_if(open_tasks_, [](size_t count) { return count > 0; });
+  const uint32_t done = lowest == open_tasks_.end() ? level_reached : lowest - open_tasks_.begin();
+  while (sweeps_ < done) {
+    ++sweeps_;
+    sweep_ended_ = true;
+    options_.on_sweep();
+  }
+}
+
+// A file's earlier content keeps its answer, in case it is put back. But once the file has been
+// solved as it is now, an earlier answer that its examples contradict was only a mistake.
+void Agenda::ForgetRefuted(TaskKey key) {
+  const TaskState& state = tasks_.at(key);
+  if (!learner_.StandingOf(key)->exact()) return;
+  for (auto [old, end] = dormant_.equal_range(state.progress.id); old != end;) {
+    const TaskKey old_key = old->second;
+    const std::shared_ptr<const Standing> standing = learner_.StandingOf(old_key);
+    if (standing->best() == nullptr || standing->trusted() ||
+        (TryInferType(standing->best()->program, state.task->type) &&
+         Judge(*state.task, standing->best()->program, *learner_.prices()).misses.empty())) {
+      ++old;
+      continue;
+    }
+    old = dormant_.erase(old);
+    tasks_.at(old_key).progress = {};
+    changed_.insert(old_key);
+    Spread(learner_.RemoveTask(old_key));
+  }
+}
+
+void Agenda::ConsiderPromotion() {
+  if (promotion_ || !may_promote_ || options_.alone) return;
+  const uint64_t cost =
+      budget::PromotionSteps(attached_ - std::reduce(open_tasks_.begin(), open_tasks_.end()));
+  const bool due = sweep_ended_ || flights_.empty() ||
+                   budget::SaturatingAdd(steps_since_promotion_, flights_.begin()->second.steps) >=
+                       cost * budget::kPromotionInterval;
+  if (!due) return;
+  sweep_ended_ = false;
+  may_promote_ = false;
+  promotion_ = learner_.PlanPromotion(/*sweep_ended=*/true);
+  if (!promotion_) return;
+  steps_since_promotion_ = 0;
+  promotion_steps_ = cost;
+  pool_.SetPromotion(promotion_);
+}
+
+void Agenda::ApplyPromotion() {
+  const std::shared_ptr<Promotion> promotion = std::exchange(promotion_, nullptr);
+  pool_.SetPromotion(nullptr);
+  may_promote_ = true;
+  Spread(learner_.Apply(*promotion, sweeps_));
+}
+
+std::map<TaskKey, Progress> Agenda::TakeChanged() {
+  std::map<TaskKey, Progress> changed;
+  for (const TaskKey key : std::exchange(changed_, {})) {
+    changed.emplace_hint(changed.end(), key, tasks_.at(key).progress);
+  }
+  return changed;
+}
+
+}  // namespace levin

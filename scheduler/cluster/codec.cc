@@ -1,0 +1,290 @@
+#include "scheduler/cluster/codec.h"
+
+#include <bit>
+#include <concepts>
+#include <optional>
+#include <span>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+#include "interpreter/builtins.h"
+
+namespace levin {
+namespace {
+
+template <typename T>
+concept Word = std::integral<T> || std::is_enum_v<T>;
+
+template <typename T, typename... Plain>
+concept OneOf = (std::same_as<std::remove_const_t<T>, Plain> || ...);
+
+// The fields of the plain structs, by their number. A struct that gains one no longer compiles
+// until it is moved down, so none can be left off the wire.
+auto Fields(OneOf<Example, Vocabulary::PricedFunction, Job::Search> auto& plain) {
+  auto& [a, b] = plain;
+  return std::tie(a, b);
+}
+auto Fields(OneOf<Ticket> auto& plain) {
+  auto& [a, b, c] = plain;
+  return std::tie(a, b, c);
+}
+auto Fields(OneOf<Task, Vocabulary::Affinity> auto& plain) {
+  auto& [a, b, c, d] = plain;
+  return std::tie(a, b, c, d);
+}
+auto Fields(OneOf<Assignment, Job, Verdict> auto& plain) {
+  auto& [a, b, c, d, e] = plain;
+  return std::tie(a, b, c, d, e);
+}
+auto Fields(OneOf<Effort, Outcome, Vocabulary> auto& plain) {
+  auto& [a, b, c, d, e, f] = plain;
+  return std::tie(a, b, c, d, e, f);
+}
+
+template <typename T>
+concept Struct = requires(T plain) { Fields(plain); };
+
+// A term and one more field. A term has no default, so these are built whole.
+template <typename T>
+concept TermPair = OneOf<T, Candidate, Vocabulary::PricedConstant>;
+
+using PriceEntry = std::pair<uint64_t, double>;
+
+}  // namespace
+
+class Codec::Writer {
+ public:
+  Writer(Codec& codec, Message& message) : codec_(codec), message_(message) {}
+
+  void Put(Word auto word) { message_.push_back(static_cast<uint64_t>(word)); }
+  void Put(double real) { Put(std::bit_cast<uint64_t>(real)); }
+  void Put(const Struct auto& plain) {
+    std::apply([this](const auto&... fields) { (this->Put(fields), ...); }, Fields(plain));
+  }
+  template <typename Pair>
+    requires TermPair<Pair> || OneOf<Pair, PriceEntry>
+  void Put(const Pair& pair) {
+    const auto& [first, second] = pair;
+    Put(first);
+    Put(second);
+  }
+  template <typename T>
+  void Put(std::span<const T> items) {
+    Put(items.size());
+    for (const T& item : items) Put(item);
+  }
+  template <typename T>
+  void Put(const std::vector<T>& items) {
+    Put(std::span(items));
+  }
+  void Put(const std::optional<Term>& term) {
+    Put(term.has_value());
+    if (term) Put(*term);
+  }
+  void Put(const PriceList& prices) {
+    Put(std::vector<PriceEntry>(prices.table().begin(), prices.table().end()));
+  }
+
+  void Put(Value value) {
+    Put(value.is_sequence());
+    value.is_sequence() ? Put(value.items()) : Put(value.AsInt());
+  }
+  void Put(const Datum& datum) { Put(datum.value()); }
+
+  void Put(Type type) {
+    Put(type.kind());
+    type.kind() == Type::Kind::kVariable ? Put(type.variable()) : Put(type.arguments());
+  }
+
+  void Put(const Term& term) {
+    Put(term.kind());
+    Put(term.children());
+    if (term.kind() == Term::Kind::kVariable) Put(term.index());
+    if (term.kind() == Term::Kind::kLambda) Put(term.arity());
+    if (term.kind() == Term::Kind::kCall) Put(term.function());
+    if (term.kind() != Term::Kind::kLiteral) return;
+    Put(term.literal());
+    Put(term.literal_type());
+  }
+
+  void Put(const FunctionPtr& function) {
+    Put(function->id());
+    const bool is_new = codec_.functions_.try_emplace(function->id(), function).second;
+    Put(is_new);
+    if (!is_new) return;
+    Put(function->kind());
+    if (!function->is_defined()) {
+      Put(function->kind() == Function::Kind::kGet ? function->field() : function->arity());
+      return;
+    }
+    Put(function->code());
+    Put(function->type());
+  }
+
+  template <typename T>
+  void Put(const std::shared_ptr<const T>& object) {
+    Sent& sent = codec_.sent_[object.get()];
+    const bool is_new = sent.object.expired();
+    if (is_new && sent.number != 0) codec_.expired_.push_back(sent.number);
+    if (is_new) sent = {object, ++codec_.sent_count_};
+    Put(sent.number);
+    Put(is_new);
+    if (is_new) Put(*object);
+  }
+
+ private:
+  Codec& codec_;
+  Message& message_;
+};
+
+class Codec::Reader {
+ public:
+  Reader(Codec& codec, const Message& message, size_t offset)
+      : codec_(codec), message_(message), offset_(offset) {}
+
+  template <typename T>
+  T Get() {
+    return Get(std::type_identity<T>());
+  }
+
+ private:
+  template <typename T>
+  using Of = std::type_identity<T>;
+
+  template <Word T>
+  T Get(Of<T>) {
+    return static_cast<T>(message_.at(offset_++));
+  }
+  double Get(Of<double>) { return std::bit_cast<double>(Get<uint64_t>()); }
+  template <Struct T>
+  T Get(Of<T>) {
+    T plain{};
+    std::apply(
+        [this]<typename... Field>(Field&... fields) { ((fields = this->Get<Field>()), ...); },
+        Fields(plain));
+    return plain;
+  }
+  Candidate Get(Of<Candidate>) { return {Get<Term>(), Get<Verdict>()}; }
+  Vocabulary::PricedConstant Get(Of<Vocabulary::PricedConstant>) {
+    return {Get<Term>(), Get<double>()};
+  }
+  PriceEntry Get(Of<PriceEntry>) { return {Get<uint64_t>(), Get<double>()}; }
+  template <typename T>
+  std::vector<T> Get(Of<std::vector<T>>) {
+    const auto size = Get<size_t>();
+    std::vector<T> items;
+    items.reserve(size);
+    while (items.size() < size) items.push_back(Get<T>());
+    return items;
+  }
+  std::optional<Term> Get(Of<std::optional<Term>>) {
+    return Get<bool>() ? std::optional(Get<Term>()) : std::nullopt;
+  }
+  PriceList Get(Of<PriceList>) {
+    const auto entries = Get<std::vector<PriceEntry>>();
+    return PriceList(absl::flat_hash_map<uint64_t, double>(entries.begin(), entries.end()));
+  }
+
+  Datum Get(Of<Datum>) {
+    return Get<bool>() ? Datum::Sequence(Get<std::vector<Datum>>()) : Datum::Int(Get<int64_t>());
+  }
+
+  Type Get(Of<Type>) {
+    const auto kind = Get<Type::Kind>();
+    return kind == Type::Kind::kVariable ? Type::Variable(Get<uint32_t>())
+                                         : Type::Make(kind, Get<std::vector<Type>>());
+  }
+
+  Term Get(Of<Term>) {
+    const auto kind = Get<Term::Kind>();
+    auto children = Get<std::vector<Term>>();
+    switch (kind) {
+      case Term::Kind::kVariable:
+        return Term::Variable(Get<uint32_t>());
+      case Term::Kind::kLiteral: {
+        auto value = Get<Datum>();
+        return Term::Literal(std::move(value), Get<Type>());
+      }
+      case Term::Kind::kCall:
+        return Term::Call(Get<FunctionPtr>(), std::move(children));
+      case Term::Kind::kRecurse:
+        return Term::Recurse(std::move(children));
+      case Term::Kind::kApply:
+        return Term::Apply(children.front(), {children.begin() + 1, children.end()});
+      case Term::Kind::kLambda:
+        return Term::Lambda(Get<uint32_t>(), children.front());
+      case Term::Kind::kHole:
+        break;
+    }
+    return Term::Hole();
+  }
+
+  FunctionPtr Get(Of<FunctionPtr>) {
+    const auto id = Get<uint64_t>();
+    if (Get<bool>()) {
+      FunctionPtr function = GetNewFunction();
+      codec_.functions_.try_emplace(id, std::move(function));
+    }
+    return codec_.functions_.at(id);
+  }
+
+  FunctionPtr GetNewFunction() {
+    const auto kind = Get<Function::Kind>();
+    if (kind == Function::Kind::kTuple) return Function::Tuple(Get<uint32_t>());
+    if (kind == Function::Kind::kList) return Function::List(Get<uint32_t>());
+    if (kind == Function::Kind::kGet) return Function::Get(Get<uint32_t>());
+    auto code = Get<Term>();
+    return Function::Define(std::move(code), Get<Type>());
+  }
+
+  template <typename T>
+  std::shared_ptr<const T> Get(Of<std::shared_ptr<const T>>) {
+    const auto number = Get<uint64_t>();
+    if (Get<bool>()) {
+      auto object = std::make_shared<const T>(Get<T>());
+      codec_.received_[number] = std::move(object);
+    }
+    return std::static_pointer_cast<const T>(codec_.received_.at(number));
+  }
+
+  Codec& codec_;
+  const Message& message_;
+  size_t offset_;
+};
+
+Codec::Codec() {
+  for (const FunctionPtr& builtin : Builtins()) functions_.emplace(builtin->id(), builtin);
+}
+
+void Codec::CollectExpired() {
+  if (sent_.size() < collect_at_) return;
+  absl::erase_if(sent_, [&](const auto& entry) {
+    const Sent& sent = entry.second;
+    const bool expired = sent.object.expired();
+    if (expired) expired_.push_back(sent.number);
+    return expired;
+  });
+  collect_at_ = 2 * sent_.size();
+}
+
+void Codec::Write(const Assignment& assignment, Message& message) {
+  CollectExpired();
+  Writer writer(*this, message);
+  writer.Put(std::exchange(expired_, {}));
+  writer.Put(assignment);
+}
+
+Assignment Codec::ReadAssignment(const Message& message, size_t offset) {
+  Reader reader(*this, message, offset);
+  for (const uint64_t number : reader.Get<std::vector<uint64_t>>()) received_.erase(number);
+  return reader.Get<Assignment>();
+}
+
+void Codec::Write(const Outcome& outcome, Message& message) { Writer(*this, message).Put(outcome); }
+
+Outcome Codec::ReadOutcome(const Message& message, size_t offset) {
+  return Reader(*this, message, offset).Get<Outcome>();
+}
+
+}  // namespace levin

@@ -1,0 +1,267 @@
+#include "scheduler/engine.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+#include <utility>
+
+#include "bank/store/store.h"
+#include "bank/watcher.h"
+#include "interpreter/errors.h"
+#include "scheduler/cluster/cluster.h"
+#include "scheduler/session.h"
+
+namespace levin {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Mode = EngineOptions::Mode;
+
+// News is committed at once, and mere effort now and then. Either way, commits are spaced so that
+// they take only a small part of the time, however large the bank.
+constexpr auto kProgressInterval = std::chrono::milliseconds(250);
+constexpr int kRestPerCommit = 20;
+constexpr auto kLongestRest = std::chrono::seconds(2);
+
+std::vector<Record> ReadImport(const std::optional<std::filesystem::path>& from) {
+  if (!from) return {};
+  auto store = StoreReader::Open(Location{*from, {}}.state_directory());
+  if (!store) store = StoreReader::Open(*from);
+  if (!store)
+    throw InputError(fmt::format("--from: nothing has been learnt in {}", from->string()));
+  Rows rows = store->Read();
+  return TakeRecords(rows);
+}
+
+BankChanges ReadLoneProblem(const EngineOptions& options) {
+  const std::filesystem::path& bank = options.location.bank;
+  BankChanges read;
+  read.settings = bank.empty() ? std::make_shared<Settings>(ParseSettings("", options.overrides))
+                               : BankScanner(bank, options.overrides).settings();
+  auto problem = std::make_shared<Problem>(LoadProblem(options.problem_file, read.settings->scope));
+  if (!problem->task) throw InputError(problem->error);
+  read.updated.push_back(std::move(problem));
+  return read;
+}
+
+}  // namespace
+
+// Run's thread owns the session and the store. Other threads leave it requests, and read what it
+// has published.
+class Engine::Owner {
+ public:
+  struct Request {
+    BankChanges changes;
+    std::function<void(const Snapshot&)> loaded;
+  };
+
+  explicit Owner(EngineOptions options);
+
+  StopReason Run(const Listener& listener);
+
+  void Post(Request request) {
+    Wake([&] { requests_.push_back(std::move(request)); });
+  }
+  void Stop() {
+    Wake([&] { stop_requested_ = true; });
+  }
+  void SetPaused(bool paused) {
+    pool_.SetPaused(paused);
+    Post({});
+  }
+
+  std::shared_ptr<const Snapshot> snapshot() const {
+    const std::lock_guard lock(mutex_);
+    return snapshot_;
+  }
+  std::vector<Event> EventsSince(uint64_t since, size_t limit) const {
+    const uint64_t published = snapshot()->last_event;
+    if (since >= published || !reader_) return {};
+    const std::lock_guard lock(reader_mutex_);
+    return reader_->EventsSince(since, std::min<uint64_t>(limit, published - since));
+  }
+
+ private:
+  void Wake(const std::function<void()>& change);
+  // Returns whether a stop was requested.
+  bool TakeRequests();
+  void ConfigurePool();
+  // When the next commit is due, if there is anything to commit.
+  std::optional<Clock::time_point> NextCommit() const;
+  void Sleep();
+  void Commit();
+  void Notify(const Listener& listener);
+
+  const EngineOptions options_;
+  const Clock::time_point deadline_;
+
+  mutable std::mutex mutex_;  // Guards the rest of this group.
+  std::condition_variable woken_;
+  bool awake_ = false;
+  bool stop_requested_ = false;
+  std::vector<Request> requests_;
+  std::shared_ptr<const Snapshot> snapshot_;
+
+  std::optional<StoreWriter> writer_;
+  mutable std::mutex reader_mutex_;
+  std::unique_ptr<StoreReader> reader_;
+  Clock::time_point last_commit_;
+  Clock::duration commit_rest_ = {};
+  // Committed, and not yet told to the listener.
+  std::optional<std::vector<Event>> untold_;
+  std::vector<std::function<void(const Snapshot&)>> awaiting_load_;
+
+  Cluster cluster_ = Cluster::Take();
+  Pool pool_{cluster_.size(), [this] { Wake([] {}); }};
+  std::optional<Session> session_;
+  std::optional<BankWatcher> watcher_;
+};
+
+Engine::Owner::Owner(EngineOptions options)
+    : options_(std::move(options)),
+      deadline_(options_.time ? Clock::now() + *options_.time : Clock::time_point::max()) {
+  const Location& location = options_.location;
+  const std::vector<Record> imported = ReadImport(options_.from);
+  if (options_.mode == Mode::kSolve) {
+    const BankChanges problem = ReadLoneProblem(options_);
+    Rows stored;
+    if (!location.bank.empty() || !location.state.empty()) {
+      if (const auto store = StoreReader::Open(location.state_directory())) {
+        stored.learned = store->Read().learned;
+      }
+    }
+    session_.emplace(options_, pool_, std::move(stored), 0, problem, imported);
+  } else {
+    BankScanner scanner(location.bank, options_.overrides);
+    writer_.emplace(location.state_directory());
+    reader_ = StoreReader::Open(location.state_directory());
+    session_.emplace(options_, pool_, reader_->Read(), reader_->LastEvent(), scanner.Scan(),
+                     imported);
+    if (options_.mode == Mode::kServe) {
+      watcher_.emplace(std::move(scanner),
+                       [this](BankChanges changes) { Post({std::move(changes), nullptr}); });
+    }
+  }
+  Commit();
+}
+
+StopReason Engine::Owner::Run(const Listener& listener) {
+  ConfigurePool();
+  std::unique_ptr<Relay> relay = cluster_.StartRelay(pool_);
+  StopReason reason = StopReason::kRequested;
+  while (!TakeRequests()) {
+    const bool more = session_->Advance();
+    const Clock::time_point now = Clock::now();
+    if (session_->idle() && options_.mode != Mode::kServe) {
+      reason = StopReason::kNothingToGain;
+      break;
+    }
+    if (now >= deadline_) {
+      reason = StopReason::kTime;
+      break;
+    }
+    if (now >= NextCommit().value_or(Clock::time_point::max())) Commit();
+    Notify(listener);
+    if (!more) Sleep();
+  }
+  pool_.Stop();
+  relay.reset();
+  session_->Drain();
+  Commit();
+  Notify(listener);
+  return reason;
+}
+
+void Engine::Owner::Wake(const std::function<void()>& change) {
+  {
+    const std::lock_guard lock(mutex_);
+    change();
+    awake_ = true;
+  }
+  woken_.notify_one();
+}
+
+bool Engine::Owner::TakeRequests() {
+  std::unique_lock lock(mutex_);
+  awake_ = false;
+  if (stop_requested_) return true;
+  std::vector<Request> requests = std::exchange(requests_, {});
+  lock.unlock();
+  for (Request& request : requests) {
+    session_->Apply(request.changes);
+    if (request.changes.settings) ConfigurePool();
+    if (request.loaded) awaiting_load_.push_back(std::move(request.loaded));
+  }
+  return false;
+}
+
+void Engine::Owner::ConfigurePool() {
+  const Settings& settings = session_->settings();
+  pool_.Configure(cluster_.OwnThreads(settings.threads), settings.memory);
+}
+
+std::optional<Clock::time_point> Engine::Owner::NextCommit() const {
+  if (session_->has_news()) return last_commit_ + commit_rest_;
+  if (!session_->has_progress()) return std::nullopt;
+  return last_commit_ + std::max<Clock::duration>(commit_rest_, kProgressInterval);
+}
+
+void Engine::Owner::Sleep() {
+  const Clock::time_point until = std::min(deadline_, NextCommit().value_or(deadline_));
+  std::unique_lock lock(mutex_);
+  woken_.wait_until(lock, until, [&] { return awake_; });
+}
+
+void Engine::Owner::Commit() {
+  const Clock::time_point start = Clock::now();
+  Session::Batch batch = session_->TakeBatch();
+  RunState& run = batch.rows.run;
+  run.primitives = options_.overrides.primitives.value_or("");
+  batch.snapshot->paused = run.paused = pool_.paused();
+  batch.snapshot->workers = run.workers =
+      cluster_.Workers(session_->settings().threads, pool_.PartsFinished());
+  if (writer_) writer_->Commit(batch.rows, batch.events);
+
+  std::shared_ptr<const Snapshot> published = std::move(batch.snapshot);
+  {
+    const std::lock_guard lock(mutex_);
+    snapshot_.swap(published);
+  }
+  if (!untold_) untold_.emplace();
+  std::ranges::move(batch.events, std::back_inserter(*untold_));
+  last_commit_ = Clock::now();
+  commit_rest_ = std::min<Clock::duration>((last_commit_ - start) * kRestPerCommit, kLongestRest);
+}
+
+void Engine::Owner::Notify(const Listener& listener) {
+  if (!untold_) return;
+  const std::shared_ptr<const Snapshot> latest = snapshot();
+  if (listener) listener(*latest, *untold_);
+  untold_.reset();
+  if (session_->has_news()) return;
+  for (const auto& loaded : std::exchange(awaiting_load_, {})) loaded(*latest);
+}
+
+Engine::Engine(EngineOptions options) : owner_(std::make_unique<Owner>(std::move(options))) {}
+Engine::~Engine() = default;
+
+StopReason Engine::Run(const Listener& listener) { return owner_->Run(listener); }
+void Engine::Stop() { owner_->Stop(); }
+void Engine::Pause() { owner_->SetPaused(true); }
+void Engine::Resume() { owner_->SetPaused(false); }
+
+void Engine::Submit(ProblemPtr problem, std::function<void(const Snapshot&)> loaded) {
+  BankChanges changes;
+  changes.updated.push_back(std::move(problem));
+  owner_->Post({std::move(changes), std::move(loaded)});
+}
+
+std::shared_ptr<const Snapshot> Engine::snapshot() const { return owner_->snapshot(); }
+
+std::vector<Event> Engine::EventsSince(uint64_t since, size_t limit) const {
+  return owner_->EventsSince(since, limit);
+}
+
+}  // namespace levin

@@ -1,0 +1,78 @@
+#include "scheduler/query.h"
+
+#include <limits>
+#include <set>
+#include <utility>
+
+#include "bank/scanner.h"
+#include "bank/store/store.h"
+#include "scheduler/agenda.h"
+#include "scheduler/roster.h"
+#include "scheduler/session.h"
+
+namespace levin {
+namespace {
+
+std::shared_ptr<const Snapshot> Load(const Location& location, std::optional<std::string_view> id) {
+  auto snapshot = std::make_shared<Snapshot>();
+  Rows rows;
+  if (const auto store = StoreReader::Open(location.state_directory())) {
+    snapshot->last_event = store->LastEvent();
+    rows = store->Read();
+  }
+  Overrides overrides;
+  if (!rows.run.primitives.empty()) overrides.primitives = rows.run.primitives;
+  BankScanner scanner(location.bank, overrides);
+  snapshot->settings = scanner.settings();
+  std::vector<ProblemPtr> problems;
+  if (!id) {
+    problems = scanner.Scan().updated;
+  } else if (auto problem = FindProblem(location.bank, *id, snapshot->settings->scope)) {
+    problems.push_back(std::make_shared<Problem>(std::move(*problem)));
+  }
+
+  // Stored programs are shown as they were found, with the definitions of that time.
+  const std::vector<Record> records = TakeRecords(rows);
+  const auto learner = records.empty() ? std::make_unique<Learner>(
+                                             BackgroundOf(*snapshot->settings), LearningOptions())
+                                       : std::make_unique<Learner>(records);
+  Roster roster;
+  std::set<TaskKey> keys;
+  for (const ProblemPtr& problem : problems) {
+    roster.Add(problem, problem->task ? *keys.insert(Hash(*problem->task)).first : 0);
+  }
+  for (const TaskKey key : keys) {
+    const std::shared_ptr<const Standing> standing = learner->StandingOf(key);
+    const Progress& progress = rows.progress[key];
+    roster.Update(key, standing);
+    roster.Update(key, progress.spent, !IsOpen(progress, *standing, snapshot->settings->sweeps));
+  }
+  roster.Fill(*snapshot);
+
+  snapshot->sweeps = rows.run.sweeps;
+  snapshot->catalogue = learner->catalogue();
+  snapshot->bits = learner->description_bits();
+  if (StateLock::IsHeld(location.state_directory())) {
+    snapshot->workers = std::move(rows.run.workers);
+    snapshot->paused = rows.run.paused;
+    snapshot->idle = rows.run.idle;
+  }
+  return snapshot;
+}
+
+}  // namespace
+
+std::shared_ptr<const Snapshot> LoadSnapshot(const Location& location) {
+  return Load(location, std::nullopt);
+}
+
+std::shared_ptr<const Snapshot> LoadSnapshotOf(const Location& location, std::string_view id) {
+  return Load(location, id);
+}
+
+std::vector<Event> LoadHistory(const Location& location) {
+  const auto store = StoreReader::Open(location.state_directory());
+  return store ? store->EventsSince(0, std::numeric_limits<size_t>::max()) : std::vector<Event>();
+}
+
+}  // namespace levin

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "bank/scanner.h"
+#include "bank/store/rows.h"
+#include "scheduler/agenda.h"
+#include "scheduler/chronicle.h"
+#include "scheduler/engine.h"
+#include "scheduler/roster.h"
+
+namespace levin {
+
+// All that a running engine knows of its bank: the problems, what has been learnt, what is planned
+// and what has happened. It does no I/O, and belongs to one thread at a time.
+class Session {
+ public:
+  // Goes on from what a store holds. `bank` is a first scan, and `imported` is the records of
+  // another bank, if any. Throws StateError if records are damaged.
+  Session(const EngineOptions& options, Pool& pool, Rows stored, uint64_t last_event,
+          const BankChanges& bank, const std::vector<Record>& imported);
+
+  void Apply(const BankChanges& changes);
+  // See Agenda.
+  bool Advance();
+  void Drain() { agenda_.Drain(); }
+
+  const Settings& settings() const { return *settings_; }
+  bool idle() const { return idle_; }
+  // Whether there is something to commit that someone may be waiting for, or just effort spent.
+  bool has_news() const { return bank_changed_ || chronicle_.has_news(); }
+  bool has_progress() const { return agenda_.has_changed(); }
+
+  // What has changed since the last call, and the snapshot to publish once that is committed.
+  struct Batch {
+    Rows rows;
+    std::vector<Event> events;
+    std::shared_ptr<Snapshot> snapshot;
+  };
+  Batch TakeBatch();
+
+ private:
+  void SetSettings(std::shared_ptr<const Settings> settings);
+  void ReplaceProblems(const BankChanges& changes);
+  void Report(const Changes& changes);
+  std::string NameOf(uint64_t entry) const;
+
+  std::shared_ptr<const Settings> settings_;
+  Learner learner_;
+  Roster roster_;
+  Chronicle chronicle_;
+  Agenda agenda_;
+
+  std::string settings_error_;
+  bool bank_missing_ = false;
+  bool bank_changed_ = false;
+  bool idle_ = false;
+};
+
+// The learner's records, moved out of a store's rows.
+std::vector<Record> TakeRecords(Rows& rows);
+
+// What a search may use under `settings`.
+Background BackgroundOf(const Settings& settings);
+
+}  // namespace levin
