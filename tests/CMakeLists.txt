@@ -31,3 +31,6 @@ set_source_files_properties(
   tools/harness/process.cc
   PROPERTIES COMPILE_DEFINITIONS
              "LEVIN_PROGRAM=\"$<TARGET_FILE:levin>\";LEVIN_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
+
+target_sources(config_test PRIVATE tools/harness/temp_bank.cc)
+target_sources(bank_test PRIVATE tools/harness/temp_bank.cc)

@@ -1,0 +1,185 @@
+#include "bank/problem.h"
+
+#include <gmock/gmock.h>
+#include <sys/stat.h>
+
+#include <string>
+
+#include "config/text.h"
+#include "tests/tools/harness/temp_bank.h"
+
+namespace levin {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+
+// The type and the examples, or the error.
+std::string Reading(const std::string& bytes, const char* file = "p.yaml") {
+  const Problem problem = ParseProblem(bytes, file, Scope());
+  if (!problem.task) return problem.error;
+  std::string text = ToString(problem.task->type);
+  for (const Example& example : problem.task->examples) {
+    text += ' ' + FormatExample(example, problem.task->type);
+  }
+  return text;
+}
+
+// A problem with one example on each line from the second, which maps the value to 0.
+std::string WithInputs(const std::vector<std::string>& inputs) {
+  std::string text = "examples:\n";
+  for (const std::string& input : inputs) text += "- {input: " + input + ", output: 0}\n";
+  return text;
+}
+
+std::string InputType(const std::vector<std::string>& inputs) {
+  const Problem problem = ParseProblem(WithInputs(inputs), "p.yaml", Scope());
+  return problem.task ? ToString(problem.task->type.parameters()[0]) : problem.error;
+}
+
+std::string Utf16(std::u16string_view text, bool big_endian) {
+  std::string bytes;
+  for (const char16_t unit : u"\ufeff" + std::u16string(text)) {
+    bytes += static_cast<char>(big_endian ? unit >> 8 : unit);
+    bytes += static_cast<char>(big_endian ? unit : unit >> 8);
+  }
+  return bytes;
+}
+
+TEST(Problem, HasEveryField) {
+  const Problem problem = ParseProblem(R"yaml(
+name: pad it
+description: Some words.
+type: "char -> str -> str"
+constants: ["-", 100]
+sketch: (lambda (c s) (cons c ?))
+examples: [{inputs: [7, 007], output: 7007}]
+tests: [{inputs: [a, b], output: ab}, {inputs: [a, ""], output: a}]
+)yaml",
+                                       "text/v1.2.YML", Scope());
+  ASSERT_TRUE(problem.task) << problem.error;
+  EXPECT_EQ(problem.id, "text/v1.2");
+  EXPECT_EQ(problem.name, "pad it");
+  EXPECT_EQ(problem.description, "Some words.");
+  EXPECT_EQ(FormatExample(problem.task->examples[0], problem.task->type),
+            R"({inputs: ["7", "007"], output: "7007"})");
+  EXPECT_EQ(problem.task->constants.size(), 3);
+  EXPECT_TRUE(problem.task->sketch);
+  EXPECT_EQ(problem.tests.size(), 2);
+}
+
+TEST(Problem, ReadsAlikeHoweverItWasSaved) {
+  const std::string clean = R"(str -> [bool] {input: "é😀", output: [true]})";
+  for (const std::string& bytes : {
+           std::string("examples:\n  - {input: é😀, output: [true]}\n"),
+           std::string("\xef\xbb\xbf"
+                       "Examples:\r\n- INPUT: 'é😀' # why\r\n  output:\r\n  - True"),
+           std::string("---\rexamples:\r- {inputs: [é😀], output: [TRUE]}\rtests:\r...\r"),
+           std::string(R"({"examples": [{"input": "é\ud83d\ude00", "output": [true]}]})"),
+           Utf16(u"examples: [{input: é😀, output: [true]}]\r\n", false),
+           Utf16(u"examples: [{input: é😀, output: [true]}]\r\n", true),
+       }) {
+    EXPECT_EQ(Reading(bytes), clean) << bytes;
+  }
+  EXPECT_EQ(Reading(Utf16(u"{\n\t\"$schema\": \"s\",\n\t\"examples\": [{\"input\": \"é😀\", "
+                          u"\"output\": [true]}]}",
+                          false),
+                    "p.json"),
+            clean);
+}
+
+TEST(Problem, InfersTypesAcrossExamples) {
+  EXPECT_EQ(InputType({"[]", "[[]]", "[[true], []]"}), "[[bool]]");
+  EXPECT_EQ(InputType({"[]"}), "[int]");
+  EXPECT_EQ(InputType({"[1, a]", "[2, b]"}), "(int, str)");
+  EXPECT_EQ(InputType({"[[], 1]", "[[a], 2]"}), "([str], int)");
+  EXPECT_EQ(InputType({"[[1, no]]", "[[2, on], [3, 007]]"}), "[(int, str)]");
+  EXPECT_EQ(InputType({"[007, bond]"}), "[str]");
+  EXPECT_EQ(InputType({"[a, b]", "[c, 4, e]"}), "[str]");
+  EXPECT_EQ(InputType({"1.2.3", "2020-01-02"}), "str");
+  EXPECT_EQ(Reading("type: '[a] -> a'\nexamples: [{input: hi, output: h}]"),
+            R"(str -> char {input: "hi", output: "h"})");
+}
+
+TEST(Problem, TextIsAsTypedWhereAnotherExampleSaysSo) {
+  for (const std::string typed : {"007", "1.50", "12", "null", "True", "99999999999999999999"}) {
+    EXPECT_THAT(Reading(WithInputs({typed, "x"})),
+                StartsWith("str -> int {input: \"" + typed + '"'));
+  }
+}
+
+TEST(Problem, NothingIsRetypedInSilence) {
+  EXPECT_EQ(InputType({"1", "007"}),
+            "p.yaml:3: `007` has a leading zero; leave that out for a number, or put it in quotes "
+            "for text");
+  EXPECT_THAT(InputType({"1.50"}), HasSubstr("no decimal type"));
+  EXPECT_THAT(InputType({"9223372036854775808"}), HasSubstr("does not fit in 64 bits"));
+  EXPECT_THAT(InputType({"[1]", "null"}), StartsWith("p.yaml:3: `null` is not a value"));
+  EXPECT_THAT(InputType({"x", ""}), StartsWith("p.yaml:3: example 2: a value is missing"));
+  EXPECT_THAT(InputType({"“x”"}), HasSubstr("typographic quotes"));
+  for (const char* odd : {"+5", "1e3", "0x1f", "1_000", "\u22125"}) {
+    EXPECT_THAT(InputType({"1", odd}), HasSubstr("is not a plain whole number")) << odd;
+  }
+  EXPECT_EQ(InputType({"[1, 2]", "[3, x, 5]"}),
+            "p.yaml:3: `x` is not of the same type as `1` on line 2");
+  EXPECT_THAT(Reading(R"({"examples": [{"input": "a", "output": 1}, {"input": 2, "output": 1}]})",
+                      "p.json"),
+              HasSubstr("`2` is not of the same type"));
+}
+
+TEST(Problem, TestsDoNotSteerTheTask) {
+  const std::string examples = WithInputs({"[]"});
+  EXPECT_EQ(Hash(*ParseProblem(examples, "a.yaml", Scope()).task),
+            Hash(*ParseProblem(examples + "tests: [{input: [4], output: 9}]\ndescription: x",
+                               "b.yaml", Scope())
+                      .task));
+  EXPECT_EQ(Reading(examples + "tests:\n- {input: [true], output: 0}"),
+            "p.yaml:4: test 1: expected int, but found `true`");
+}
+
+TEST(Problem, ContradictionsAreNoiseAmongFiveOthers) {
+  const std::string odd = "- {input: 1, output: 3}\n";
+  EXPECT_THAT(Reading(WithInputs({"1", "2", "3", "4", "5"}) + odd),
+              StartsWith("p.yaml:7: example 6 contradicts example 1"));
+  EXPECT_THAT(Reading(WithInputs({"1", "2", "3", "4", "5", "6"}) + odd), StartsWith("int -> int"));
+  EXPECT_EQ(InputType({"1", "1"}), "int");
+}
+
+TEST(Problem, ErrorsGiveFileLineAndCause) {
+  const std::string one = WithInputs({"1"});
+  EXPECT_EQ(Reading("name: x\nexmaples: []"),
+            "p.yaml:2: unknown key `exmaples` in a problem; did you mean `examples`?");
+  EXPECT_EQ(Reading(one + "Examples: []"), "p.yaml:3: duplicate key `examples` in a problem");
+  EXPECT_EQ(Reading(""), "p.yaml:1: there are no examples: the file is empty");
+  EXPECT_THAT(Reading("name: x\nexamples:\n\n"), StartsWith("p.yaml:2: there are no examples"));
+  EXPECT_EQ(Reading("examples:\n- input: 1"), "p.yaml:2: an example needs `output`");
+  EXPECT_THAT(Reading("examples: [{input:1, output: 2}]"), HasSubstr("a space after the colon"));
+  EXPECT_EQ(InputType({"1", "[1]"}),
+            "p.yaml:3: a list of 1 is not of the same type as `1` on line 2");
+  EXPECT_THAT(Reading(one + "- {inputs: [1, 2], output: 0}"),
+              StartsWith("p.yaml:3: this has 2 inputs, but the first example has 1"));
+  EXPECT_THAT(Reading(one + "type: int"), StartsWith("p.yaml:3: `type` must lead from data"));
+  EXPECT_THAT(Reading(one + "type: int ->"), StartsWith("p.yaml:3: "));
+  EXPECT_THAT(Reading(one + "sketch: (lambda (n) (car n))"), StartsWith("p.yaml:3: in `sketch`: "));
+  EXPECT_THAT(Reading("type: '[int] -> int'\n" + WithInputs({"[1 2]"})), HasSubstr("a comma"));
+}
+
+TEST(Problem, RefusesInputPastTheLimits) {
+  EXPECT_THAT(InputType(std::vector<std::string>(kMaxExamples + 1, "1")),
+              HasSubstr("limit of 10000 examples"));
+  EXPECT_THAT(InputType({std::string(kMaxLength + 1, 'x')}), StartsWith("p.yaml:2: example 1: "));
+  test::TempBank bank;
+  EXPECT_THAT(LoadProblem(bank.Write("p.yaml", std::string(kMaxFileBytes + 1, '#')), Scope()).error,
+              HasSubstr("limit of 4 MB"));
+}
+
+TEST(Problem, LoadingNeverWaitsOnAFifo) {
+  const test::TempBank bank;
+  ASSERT_EQ(mkfifo(bank.PathOf("p.yaml").c_str(), 0600), 0);
+  const Problem problem = LoadProblem(bank.PathOf("p.yaml"), Scope());
+  EXPECT_EQ(problem.id, "p");
+  EXPECT_THAT(problem.error, HasSubstr("not a regular file"));
+}
+
+}  // namespace
+}  // namespace levin
