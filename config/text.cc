@@ -99,9 +99,16 @@ std::string DecodeText(std::string_view bytes) {
   if (text.find('\r') != std::string::npos) {
     text = absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}});
   }
-  const size_t fault = std::min(Utf8PrefixLength(text), text.find('\0'));
+  const auto control = std::ranges::find_if(
+      text, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t' && c != '\f'; });
+  const size_t fault = std::min<size_t>(Utf8PrefixLength(text), control - text.begin());
   if (fault < text.size()) {
-    throw LineError(LineAt(text, fault), "this is not UTF-8 text; save the file as UTF-8");
+    const bool is_control = fault == static_cast<size_t>(control - text.begin()) && *control != 0;
+    throw LineError(LineAt(text, fault),
+                    is_control ? fmt::format("there is a control character; write it as \\u{:04x} "
+                                             "between double quotes",
+                                             static_cast<int>(*control))
+                               : "this is not UTF-8 text; save the file as UTF-8");
   }
   if (!text.ends_with('\n')) text += '\n';
   return text;
@@ -139,7 +146,7 @@ std::string Suggestion(std::string_view word, std::span<const std::string_view> 
   for (const std::string_view name : names) {
     const bool abbreviated = typed.size() >= 2 && name.starts_with(typed);
     const size_t distance = abbreviated ? 1 : EditDistance(typed, name);
-    if (distance < least) {
+    if (distance < least && name != word) {
       least = distance;
       best = name;
     }

@@ -46,7 +46,7 @@ void CheckFileSize(size_t size, size_t limit = kMaxFileBytes);
 std::string ReadFile(const std::filesystem::path& path, size_t limit = kMaxFileBytes);
 
 // Turns UTF-8, or UTF-16 with a byte-order mark, into UTF-8 whose every line ends in "\n". Throws
-// LineError for any other encoding.
+// LineError for any other encoding, and for control characters.
 std::string DecodeText(std::string_view bytes);
 
 // The line that holds the byte at `offset`.

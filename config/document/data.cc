@@ -65,6 +65,23 @@ Shape ShapeOfScalars(const Column& values) {
   throw number == values.front() ? Disagreement(*number, *truth) : Disagreement(*truth, *number);
 }
 
+// YAML reads [1 2 3] as a list of one text, which is seldom what was meant.
+Shape ShapeOfItems(const Column& items) {
+  const Node* run_together = nullptr;
+  for (const Node* item : items) {
+    if (!item->is_scalar() || SpellingOf(*item) != Spelling::kText) continue;
+    const bool only_numbers = item->kind == Node::Kind::kPlain &&
+                              item->text.find_first_not_of("0123456789 ") == std::string::npos;
+    if (!only_numbers) return ShapeOf(items);
+    if (run_together == nullptr) run_together = item;
+  }
+  if (run_together == nullptr) return ShapeOf(items);
+  throw LineError(
+      run_together->line,
+      fmt::format("{} has no commas; put them between numbers, or it in quotes for text",
+                  Describe(*run_together)));
+}
+
 // Sequences of one length are tuples if their fields differ in type, and otherwise lists.
 Shape ShapeOfRows(const Column& rows) {
   Shape tuple{Shape::Kind::kTuple, {}};
@@ -72,7 +89,7 @@ Shape ShapeOfRows(const Column& rows) {
   Column field(rows.size());
   for (size_t i = 0; i < rows.front()->items.size(); ++i) {
     std::ranges::transform(rows, field.begin(), [i](const Node* row) { return &row->items[i]; });
-    tuple.parts.push_back(ShapeOf(field));
+    tuple.parts.push_back(ShapeOfItems(field));
     if (item) item = CommonShape(*item, tuple.parts.back());
   }
   return item ? Shape{Shape::Kind::kList, {*std::move(item)}} : tuple;
@@ -94,7 +111,7 @@ Shape ShapeOfLists(const Column& lists) {
   for (const Node* list : lists) {
     for (const Node& item : list->items) items.push_back(&item);
   }
-  Shape item = ShapeOf(items);
+  Shape item = ShapeOfItems(items);
   // One stray word among numbers is more likely a slip than a reason to read them all as text.
   if (item.kind == Shape::Kind::kText && std::ranges::none_of(lists, IsListOfText)) {
     const auto is_text = [](const Node* node) { return SpellingOf(*node) == Spelling::kText; };

@@ -148,7 +148,7 @@ class SimpleYamlReader {
 
   static bool ContinuesPlain(char c, bool in_flow) {
     if (IsWordByte(c)) return true;
-    if (c == ',' || c == '[' || c == ']' || c == '?' || c == '{' || c == '}') return !in_flow;
+    if (c == ',' || c == '[' || c == ']' || c == '{' || c == '}') return !in_flow;
     return c != ':' && c != '#' && !absl::ascii_iscntrl(c);
   }
 

@@ -19,12 +19,22 @@
 namespace levin {
 namespace {
 
+// yaml-cpp takes any ? within brackets for the mark of a key, and so refuses [car, null?]. No key
+// of ours needs that mark, so it is shown a byte that UTF-8 lacks instead.
+constexpr char kQuestionMarkStandIn = '\xf8';
+
+std::string WithQuestionMarks(std::string text) {
+  std::ranges::replace(text, kQuestionMarkStandIn, '?');
+  return text;
+}
+
 // yaml-cpp holds every token of a flow collection that might yet turn out to be a key, at up to 300
 // bytes each. This input stops it from reading too far past its last event.
 class MeteredInput : public std::streambuf {
  public:
   // Without a last line that has no line break, yaml-cpp accepts an unclosed quote.
   explicit MeteredInput(std::string_view text) : text_(std::string(text) + '#') {
+    std::ranges::replace(text_, '?', kQuestionMarkStandIn);
     setg(text_.data(), text_.data(), text_.data());
   }
 
@@ -73,8 +83,9 @@ class YamlEvents : public YAML::EventHandler {
   }
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
-                const std::string& value) override {
+                const std::string& scanned) override {
     Reach(mark);
+    const std::string value = WithQuestionMarks(scanned);
     if (!IsUtf8(value)) throw LineError(line_, R"(write \_ as \u00a0, and \N as \u0085)");
     const bool quoted = tag == "!" || tag == "tag:yaml.org,2002:str";
     if (!quoted && tag != "?" && tag != "tag:yaml.org,2002:int" &&
@@ -133,19 +144,24 @@ class YamlEvents : public YAML::EventHandler {
   std::vector<YAML::anchor_t> open_anchors_;
 };
 
+bool StartsValue(std::string_view line, size_t offset) {
+  const size_t before = line.substr(0, offset).find_last_not_of(" \t");
+  return before == std::string_view::npos || line.find_first_of(":-[{,'", before) == before;
+}
+
 // The quote or bracket that a line opens and does not close, or 0.
 char LeftOpen(std::string_view line) {
   char quote = 0;
   std::string brackets;
   for (size_t i = 0; i < line.size(); ++i) {
     const char c = line[i];
-    const bool starts_word = i == 0 || std::string_view(" \t[{,'").find(line[i - 1]) != line.npos;
     if (quote != 0) {
       if (c == quote) quote = 0;
       if (c == '\\' && quote == '"') ++i;
-    } else if (c == '#' && starts_word) {
+    } else if (c == '#' && i > 0 && line[i - 1] == ' ') {
       break;
-    } else if (c == '"' || (c == '\'' && starts_word)) {
+    } else if ((c == '"' && !brackets.empty()) ||
+               ((c == '"' || c == '\'') && StartsValue(line, i))) {
       quote = c;
     } else if (c == '[' || c == '{') {
       brackets += c;
@@ -167,6 +183,10 @@ std::string FindSlip(std::string_view line) {
     return "YAML is indented with spaces, not tabs";
   }
   if (LowerCase(line.substr(indent)).starts_with("type: [")) return "put the type in quotes";
+  if (line.starts_with("```")) return "this is a Markdown fence, not YAML; remove the line";
+  if (line.substr(indent).starts_with("\u00a0") || line.find(":\u00a0") != std::string_view::npos) {
+    return "there is a no-break space where YAML needs an ordinary one";
+  }
   const char open = LeftOpen(line);
   if (open == '"' || open == '\'') return fmt::format("unclosed quote: a {} is missing", open);
   return open == 0 ? "" : fmt::format("unclosed bracket: a {} is missing", open == '[' ? ']' : '}');
@@ -183,10 +203,16 @@ LineError Explain(std::string_view text, const YAML::Exception& error) {
     text.remove_prefix(line.size() + 1);
     if (const std::string slip = FindSlip(line); !slip.empty()) return {number, slip};
   }
+  std::string_view hint;
   if (error.msg.starts_with(YAML::ErrorMsg::INVALID_ESCAPE)) {
-    return {last, error.msg + R"(; write a backslash as \\, or use single quotes)"};
+    hint = R"(; write a backslash as \\, or use single quotes)";
+  } else if (error.msg == YAML::ErrorMsg::MAP_VALUE) {
+    hint = "; check the indentation, and put text that holds a colon in quotes";
+  } else if (line.find_first_of("*&@%`|>") != std::string_view::npos) {
+    hint = "; put text that starts with a symbol in quotes";
   }
-  return {last, fmt::format("not valid YAML: {} in {}", error.msg, Excerpt(line))};
+  return {last, fmt::format("not valid YAML: {} in {}{}", WithQuestionMarks(error.msg),
+                            Excerpt(line), hint)};
 }
 
 }  // namespace

@@ -96,7 +96,7 @@ TEST(Problem, InfersTypesAcrossExamples) {
   EXPECT_EQ(InputType({"[[1, no]]", "[[2, on], [3, 007]]"}), "[(int, str)]");
   EXPECT_EQ(InputType({"[007, bond]"}), "[str]");
   EXPECT_EQ(InputType({"[a, b]", "[c, 4, e]"}), "[str]");
-  EXPECT_EQ(InputType({"1.2.3", "2020-01-02"}), "str");
+  EXPECT_EQ(InputType({"1.2.3", "2020-01-02", "555 1234"}), "str");
   EXPECT_EQ(Reading("type: '[a] -> a'\nexamples: [{input: hi, output: h}]"),
             R"(str -> char {input: "hi", output: "h"})");
 }
@@ -116,6 +116,7 @@ TEST(Problem, NothingIsRetypedInSilence) {
   EXPECT_THAT(InputType({"9223372036854775808"}), HasSubstr("does not fit in 64 bits"));
   EXPECT_THAT(InputType({"[1]", "null"}), StartsWith("p.yaml:3: `null` is not a value"));
   EXPECT_THAT(InputType({"x", ""}), StartsWith("p.yaml:3: example 2: a value is missing"));
+  EXPECT_THAT(InputType({"[4, 5]", "[1, 2 3]"}), StartsWith("p.yaml:3: `2 3` has no commas"));
   EXPECT_THAT(InputType({"“x”"}), HasSubstr("typographic quotes"));
   for (const char* odd : {"+5", "1e3", "0x1f", "1_000", "\u22125"}) {
     EXPECT_THAT(InputType({"1", odd}), HasSubstr("is not a plain whole number")) << odd;

@@ -22,6 +22,13 @@ TEST(Document, KeepsScalarsAsTyped) {
   EXPECT_EQ(seen, R"(`007``1.50``Null``~``"7"``"8"`)");
 }
 
+TEST(Document, AQuestionMarkIsText) {
+  const Node list = ParseDocument("[null?, ?, '?', (f ? x)]", "f.yaml");
+  std::string seen;
+  for (const Node& item : list.items) seen += item.text + ';';
+  EXPECT_EQ(seen, "null?;?;?;(f ? x);");
+}
+
 TEST(Document, KnowsTheLinesOfJson) {
   const Node list = ParseDocument("[1, // one\n\n\t\"\\ud83d\\ude00\",\n 1.50,]", "f.JSON");
   ASSERT_EQ(list.items.size(), 3);
@@ -45,6 +52,10 @@ TEST(Document, NamesTheLineOfASlip) {
   EXPECT_EQ(DocumentError("a: 1\nb: caf\xe9\n"),
             "f:2: this is not UTF-8 text; save the file as UTF-8");
   EXPECT_THAT(DocumentError("a: \"C:\\dir\"\n"), HasSubstr("write a backslash as"));
+  EXPECT_THAT(DocumentError("a: 1\nb:\u00a02\n"), HasSubstr("f:2: there is a no-break space"));
+  EXPECT_THAT(DocumentError("```yaml\na: 1\n```\n"), HasSubstr("f:1: this is a Markdown fence"));
+  EXPECT_THAT(DocumentError("a: 5\" nail\nb: [+, *]\n"), HasSubstr("starts with a symbol"));
+  EXPECT_THAT(DocumentError("a: x\x04y\n"), HasSubstr("f:1: there is a control character"));
   EXPECT_THAT(DocumentError("a: !wow x\n"), HasSubstr("f:1: unknown tag `!wow`"));
   EXPECT_THAT(DocumentError("{\"a\":\n [1 2]}", "f.json"), HasSubstr("f:2: not valid JSON"));
   EXPECT_THAT(DocumentError("{\"a\": \"x\n}", "f.json"), HasSubstr("f:1: not valid JSON: a quote"));
