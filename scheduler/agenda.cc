@@ -26,7 +26,7 @@ bool AddFocus(std::vector<uint32_t>& focus, const std::vector<uint32_t>& counter
   return added;
 }
 
-uint64_t NextPassSteps(uint64_t steps, const Progress& progress, const Standing& standing) {
+uint64_t NextPassSteps(uint64_t steps, const TaskProgress& progress, const Standing& standing) {
   if (standing.trusted()) return 0;
   const uint32_t level =
       standing.exact() ? std::min(progress.spent.level, progress.rest_level) : progress.spent.level;
@@ -36,14 +36,14 @@ uint64_t NextPassSteps(uint64_t steps, const Progress& progress, const Standing&
 
 }  // namespace
 
-bool IsOpen(const Progress& progress, const Standing& standing, std::optional<int> sweeps) {
+bool IsOpen(const TaskProgress& progress, const Standing& standing, std::optional<int> sweeps) {
   const uint32_t level = progress.spent.level;
   if (level >= std::min<uint32_t>(budget::kLevels, sweeps.value_or(budget::kLevels))) return false;
   return !standing.trusted() && (!standing.exact() || level < progress.rest_level);
 }
 
-Agenda::Agenda(Learner& learner, Pool& pool, Options options, std::map<TaskKey, Progress> progress,
-               uint32_t sweeps)
+Agenda::Agenda(Learner& learner, Pool& pool, Options options,
+               std::map<TaskKey, TaskProgress> progress, uint32_t sweeps)
     : learner_(learner),
       pool_(pool),
       options_(std::move(options)),
@@ -80,12 +80,12 @@ void Agenda::StartOver() {
 
 void Agenda::Attach(TaskKey key, std::shared_ptr<const Task> task, const std::string& id) {
   TaskState& state = tasks_[key];
-  Progress& progress = state.progress;
+  TaskProgress& progress = state.progress;
   const auto [first, last] = dormant_.equal_range(progress.id);
   const auto dormant = std::find_if(first, last, [&](auto& one) { return one.second == key; });
   if (dormant != last) dormant_.erase(dormant);
 
-  const Progress before = progress;
+  const TaskProgress before = progress;
   progress.id = id;
   std::erase_if(progress.focus, [&](uint32_t index) { return index >= task->examples.size(); });
   if (options_.alone) progress.rest_level = budget::kLevels;
@@ -119,7 +119,7 @@ void Agenda::Review(TaskKey key) {
     state.open_level = level;
     ++open_tasks_[level];
     const auto levels_flying = std::ranges::count(state.flying, Pass::kDeep, &Ticket::pass);
-    Progress ahead = state.progress;
+    TaskProgress ahead = state.progress;
     ahead.spent.level += levels_flying;
     const bool overlaps =
         levels_flying == 1 && IsOpen(ahead, *standing, sweep_limit_) &&
@@ -229,7 +229,7 @@ void Agenda::Apply(const Ticket& ticket, Outcome outcome) {
   const TaskKey key = ticket.task;
   const Flight flight = Land(ticket);
   TaskState& state = tasks_.at(key);
-  Progress& progress = state.progress;
+  TaskProgress& progress = state.progress;
   progress.spent.steps = budget::SaturatingAdd(progress.spent.steps, outcome.steps);
   progress.spent.cpu_seconds += outcome.cpu_seconds;
   steps_since_promotion_ = budget::SaturatingAdd(steps_since_promotion_, outcome.steps);
@@ -253,7 +253,7 @@ void Agenda::Apply(const Ticket& ticket, Outcome outcome) {
 
 void Agenda::RecordSearch(TaskKey key, Pass pass, const Flight& flight) {
   TaskState& state = tasks_.at(key);
-  Progress& progress = state.progress;
+  TaskProgress& progress = state.progress;
   if (pass == Pass::kDeep) {
     // While draining, the level before this one may not have been finished.
     if (flight.steps == budget::Steps(progress.spent.level)) ++progress.spent.level;
@@ -359,8 +359,8 @@ void Agenda::ApplyPromotion() {
   Spread(learner_.Apply(*promotion, sweeps_));
 }
 
-std::map<TaskKey, Progress> Agenda::TakeChanged() {
-  std::map<TaskKey, Progress> changed;
+std::map<TaskKey, TaskProgress> Agenda::TakeChanged() {
+  std::map<TaskKey, TaskProgress> changed;
   for (const TaskKey key : std::exchange(changed_, {})) {
     changed.emplace_hint(changed.end(), key, tasks_.at(key).progress);
   }

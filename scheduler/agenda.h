@@ -19,7 +19,7 @@
 namespace levin {
 
 // Whether a task's budget goes on doubling, given the doublings after which every task rests.
-bool IsOpen(const Progress& progress, const Standing& standing, std::optional<int> sweeps);
+bool IsOpen(const TaskProgress& progress, const Standing& standing, std::optional<int> sweeps);
 
 // Decides what is searched next, and applies what is found.
 //
@@ -42,7 +42,7 @@ class Agenda {
   };
 
   // Goes on from `progress` and `sweeps`. Its tasks lie dormant until they are attached.
-  Agenda(Learner& learner, Pool& pool, Options options, std::map<TaskKey, Progress> progress,
+  Agenda(Learner& learner, Pool& pool, Options options, std::map<TaskKey, TaskProgress> progress,
          uint32_t sweeps);
 
   void SetLimits(std::optional<int> sweeps, uint64_t memory);
@@ -67,17 +67,17 @@ class Agenda {
 
   uint32_t sweeps() const { return sweeps_; }
   // Requires a task that has been attached.
-  const Progress& progress(TaskKey key) const { return tasks_.at(key).progress; }
+  const TaskProgress& progress(TaskKey key) const { return tasks_.at(key).progress; }
   bool IsResting(TaskKey key) const { return !tasks_.at(key).open_level; }
   // The progress that has changed since the last call.
-  std::map<TaskKey, Progress> TakeChanged();
+  std::map<TaskKey, TaskProgress> TakeChanged();
   bool has_changed() const { return !changed_.empty(); }
 
  private:
   struct TaskState {
     // Null while it is dormant.
     std::shared_ptr<const Task> task;
-    Progress progress;
+    TaskProgress progress;
     // The steps of its passes since its last level.
     uint64_t passed = 0;
     // The level at which open_tasks_ counts it, if it is open.
@@ -118,7 +118,7 @@ class Agenda {
   uint64_t memory_ = 0;
 
   std::map<TaskKey, TaskState> tasks_;
-  std::multimap<std::string, TaskKey> dormant_;  // By Progress::id.
+  std::multimap<std::string, TaskKey> dormant_;  // By TaskProgress::id.
   std::set<TaskKey> changed_;
   std::array<size_t, budget::kLevels> open_tasks_ = {};  // By level.
   size_t attached_ = 0;

@@ -43,7 +43,7 @@ std::shared_ptr<const Snapshot> Load(const Location& location, std::optional<std
   }
   for (const TaskKey key : keys) {
     const std::shared_ptr<const Standing> standing = learner->StandingOf(key);
-    const Progress& progress = rows.progress[key];
+    const TaskProgress& progress = rows.progress[key];
     roster.Update(key, standing);
     roster.Update(key, progress.spent, !IsOpen(progress, *standing, snapshot->settings->sweeps));
   }

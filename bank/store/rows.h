@@ -19,7 +19,7 @@ struct Spent {
 };
 
 // Where the search on one task stands.
-struct Progress {
+struct TaskProgress {
   Spent spent;
   // The level at which it rests if its best program is exact but not trusted.
   uint32_t rest_level = 0;
@@ -32,7 +32,7 @@ struct Progress {
   // A problem that had this task. It stays after the file has changed.
   std::string id;
 
-  friend bool operator==(const Progress&, const Progress&) = default;
+  friend bool operator==(const TaskProgress&, const TaskProgress&) = default;
 };
 
 // What the history last said of a problem, so that a restart does not say it again.
@@ -70,7 +70,7 @@ struct Rows {
   // The learner's records. An empty value deletes the row.
   std::map<std::string, std::string> learned;
   // By Hash(Task). One without an id deletes the row.
-  std::map<uint64_t, Progress> progress;
+  std::map<uint64_t, TaskProgress> progress;
   // By the problem's id.
   std::map<std::string, Announcement> announcements;
 };

@@ -94,8 +94,8 @@ void WriteRun(const Database& database, const RunState& run) {
   }
 }
 
-Progress ReadProgress(const Database& database, const Statement& row) {
-  Progress progress;
+TaskProgress ReadProgress(const Database& database, const Statement& row) {
+  TaskProgress progress;
   progress.spent = {static_cast<uint32_t>(row.Number(1)), row.Number(2), row.Real(3)};
   progress.rest_level = row.Number(4);
   progress.version = row.Number(5);
@@ -109,7 +109,7 @@ Progress ReadProgress(const Database& database, const Statement& row) {
   return progress;
 }
 
-void WriteProgress(const Database& database, const std::map<uint64_t, Progress>& changed) {
+void WriteProgress(const Database& database, const std::map<uint64_t, TaskProgress>& changed) {
   Statement put(database, "REPLACE INTO progress VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
   Statement erase(database, "DELETE FROM progress WHERE task = ?");
   for (const auto& [task, progress] : changed) {

@@ -39,8 +39,8 @@ void AwaitAll(Transport& transport, uint64_t kind, const Heard& heard) {
 
 }  // namespace
 
-Message Hello(uint64_t build, int threads) {
-  Message hello = {protocol::kHello, build, static_cast<uint64_t>(threads)};
+Words Hello(uint64_t build, int threads) {
+  Words hello = {protocol::kHello, build, static_cast<uint64_t>(threads)};
   std::ranges::copy(HostName(), std::back_inserter(hello));
   return hello;
 }
@@ -54,7 +54,7 @@ Cluster::Cluster(std::unique_ptr<Transport> transport, uint64_t build, int own_t
   transport_.reset(transport.release());
   ranks_.resize(transport_->size());
   std::optional<int> stranger;
-  AwaitAll(*transport_, protocol::kHello, [&](int rank, const Message& hello) {
+  AwaitAll(*transport_, protocol::kHello, [&](int rank, const Words& hello) {
     ranks_.at(rank) = {.rank = rank,
                        .host = std::string(hello.begin() + kHelloHeader, hello.end()),
                        .threads = static_cast<uint32_t>(hello.at(2))};
@@ -69,7 +69,7 @@ Cluster::Cluster(std::unique_ptr<Transport> transport, uint64_t build, int own_t
 void Cluster::Dismiss::operator()(Transport* transport) const {
   const std::unique_ptr<Transport> owned(transport);
   for (int rank = 1; rank < transport->size(); ++rank) transport->Send(rank, {protocol::kQuit});
-  AwaitAll(*transport, protocol::kBye, [](int, const Message&) {});
+  AwaitAll(*transport, protocol::kBye, [](int, const Words&) {});
 }
 
 Cluster Cluster::Take() {

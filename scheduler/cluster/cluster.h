@@ -44,6 +44,6 @@ class Cluster {
 };
 
 // A worker's first message.
-Message Hello(uint64_t build, int threads);
+Words Hello(uint64_t build, int threads);
 
 }  // namespace levin

@@ -55,7 +55,7 @@ using PriceEntry = std::pair<uint64_t, double>;
 
 class Codec::Writer {
  public:
-  Writer(Codec& codec, Message& message) : codec_(codec), message_(message) {}
+  Writer(Codec& codec, Words& message) : codec_(codec), message_(message) {}
 
   void Put(Word auto word) { message_.push_back(static_cast<uint64_t>(word)); }
   void Put(double real) { Put(std::bit_cast<uint64_t>(real)); }
@@ -135,12 +135,12 @@ class Codec::Writer {
 
  private:
   Codec& codec_;
-  Message& message_;
+  Words& message_;
 };
 
 class Codec::Reader {
  public:
-  Reader(Codec& codec, const Message& message, size_t offset)
+  Reader(Codec& codec, const Words& message, size_t offset)
       : codec_(codec), message_(message), offset_(offset) {}
 
   template <typename T>
@@ -249,7 +249,7 @@ class Codec::Reader {
   }
 
   Codec& codec_;
-  const Message& message_;
+  const Words& message_;
   size_t offset_;
 };
 
@@ -268,22 +268,22 @@ void Codec::CollectExpired() {
   collect_at_ = 2 * sent_.size();
 }
 
-void Codec::Write(const Assignment& assignment, Message& message) {
+void Codec::Write(const Assignment& assignment, Words& message) {
   CollectExpired();
   Writer writer(*this, message);
   writer.Put(std::exchange(expired_, {}));
   writer.Put(assignment);
 }
 
-Assignment Codec::ReadAssignment(const Message& message, size_t offset) {
+Assignment Codec::ReadAssignment(const Words& message, size_t offset) {
   Reader reader(*this, message, offset);
   for (const uint64_t number : reader.Get<std::vector<uint64_t>>()) received_.erase(number);
   return reader.Get<Assignment>();
 }
 
-void Codec::Write(const Outcome& outcome, Message& message) { Writer(*this, message).Put(outcome); }
+void Codec::Write(const Outcome& outcome, Words& message) { Writer(*this, message).Put(outcome); }
 
-Outcome Codec::ReadOutcome(const Message& message, size_t offset) {
+Outcome Codec::ReadOutcome(const Words& message, size_t offset) {
   return Reader(*this, message, offset).Get<Outcome>();
 }
 

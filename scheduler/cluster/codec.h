@@ -21,10 +21,10 @@ class Codec {
   Codec();
 
   // These append to `message`, or read it from `offset` on.
-  void Write(const Assignment& assignment, Message& message);
-  void Write(const Outcome& outcome, Message& message);
-  Assignment ReadAssignment(const Message& message, size_t offset);
-  Outcome ReadOutcome(const Message& message, size_t offset);
+  void Write(const Assignment& assignment, Words& message);
+  void Write(const Outcome& outcome, Words& message);
+  Assignment ReadAssignment(const Words& message, size_t offset);
+  Outcome ReadOutcome(const Words& message, size_t offset);
 
  private:
   class Writer;

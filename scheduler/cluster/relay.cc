@@ -61,7 +61,7 @@ bool Relay::Exchange() {
 
 bool Relay::Feed(Link& link) {
   bool active = false;
-  const auto send = [&](Message message) {
+  const auto send = [&](Words message) {
     transport_.Send(link.rank, std::move(message));
     active = true;
   };
@@ -78,7 +78,7 @@ bool Relay::Feed(Link& link) {
   while (link.away.size() < link.threads * kAssignmentsPerThread) {
     auto assignment = pool_.Take(link.rank, /*may_take_over=*/link.away.size() < link.threads);
     if (!assignment) break;
-    Message message = {protocol::kAssign, ++serial_};
+    Words message = {protocol::kAssign, ++serial_};
     link.codec.Write(*assignment, message);
     send(std::move(message));
     link.away[serial_].assignment = std::move(*assignment);

@@ -45,7 +45,7 @@ class WorkerRank {
   // Returns whether any message passed.
   bool Exchange(const Finished& finished) {
     for (const auto& [serial, outcome] : finished) {
-      Message message = {protocol::kOutcome, serial};
+      Words message = {protocol::kOutcome, serial};
       codec_.Write(outcome, message);
       transport_.Send(0, std::move(message));
     }
@@ -57,7 +57,7 @@ class WorkerRank {
     return active;
   }
 
-  void Obey(const Message& message) {
+  void Obey(const Words& message) {
     const uint64_t order = message.at(0);
     if (order == protocol::kRelease) {
       workbench_.Release(message.at(1));

@@ -19,26 +19,26 @@ class MpiTransport final : public Transport {
   int rank() const override { return world_.rank(); }
   int size() const override { return world_.size(); }
 
-  void Send(int rank, Message message) override {
+  void Send(int rank, Words message) override {
     Sending& sending = sending_.emplace_back(Sending{std::move(message), {}});
     sending.request =
         world_.isend(rank, 0, sending.message.data(), static_cast<int>(sending.message.size()));
   }
 
-  std::optional<std::pair<int, Message>> Receive() override {
+  std::optional<std::pair<int, Words>> Receive() override {
     sending_.remove_if([](Sending& sending) { return sending.request.test().has_value(); });
     // Open MPI looks for a match before it reads the network, so a first probe can miss one.
     auto status = world_.iprobe();
     if (!status) status = world_.iprobe();
     if (!status) return std::nullopt;
-    Message message(*status->count<uint64_t>());
+    Words message(*status->count<uint64_t>());
     world_.recv(status->source(), 0, message.data(), static_cast<int>(message.size()));
     return std::pair(status->source(), std::move(message));
   }
 
  private:
   struct Sending {
-    Message message;
+    Words message;
     mpi::request request;
   };
 
