@@ -1,0 +1,49 @@
+#include "tools/export/export.h"
+
+#include <fmt/format.h>
+
+#include "interpreter/errors.h"
+#include "scheduler/snapshot.h"
+#include "tools/export/dot.h"
+#include "tools/export/module.h"
+#include "tools/export/prolog/writer.h"
+#include "tools/export/python/writer.h"
+#include "tools/export/yaml.h"
+
+namespace levin {
+
+ExportFormat ParseExportFormat(std::string_view name) {
+  if (name == "python") return ExportFormat::kPython;
+  if (name == "prolog") return ExportFormat::kProlog;
+  if (name == "dot") return ExportFormat::kDot;
+  if (name == "yaml") return ExportFormat::kYaml;
+  throw InputError(fmt::format("cannot export to '{}': choose python, prolog, dot or yaml", name));
+}
+
+Exported Export(const Snapshot& snapshot, ExportFormat format, std::span<const std::string> words) {
+  Exported exported;
+  const exports::Module module = exports::Select(snapshot, words, exported.notes);
+  switch (format) {
+    case ExportFormat::kPython:
+      exported.text = exports::WritePython(module);
+      break;
+    case ExportFormat::kProlog:
+      exported.text = exports::WriteProlog(module);
+      break;
+    case ExportFormat::kDot:
+      exported.text = exports::WriteDot(module);
+      break;
+    case ExportFormat::kYaml:
+      exported.text = exports::WriteYaml(module, snapshot.settings->vocabulary);
+      break;
+  }
+  return exported;
+}
+
+std::string ToPython(const Term& program, Type type, std::string_view name, const Scope& scope) {
+  exports::Module module(scope);
+  module.Add(Function::Define(program, type), name);
+  return exports::WritePythonFunctions(module);
+}
+
+}  // namespace levin

@@ -1,0 +1,385 @@
+% The built-ins for which SWI-Prolog has no predicate. Exports take those that they use. Each gives
+% at most one answer, and none where levin fails. The tables of code points come from unicode.cc.
+
+% Text may be given as a string; within the programs it is a list of characters.
+strings_as_chars(Given, Value) :-
+    (   string(Given)
+    ->  string_chars(Given, Value)
+    ;   is_list(Given)
+    ->  maplist(strings_as_chars, Given, Value)
+    ;   Value = Given
+    ).
+
+no_result(_) :-
+    fail.
+
+lesser(X, Y, Z) :-
+    (   Y @< X
+    ->  Z = Y
+    ;   Z = X
+    ).
+
+greater(X, Y, Z) :-
+    (   X @< Y
+    ->  Z = Y
+    ;   Z = X
+    ).
+
+quotient(N, M, K) :-
+    M =\= 0,
+    K is N div M.
+
+modulo(N, M, K) :-
+    M =\= 0,
+    K is N mod M.
+
+raised(N, M, K) :-
+    M >= 0,
+    K is N ^ M.
+
+prime(N) :-
+    N > 1,
+    nth_integer_root_and_remainder(2, N, Root, _),
+    \+ ( between(2, Root, M), N mod M =:= 0 ).
+
+perfect_square(N) :-
+    N >= 0,
+    nth_integer_root_and_remainder(2, N, _, Rest),
+    Rest =:= 0.
+
+product_list(Ns, Product) :-
+    foldl(times, Ns, 1, Product).
+
+times(N, M, K) :-
+    K is N * M.
+
+numbers_below(N, Ns) :-
+    Last is N - 1,
+    from_to(0, Last, Ns).
+
+from_to(First, Last, Ns) :-
+    findall(N, between(First, Last, N), Ns).
+
+all_but_last([X|Xs], Ys) :-
+    (   Xs == []
+    ->  Ys = []
+    ;   Ys = [X|Zs],
+        all_but_last(Xs, Zs)
+    ).
+
+item_at(I, Xs, X) :-
+    I >= 0,
+    split_at(I, Xs, _, [X|_]).
+
+% Front has the first N items, or as many as there are.
+split_at(N, Xs, Front, Back) :-
+    (   N > 0,
+        Xs = [X|Rest]
+    ->  Front = [X|Others],
+        M is N - 1,
+        split_at(M, Rest, Others, Back)
+    ;   Front = [],
+        Back = Xs
+    ).
+
+split_from_end(N, Xs, Front, Back) :-
+    length(Xs, Length),
+    M is Length - N,
+    split_at(M, Xs, Front, Back).
+
+insert_at(I, X, Xs, Ys) :-
+    I >= 0,
+    split_at(I, Xs, Front, Back),
+    append(Front, [X|Back], Ys).
+
+% Puts Items in place of item I, if there is one.
+splice_at(I, Items, Xs, Ys) :-
+    I >= 0,
+    (   split_at(I, Xs, Front, [_|Back])
+    ->  append([Front, Items, Back], Ys)
+    ;   Ys = Xs
+    ).
+
+every_nth(N, Xs, Ys) :-
+    N > 0,
+    (   Xs = [X|_]
+    ->  Ys = [X|Zs],
+        split_at(N, Xs, _, Rest),
+        every_nth(N, Rest, Zs)
+    ;   Ys = []
+    ).
+
+rotate_right(N, Xs, Ys) :-
+    length(Xs, Length),
+    M is N mod max(Length, 1),
+    split_from_end(M, Xs, Front, Back),
+    append(Back, Front, Ys).
+
+copies(N, X, Xs) :-
+    findall(X, between(1, N, _), Xs).
+
+join_with(Separator, Parts, Xs) :-
+    (   Parts = [First|Others]
+    ->  maplist(append(Separator), Others, Rest),
+        append([First|Rest], Xs)
+    ;   Xs = []
+    ).
+
+pair_of(X, Y, [X, Y]).
+
+occurrences(X, Xs, N) :-
+    include(==(X), Xs, Ys),
+    length(Ys, N).
+
+without_first(X, Xs, Ys) :-
+    (   selectchk(X, Xs, Rest)
+    ->  Ys = Rest
+    ;   Ys = Xs
+    ).
+
+runs([], []).
+runs([X|Xs], [[X|Same]|Runs]) :-
+    span(equals(X), Xs, Same, Rest),
+    runs(Rest, Runs).
+
+equals(X, Y, Truth) :-
+    (   X == Y
+    ->  Truth = true
+    ;   Truth = false
+    ).
+
+% Before and After are what surrounds the first Part in Xs.
+around(Part, Xs, Before, After) :-
+    append(Before, Rest, Xs),
+    append(Part, After, Rest),
+    !.
+
+place_of(Part, Xs, I) :-
+    around(Part, Xs, Before, _),
+    length(Before, I).
+
+split_on(Separator, Xs, Parts) :-
+    Separator \== [],
+    (   around(Separator, Xs, Before, After)
+    ->  Parts = [Before|Rest],
+        split_on(Separator, After, Rest)
+    ;   Parts = [Xs]
+    ).
+
+replace_all(Old, New, Xs, Ys) :-
+    split_on(Old, Xs, Parts),
+    join_with(New, Parts, Ys).
+
+% Unlike include/3, this fails if P does.
+keep_if(P, Xs, Ys) :-
+    (   Xs = [X|Rest]
+    ->  call(P, X, Truth),
+        (   Truth == true
+        ->  Ys = [X|Zs]
+        ;   Ys = Zs
+        ),
+        keep_if(P, Rest, Zs)
+    ;   Ys = []
+    ).
+
+fold_right(F, Start, Xs, Result) :-
+    reverse(Xs, Ys),
+    foldl(F, Ys, Start, Result).
+
+fold_left(F, Start, Xs, Result) :-
+    (   Xs = [X|Rest]
+    ->  call(F, Start, X, Next),
+        fold_left(F, Next, Rest, Result)
+    ;   Result = Start
+    ).
+
+running_totals(F, Xs, Ys) :-
+    (   Xs = [X, Y|Rest]
+    ->  call(F, X, Y, Total),
+        Ys = [X|Zs],
+        running_totals(F, [Total|Rest], Zs)
+    ;   Ys = Xs
+    ).
+
+zip_with(F, Xs, Ys, Zs) :-
+    (   Xs = [X|XRest],
+        Ys = [Y|YRest]
+    ->  call(F, X, Y, Z),
+        Zs = [Z|ZRest],
+        zip_with(F, XRest, YRest, ZRest)
+    ;   Zs = []
+    ).
+
+concat_map(F, Xs, Ys) :-
+    maplist(F, Xs, Parts),
+    append(Parts, Ys).
+
+% Front has the items before the first for which P does not hold.
+span(P, Xs, Front, Back) :-
+    (   Xs = [X|Rest]
+    ->  call(P, X, Truth),
+        (   Truth == true
+        ->  Front = [X|Others],
+            span(P, Rest, Others, Back)
+        ;   Front = [],
+            Back = Xs
+        )
+    ;   Front = [],
+        Back = []
+    ).
+
+holds_for_all(P, Xs, Truth) :-
+    span(P, Xs, _, Rest),
+    equals(Rest, [], Truth).
+
+holds_for_any(P, Xs, Truth) :-
+    (   Xs = [X|Rest]
+    ->  call(P, X, First),
+        (   First == true
+        ->  Truth = true
+        ;   holds_for_any(P, Rest, Truth)
+        )
+    ;   Truth = false
+    ).
+
+sort_by(F, Xs, Ys) :-
+    map_list_to_pairs(F, Xs, Pairs),
+    keysort(Pairs, Sorted),
+    pairs_values(Sorted, Ys).
+
+unfold(Done, Item, Next, Seed, Xs) :-
+    call(Done, Seed, Truth),
+    (   Truth == true
+    ->  Xs = []
+    ;   call(Item, Seed, X),
+        call(Next, Seed, Following),
+        Xs = [X|Rest],
+        unfold(Done, Item, Next, Following, Rest)
+    ).
+
+paranat(F, N, Start, Result) :-
+    N >= 0,
+    numbers_below(N, Ns),
+    foldl(F, Ns, Start, Result).
+
+paralist(F, Xs, Start, Result) :-
+    (   Xs = [X|Rest]
+    ->  paralist(F, Rest, Start, Total),
+        call(F, X, Rest, Total, Result)
+    ;   Result = Start
+    ).
+
+analist(F, Xs, Ys) :-
+    call(F, Xs, Zs),
+    (   Zs = [Z|Rest]
+    ->  Ys = [Z|Others],
+        analist(F, Rest, Others)
+    ;   Ys = []
+    ).
+
+upper_case(Text, Upper) :-
+    upper_shifts(Shifts),
+    upper_expansions(Expansions),
+    concat_map(change_case(Shifts, Expansions), Text, Upper).
+
+lower_case(Text, Lower) :-
+    lower_shifts(Shifts),
+    lower_expansions(Expansions),
+    final_sigmas(Text, [], Marked),
+    concat_map(change_case(Shifts, Expansions), Marked, Lower).
+
+% A Greek capital sigma at the end of a word has a small form of its own.
+final_sigmas([], _, []).
+final_sigmas([C|After], Before, [D|Rest]) :-
+    (   C == '\x3A3\',
+        starts_cased(Before),
+        \+ starts_cased(After)
+    ->  D = '\x3C2\'
+    ;   D = C
+    ),
+    final_sigmas(After, [C|Before], Rest).
+
+starts_cased([C|Rest]) :-
+    (   in_ranges(case_ignorable_ranges, C)
+    ->  starts_cased(Rest)
+    ;   in_ranges(cased_ranges, C)
+    ).
+
+change_case(Shifts, Expansions, C, Chars) :-
+    char_code(C, Code),
+    (   first_range(Shifts, Code, shift(First, _, Step, By)),
+        (Code - First) mod Step =:= 0
+    ->  Changed is Code + By,
+        Codes = [Changed]
+    ;   memberchk(Code-Several, Expansions)
+    ->  Codes = Several
+    ;   Codes = [Code]
+    ),
+    maplist(char_code, Chars, Codes).
+
+% The ranges are in order, and the first two arguments of each are its ends.
+first_range([Next|Ranges], Code, Range) :-
+    arg(2, Next, Last),
+    (   Code > Last
+    ->  first_range(Ranges, Code, Range)
+    ;   arg(1, Next, First),
+        Code >= First,
+        Range = Next
+    ).
+
+in_ranges(Table, C) :-
+    call(Table, Ranges),
+    char_code(C, Code),
+    first_range(Ranges, Code, _).
+
+capitalized(Text, Result) :-
+    split_at(1, Text, First, Rest),
+    upper_case(First, Upper),
+    lower_case(Rest, Lower),
+    append(Upper, Lower, Result).
+
+skip_blanks(Text, Rest) :-
+    (   Text = [C|Others],
+        in_ranges(blank_ranges, C)
+    ->  skip_blanks(Others, Rest)
+    ;   Rest = Text
+    ).
+
+trimmed(Text, Result) :-
+    skip_blanks(Text, Rest),
+    reverse(Rest, Backwards),
+    skip_blanks(Backwards, Kept),
+    reverse(Kept, Result).
+
+words_of(Text, Words) :-
+    skip_blanks(Text, Start),
+    (   Start == []
+    ->  Words = []
+    ;   span(is_not_blank, Start, Word, Rest),
+        Words = [Word|Others],
+        words_of(Rest, Others)
+    ).
+
+is_not_blank(C, Truth) :-
+    (   in_ranges(blank_ranges, C)
+    ->  Truth = false
+    ;   Truth = true
+    ).
+
+in_decimal(N, Text) :-
+    number_chars(N, Chars),
+    Text = Chars.
+
+parse_integer(Text, N) :-
+    (   Text = [-|Digits]
+    ->  true
+    ;   Digits = Text
+    ),
+    Digits \== [],
+    forall(member(C, Digits), ( C @>= '0', C @=< '9' )),
+    number_chars(N, Text).
+
+character(Code, C) :-
+    between(0, 0x10FFFF, Code),
+    \+ between(0xD800, 0xDFFF, Code),
+    char_code(C, Code).

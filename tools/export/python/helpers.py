@@ -1,0 +1,183 @@
+"""The built-ins for which Python has no expression. Exports take those they use."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from math import isqrt
+from typing import Any, NoReturn, TypeVar
+
+T = TypeVar("T")
+U = TypeVar("U")
+V = TypeVar("V")
+Items = TypeVar("Items", str, list[Any])
+
+
+def _fail() -> NoReturn:
+    raise ValueError("no result for this input")
+
+
+def _power(base: int, exponent: int) -> int:
+    if exponent < 0:
+        raise ValueError("negative exponent")
+    return int(base**exponent)
+
+
+def _is_prime(n: int) -> bool:
+    return n > 1 and all(n % divisor for divisor in range(2, isqrt(n) + 1))
+
+
+def _is_square(n: int) -> bool:
+    return n >= 0 and isqrt(n) ** 2 == n
+
+
+def _tail(xs: Items) -> Items:
+    if not xs:
+        raise IndexError("no first item")
+    return xs[1:]
+
+
+def _all_but_last(xs: Items) -> Items:
+    if not xs:
+        raise IndexError("no last item")
+    return xs[:-1]
+
+
+def _index(i: int) -> int:
+    """Refuse an index that Python would count from the end."""
+    if i < 0:
+        raise IndexError("negative index")
+    return i
+
+
+def _take_last(n: int, xs: Items) -> Items:
+    return xs[-n:] if n > 0 else xs[:0]
+
+
+def _drop_last(n: int, xs: Items) -> Items:
+    return xs[:-n] if n > 0 else xs
+
+
+def _insert_at(i: int, x: T, xs: Sequence[T]) -> list[T]:
+    return [*xs[:_index(i)], x, *xs[i:]]
+
+
+def _remove_at(i: int, xs: Items) -> Items:
+    return xs[:_index(i)] + xs[i + 1:]
+
+
+def _set_at(i: int, x: T, xs: Sequence[T]) -> list[T]:
+    return [*xs[:i], x, *xs[i + 1:]] if _index(i) < len(xs) else list(xs)
+
+
+def _every(step: int, xs: Items) -> Items:
+    if step <= 0:
+        raise ValueError("the step must be positive")
+    return xs[::step]
+
+
+def _rotate(n: int, xs: Items) -> Items:
+    """Move the last item to the front, n times."""
+    cut = -n % len(xs) if xs else 0
+    return xs[cut:] + xs[:cut]
+
+
+def _join(separator: list[T], parts: list[list[T]]) -> list[T]:
+    joined = [x for part in parts for x in separator + part]
+    return joined[len(separator):]
+
+
+def _remove(x: T, xs: list[T]) -> list[T]:
+    """Leave out the first x, if there is one."""
+    return _remove_at(xs.index(x), xs) if x in xs else xs
+
+
+def _unique(xs: list[T]) -> list[T]:
+    return [x for i, x in enumerate(xs) if xs.index(x) == i]
+
+
+def _runs(xs: Sequence[T]) -> list[list[T]]:
+    """Gather equal neighbours."""
+    return [list(run) for _, run in groupby(xs)]
+
+
+def _places(part: list[T], xs: list[T]) -> list[int]:
+    """List the places at which part occurs in xs."""
+    return [i for i in range(len(xs) + 1) if xs[i:i + len(part)] == part]
+
+
+def _split(separator: list[T], xs: list[T]) -> list[list[T]]:
+    if not separator:
+        raise ValueError("empty separator")
+    parts, start = [], 0
+    for place in _places(separator, xs):
+        if place >= start:
+            parts.append(xs[start:place])
+            start = place + len(separator)
+    return [*parts, xs[start:]]
+
+
+def _replace(old: list[T], new: list[T], xs: list[T]) -> list[T]:
+    return _join(new, _split(old, xs))
+
+
+def _concat_map(f: Callable[[T], Sequence[U]], xs: Sequence[T]) -> list[U]:
+    return [y for x in xs for y in f(x)]
+
+
+def _fold(f: Callable[[T, U], U], acc: U, xs: Sequence[T]) -> U:
+    """Combine the items from the right."""
+    for x in reversed(xs):
+        acc = f(x, acc)
+    return acc
+
+
+def _unfold(
+    done: Callable[[T], bool], item: Callable[[T], U], step: Callable[[T], T], seed: T
+) -> list[U]:
+    items = []
+    while not done(seed):
+        items.append(item(seed))
+        seed = step(seed)
+    return items
+
+
+def _paranat(f: Callable[[int, T], T], n: int, acc: T) -> T:
+    """Combine the numbers below n, from 0 up."""
+    if n < 0:
+        raise ValueError("negative count")
+    for i in range(n):
+        acc = f(i, acc)
+    return acc
+
+
+def _paralist(f: Callable[[Any, Items, T], T], xs: Items, acc: T) -> T:
+    """Combine the items from the right, each with the items after it."""
+    for i in reversed(range(len(xs))):
+        acc = f(xs[i], xs[i + 1:], acc)
+    return acc
+
+
+def _analist(f: Callable[[Items], Items], xs: Items) -> list[Any]:
+    """Keep the first item of f(xs) and repeat on the rest, until there is none."""
+    items = []
+    while xs := f(xs):
+        items.append(xs[0])
+        xs = xs[1:]
+    return items
+
+
+def _capitalize(s: str) -> str:
+    """Unlike str.capitalize, put the first character in upper case, not title case."""
+    return s[:1].upper() + s[1:].lower()
+
+
+def _parse_int(s: str) -> int:
+    """Unlike int, refuse spaces, underscores, a plus sign and other scripts' digits."""
+    if not (s.isascii() and s.removeprefix("-").isdigit()):
+        raise ValueError(f"not an integer: {s!r}")
+    return int(s)
+
+
+def _character(code: int) -> str:
+    if 0xD800 <= code <= 0xDFFF:
+        raise ValueError("a surrogate is not a character")
+    return chr(code)
