@@ -49,10 +49,10 @@ void ForEachIndex(size_t count, int threads, const std::function<void(size_t)>& 
 
 class BankScanner::Impl {
  public:
-  Impl(const std::filesystem::path& root, Overrides overrides)
+  Impl(const std::filesystem::path& root, Overrides overrides, Settings settings)
       : root_(root),
         overrides_(std::move(overrides)),
-        settings_(std::make_shared<const Settings>(LoadSettings(root, overrides_))),
+        settings_(std::make_shared<const Settings>(std::move(settings))),
         identity_(RootIdentity()) {}
 
   const std::filesystem::path& root() const { return root_; }
@@ -228,8 +228,10 @@ class BankScanner::Impl {
   std::set<std::string> touched_;
 };
 
-BankScanner::BankScanner(const std::filesystem::path& root, Overrides overrides)
-    : impl_(std::make_unique<Impl>(root, std::move(overrides))) {}
+BankScanner::BankScanner(const std::filesystem::path& root, const Overrides& overrides)
+    : BankScanner(root, overrides, LoadSettings(root, overrides)) {}
+BankScanner::BankScanner(const std::filesystem::path& root, Overrides overrides, Settings settings)
+    : impl_(std::make_unique<Impl>(root, std::move(overrides), std::move(settings))) {}
 BankScanner::BankScanner(BankScanner&&) noexcept = default;
 BankScanner& BankScanner::operator=(BankScanner&&) noexcept = default;
 BankScanner::~BankScanner() = default;

@@ -39,7 +39,9 @@ class BankScanner {
   using Paths = std::set<std::string>;
 
   // Throws InputError if `root` is no directory or its settings are wrong.
-  explicit BankScanner(const std::filesystem::path& root, Overrides overrides = {});
+  explicit BankScanner(const std::filesystem::path& root, const Overrides& overrides = {});
+  // Starts with `settings` in force, so that a wrong settings file is only reported by Scan.
+  BankScanner(const std::filesystem::path& root, Overrides overrides, Settings settings);
   BankScanner(BankScanner&&) noexcept;
   BankScanner& operator=(BankScanner&&) noexcept;
   ~BankScanner();

@@ -182,9 +182,9 @@ Agenda::Flight Agenda::Land(const Ticket& ticket) {
   return flights_.extract(ticket).mapped();
 }
 
-void Agenda::Cancel(TaskState& state, std::optional<Pass> pass) {
+void Agenda::Cancel(TaskState& state, std::optional<Pass> pass, uint64_t from_wait) {
   for (const Ticket& ticket : std::vector(state.flying)) {
-    if (ticket.pass != pass.value_or(ticket.pass)) continue;
+    if (ticket.pass != pass.value_or(ticket.pass) || ticket.wait < from_wait) continue;
     Land(ticket);
     pool_.Remove(ticket);
   }
@@ -283,18 +283,12 @@ void Agenda::OnNewLibrary() {
   std::vector<Ticket> outdated;
   size_t position = 0;
   for (const auto& [ticket, flight] : flights_) {
-    // With the rest of its task's levels, which are further down the line.
     if (++position > budget::kJobsKept && flight.steps < budget::kReplanSteps) {
       outdated.push_back(ticket);
     }
   }
   for (const Ticket& ticket : outdated) {
-    TaskState& state = tasks_.at(ticket.task);
-    for (const Ticket& flying : std::vector(state.flying)) {
-      if (flying.pass != ticket.pass || flying < ticket) continue;
-      Land(flying);
-      pool_.Remove(flying);
-    }
+    Cancel(tasks_.at(ticket.task), ticket.pass, ticket.wait);
     Review(ticket.task);
   }
   for (auto& [key, state] : tasks_) {
@@ -315,7 +309,7 @@ void Agenda::CountSweeps(uint32_t level_reached) {
 }
 
 // A file's earlier content keeps its answer, in case it is put back. But once the file has been
-// solved as it is now, an earlier answer that its examples contradict was only a mistake.
+// solved as it is now, an untrusted earlier answer that its examples contradict was a wrong guess.
 void Agenda::ForgetRefuted(TaskKey key) {
   const TaskState& state = tasks_.at(key);
   if (!learner_.StandingOf(key)->exact()) return;

@@ -98,8 +98,8 @@ class Agenda {
   void Launch(const Ticket& ticket, uint64_t steps);
   // Takes a job out of flights_ and its task's list.
   Flight Land(const Ticket& ticket);
-  // Cancels a task's jobs, or those of one kind.
-  void Cancel(TaskState& state, std::optional<Pass> pass = std::nullopt);
+  // Cancels a task's jobs, or those of one kind from some place in the line on.
+  void Cancel(TaskState& state, std::optional<Pass> pass = std::nullopt, uint64_t from_wait = 0);
 
   // False if the next in line is not done.
   bool ApplyNext();

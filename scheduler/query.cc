@@ -6,6 +6,7 @@
 
 #include "bank/scanner.h"
 #include "bank/store/store.h"
+#include "interpreter/errors.h"
 #include "scheduler/agenda.h"
 #include "scheduler/roster.h"
 #include "scheduler/session.h"
@@ -20,9 +21,25 @@ std::shared_ptr<const Snapshot> Load(const Location& location, std::optional<std
     snapshot->last_event = store->LastEvent();
     rows = store->Read();
   }
+  // Stored programs are shown as they were found, with the definitions of that time.
+  std::optional<Learner> learner;
+  if (!rows.learned.empty()) learner.emplace(TakeRecords(rows));
+
   Overrides overrides;
   if (!rows.run.primitives.empty()) overrides.primitives = rows.run.primitives;
-  BankScanner scanner(location.bank, overrides);
+  Settings settings;
+  try {
+    settings = LoadSettings(location.bank, overrides);
+  } catch (const InputError& error) {
+    // A daemon carries on with its old settings, so a query must too.
+    if (!learner || !is_directory(location.bank)) throw;
+    snapshot->warnings.emplace_back(error.what());
+    settings = ParseSettings("", overrides);
+    settings.scope = learner->scope();
+  }
+  if (!learner) learner.emplace(BackgroundOf(settings), LearningOptions());
+
+  BankScanner scanner(location.bank, overrides, std::move(settings));
   snapshot->settings = scanner.settings();
   std::vector<ProblemPtr> problems;
   if (!id) {
@@ -31,11 +48,6 @@ std::shared_ptr<const Snapshot> Load(const Location& location, std::optional<std
     problems.push_back(std::make_shared<Problem>(std::move(*problem)));
   }
 
-  // Stored programs are shown as they were found, with the definitions of that time.
-  const std::vector<Record> records = TakeRecords(rows);
-  const auto learner = records.empty() ? std::make_unique<Learner>(
-                                             BackgroundOf(*snapshot->settings), LearningOptions())
-                                       : std::make_unique<Learner>(records);
   Roster roster;
   std::set<TaskKey> keys;
   for (const ProblemPtr& problem : problems) {

@@ -1,5 +1,7 @@
 #include "scheduler/cluster/relay.h"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <chrono>
 #include <utility>
@@ -31,6 +33,7 @@ Relay::~Relay() {
 }
 
 void Relay::Run() try {
+  pthread_setname_np(pthread_self(), "relay");
   protocol::Backoff backoff;
   const auto turn = [&] {
     if (Exchange()) backoff.Reset();

@@ -1,5 +1,7 @@
 #include "scheduler/work/pool.h"
 
+#include <pthread.h>
+
 #include <utility>
 
 namespace levin {
@@ -119,6 +121,7 @@ std::vector<uint64_t> Pool::PartsFinished() const {
 }
 
 void Pool::Work(size_t thread) try {
+  pthread_setname_np(pthread_self(), "search");
   Lock lock(mutex_);
   while (AwaitResume(lock)) {
     const size_t working = thread < thread_limit_ ? 1 : 0;
