@@ -1,3 +1,2 @@
 levin_library(compress)
-target_link_libraries(levin_compress PUBLIC absl::flat_hash_map absl::flat_hash_set absl::function_ref
-                                             Threads::Threads)
+target_link_libraries(levin_compress PUBLIC absl::flat_hash_map absl::function_ref Threads::Threads)

@@ -53,7 +53,7 @@ class Rewriter {
       if (!Match(abstraction.body, root, {})) continue;
       int saving = forest[root].cost - forest[name_].cost;
       for (std::size_t i = 0; i < sites_.size(); ++i) {
-        saving -= ArgumentCost(forest, forest[binding_[i]], sites_[i]);
+        saving -= forest[binding_[i]].cost + ArgumentOverhead(forest, sites_[i].passed);
       }
       cover_.Add(root, saving, std::span(bindings_.emplace_back(binding_)).first(sites_.size()));
     }
@@ -143,7 +143,7 @@ Abstraction Define(Forest& forest, NodeId body) {
 std::vector<int> PassedCounts(const Forest& forest, const Abstraction& abstraction) {
   std::vector<int> counts;
   for (const Site site : ParameterSites(forest, abstraction.body)) {
-    counts.push_back(std::popcount(site.passed));
+    counts.push_back(CountVariables(site.passed));
   }
   return counts;
 }

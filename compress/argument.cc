@@ -1,5 +1,7 @@
 #include "compress/argument.h"
 
+#include <bit>
+
 #include "absl/functional/function_ref.h"
 
 namespace levin::compress {
@@ -7,12 +9,12 @@ namespace {
 
 // The index, within the argument's lambdas, of the variable that is `index` at the hole.
 int IndexInArgument(int index, Site site) {
-  return index < site.depth ? std::popcount(site.passed & BoundVariables(index))
-                            : index - site.depth + std::popcount(site.passed);
+  return index < site.depth ? CountVariables(site.passed & BoundVariables(index))
+                            : index - site.depth + CountVariables(site.passed);
 }
 
 int IndexAtHole(int index, Site site) {
-  const int count = std::popcount(site.passed);
+  const int count = CountVariables(site.passed);
   if (index >= count) return index - count + site.depth;
   VariableSet rest = site.passed;
   for (; index > 0; --index) rest &= rest - 1;
@@ -60,8 +62,7 @@ bool SameWhenRenumbered(const Forest& forest, NodeId a_id, Renumbering renumber_
 
 }  // namespace
 
-bool SameArgument(const Forest& forest, NodeId a, Site a_site, NodeId b, Site b_site) {
-  if (forest[a].shape != forest[b].shape) return false;
+bool SameOpenArgument(const Forest& forest, NodeId a, Site a_site, NodeId b, Site b_site) {
   return SameWhenRenumbered(
       forest, a, [&](int index) { return IndexInArgument(index, a_site); }, b,
       [&](int index) { return IndexInArgument(index, b_site); }, 0);
@@ -71,14 +72,14 @@ NodeId ToArgument(Forest& forest, NodeId subtree, Site site) {
   NodeId argument =
       RenumberTree(forest, subtree, 0, [&](int index) { return IndexInArgument(index, site); });
   const Traits inner_traits = forest.calls() == Calls::kStrict ? kSealed | kFragment : kSealed;
-  for (int left = std::popcount(site.passed); left > 0; --left) {
+  for (int left = CountVariables(site.passed); left > 0; --left) {
     argument = forest.Lambda(argument, left > 1 ? inner_traits : kSealed);
   }
   return argument;
 }
 
 NodeId FromArgument(Forest& forest, NodeId argument, Site site) {
-  for (int left = std::popcount(site.passed); left > 0; --left) argument = forest[argument].left;
+  for (int left = CountVariables(site.passed); left > 0; --left) argument = forest[argument].left;
   return RenumberTree(forest, argument, 0, [&](int index) { return IndexAtHole(index, site); });
 }
 

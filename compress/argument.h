@@ -1,7 +1,5 @@
 #pragma once
 
-#include <bit>
-
 #include "compress/forest.h"
 
 // How the subtree under a hole becomes an argument of a call, and back.
@@ -34,16 +32,22 @@ inline bool Fits(const Node& node, Site site) {
   return !(may_fail && site.deferred && site.passed == 0);
 }
 
-// What `node` adds to the cost of a call as the argument for a hole at `site`.
-inline int ArgumentCost(const Forest& forest, const Node& node, Site site) {
-  const CostModel& costs = forest.costs();
-  return node.cost + costs.application +
-         (site.passed == 0 ? 0 : std::popcount(site.passed) * costs.lambda);
+// What an argument adds to the cost of a call, on top of the subtree that it is made from.
+inline int ArgumentOverhead(const Forest& forest, VariableSet passed) {
+  return forest.costs().application + CountVariables(passed) * forest.costs().lambda;
 }
+
+// The slow part of SameArgument.
+bool SameOpenArgument(const Forest& forest, NodeId a, Site a_site, NodeId b, Site b_site);
 
 // Whether two subtrees give the same argument. Each fits its site, and the two sites pass equally
 // many variables.
-bool SameArgument(const Forest& forest, NodeId a, Site a_site, NodeId b, Site b_site);
+inline bool SameArgument(const Forest& forest, NodeId a, Site a_site, NodeId b, Site b_site) {
+  if (forest[b].free == 0 || (a_site.depth == b_site.depth && a_site.passed == b_site.passed)) {
+    return a == b;
+  }
+  return forest[a].shape == forest[b].shape && SameOpenArgument(forest, a, a_site, b, b_site);
+}
 
 // The argument for a subtree that fits `site`: the subtree, in one lambda per passed variable.
 NodeId ToArgument(Forest& forest, NodeId subtree, Site site);

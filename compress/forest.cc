@@ -12,6 +12,13 @@ std::uint32_t Shape(Kind kind, std::uint64_t left, std::uint64_t right) {
 
 }  // namespace
 
+std::vector<int> OutermostFirst(VariableSet variables) {
+  std::vector<int> indices;
+  for (; variables != 0; variables &= variables - 1) indices.push_back(std::countr_zero(variables));
+  std::ranges::reverse(indices);
+  return indices;
+}
+
 Forest::Forest(const CostModel& costs, Calls calls)
     : costs_(costs), calls_(calls), cheapest_leaf_(std::min(costs.variable, costs.parameter)) {}
 
@@ -67,7 +74,7 @@ NodeId Forest::Lambda(NodeId body, Traits traits) {
 }
 
 int Forest::HoleCost(VariableSet passed) const {
-  return costs_.parameter + std::popcount(passed) * (costs_.variable + costs_.application);
+  return costs_.parameter + CountVariables(passed) * (costs_.variable + costs_.application);
 }
 
 NodeId Forest::Intern(const Node& node) {

@@ -27,6 +27,16 @@ constexpr VariableSet BoundVariables(int depth) {
   return depth >= kMaxVariables ? ~VariableSet{0} : (VariableSet{1} << depth) - 1;
 }
 
+// The sets are tiny, and std::popcount is a library call unless the build targets newer CPUs.
+constexpr int CountVariables(VariableSet variables) {
+  int count = 0;
+  for (; variables != 0; variables &= variables - 1) ++count;
+  return count;
+}
+
+// The indices in a set, in the order in which a hole passes them.
+std::vector<int> OutermostFirst(VariableSet variables);
+
 // Folds `value` into `hash`. Unlike Abseil's hashes, the result is the same in every process.
 constexpr std::uint64_t Mix(std::uint64_t hash, std::uint64_t value) {
   hash = (hash ^ (hash >> 29)) * 0xbf58476d1ce4e5b9 + value + 1;

@@ -42,14 +42,15 @@ std::vector<Match> Matcher::Start(std::span<const NodeId> roots) const {
 void Matcher::Divide(std::span<const Match> matches, Cost least_saving, Split& split) {
   split.branches.clear();
   split.matches.clear();
-  AddNodeBranches(matches, least_saving, split);
-  if (!pattern_.choices().empty()) AddHoleBranches(matches, least_saving, split);
+  const Cost saving = AddNodeBranches(matches, least_saving, split);
+  if (!pattern_.choices().empty()) AddHoleBranches(matches, saving - least_saving, split);
   std::ranges::sort(split.branches, [](const Branch& a, const Branch& b) {
     return std::tie(b.saving, a.first) < std::tie(a.saving, b.first);
   });
 }
 
-void Matcher::AddNodeBranches(std::span<const Match> matches, Cost least_saving, Split& split) {
+// Returns the total saving of `matches`.
+Cost Matcher::AddNodeBranches(std::span<const Match> matches, Cost least_saving, Split& split) {
   buckets_.clear();
   if (per_match_.size() < matches.size()) per_match_.resize(matches.size());
   for (std::size_t i = 0; i < matches.size(); ++i) {
@@ -74,7 +75,9 @@ void Matcher::AddNodeBranches(std::span<const Match> matches, Cost least_saving,
 
   const VariableSet bound = BoundVariables(pattern_.next_gap().depth);
   std::uint32_t kept = 0;
+  Cost saving = 0;
   for (Bucket& bucket : buckets_) {
+    saving += bucket.saving;
     const Node& node = forest_[bucket.example];
     bucket_of_head_[Head(node, bucket.example)] = kNoBucket;
     const bool escapes = node.IsLeaf() && (node.free & ~bound) != 0;
@@ -95,59 +98,62 @@ void Matcher::AddNodeBranches(std::span<const Match> matches, Cost least_saving,
     bucket.cursor = kept;
     kept += bucket.size;
   }
-  if (kept == 0) return;
+  if (kept == 0) return saving;
   split.matches.resize(kept);
   for (std::size_t i = 0; i < matches.size(); ++i) {
     std::uint32_t& cursor = buckets_[per_match_[i]].cursor;
     if (cursor != kNoBucket) split.matches[cursor++] = matches[i];
   }
+  return saving;
 }
 
-void Matcher::AddHoleBranches(std::span<const Match> matches, Cost least_saving, Split& split) {
+// A hole is worth a branch if it loses at most `margin` of the matches' total saving.
+void Matcher::AddHoleBranches(std::span<const Match> matches, Cost margin, Split& split) {
   const std::span<const Site> parameters = pattern_.parameters();
   Site site = pattern_.next_gap();
   ListPassedSets(matches, site);
   for (const VariableSet passed : passed_sets_) {
     site.passed = passed;
     for (std::uint32_t i = 0; i < parameters.size(); ++i) {
-      if (std::popcount(parameters[i].passed) != std::popcount(passed)) continue;
+      if (CountVariables(parameters[i].passed) != CountVariables(passed)) continue;
       const Choice reuse{.kind = Kind::kHole, .value = i, .passed = passed};
-      AddBranch(matches, reuse, least_saving, split, [&](const Match& match, const Node& node) {
+      AddBranch(matches, reuse, margin, split, [&](const Match& match) {
         const NodeId argument = arena_[match.arguments + i];
-        const bool same = node.free == 0
-                              ? argument == match.next
-                              : SameArgument(forest_, argument, parameters[i], match.next, site);
-        return same ? match.saving : 0;
+        return SameArgument(forest_, argument, parameters[i], match.next, site) ? match.saving : 0;
       });
     }
     if (parameters.size() == max_arity_) continue;
     const Choice fresh{.kind = Kind::kHole,
                        .value = static_cast<std::uint32_t>(parameters.size()),
                        .passed = passed};
-    AddBranch(matches, fresh, least_saving, split, [&](const Match& match, const Node& node) {
-      return match.saving - ArgumentCost(forest_, node, site);
+    const int overhead = ArgumentOverhead(forest_, passed);
+    AddBranch(matches, fresh, margin, split, [&](const Match& match) {
+      return match.saving - forest_[match.next].cost - overhead;
     });
   }
 }
 
-// Adds the branch for a hole. `saving_after` is not positive for a match that the hole loses.
+// `saving_after` is asked about matches that fit the hole, and is not positive for those it loses.
 template <typename SavingAfter>
-void Matcher::AddBranch(std::span<const Match> matches, const Choice& choice, Cost least_saving,
+void Matcher::AddBranch(std::span<const Match> matches, const Choice& choice, Cost margin,
                         Split& split, SavingAfter saving_after) {
   Site site = pattern_.next_gap();
   site.passed = choice.passed;
   Branch branch{.choice = choice, .first = static_cast<std::uint32_t>(split.matches.size())};
-  for (const Match& match : matches) {
-    const Node& node = forest_[match.next];
-    if (!Fits(node, site)) continue;
-    const int saving = saving_after(match, node);
-    if (saving <= 0) continue;
-    per_match_[branch.size++] = static_cast<std::uint32_t>(&match - matches.data());
+  for (std::uint32_t i = 0; i < matches.size(); ++i) {
+    const Match& match = matches[i];
+    const int saving = Fits(forest_[match.next], site) ? std::max(saving_after(match), 0) : 0;
+    margin -= Cost{match.occurrences} * (match.saving - saving);
+    if (margin < 0) return;
+    if (saving == 0) continue;
+    per_match_[branch.size++] = i;
     branch.occurrences += match.occurrences;
     branch.saving += Cost{match.occurrences} * saving;
   }
-  if (branch.saving < least_saving || branch.occurrences < 2) return;
-  for (std::uint32_t i = 0; i < branch.size; ++i) split.matches.push_back(matches[per_match_[i]]);
+  if (branch.occurrences < 2) return;
+  for (const std::uint32_t i : std::span(per_match_).first(branch.size)) {
+    split.matches.push_back(matches[i]);
+  }
   split.branches.push_back(branch);
 }
 
@@ -162,7 +168,7 @@ void Matcher::ListPassedSets(std::span<const Match> matches, Site gap) {
     if (listed(needed)) return;
     for (std::size_t i = passed_sets_.size(); i-- > 0;) {
       const VariableSet both = passed_sets_[i] | needed;
-      if (std::popcount(both) <= kMaxPassed && !listed(both)) passed_sets_.push_back(both);
+      if (CountVariables(both) <= kMaxPassed && !listed(both)) passed_sets_.push_back(both);
     }
   };
   for (const Match& match : matches) add(forest_[match.next].free & BoundVariables(gap.depth));
@@ -188,11 +194,12 @@ void Matcher::Advance(std::span<Match> matches, const Choice& choice) {
   const std::size_t arity = pattern_.parameters().size();
   if (choice.kind == Kind::kHole && choice.value == arity) {
     Reserve((arity + 1) * matches.size());
+    const int overhead = ArgumentOverhead(forest_, choice.passed);
     for (Match& match : matches) {
       for (std::size_t i = 0; i < arity; ++i) arena_[used_ + i] = arena_[match.arguments + i];
       arena_[used_ + arity] = match.next;
       match.arguments = static_cast<std::uint32_t>(used_);
-      match.saving -= ArgumentCost(forest_, forest_[match.next], {.passed = choice.passed});
+      match.saving -= forest_[match.next].cost + overhead;
       used_ += arity + 1;
     }
   }
@@ -212,8 +219,13 @@ bool Matcher::HasNeedlessParameter(std::span<const Match> matches) const {
         std::ranges::all_of(matches, [&](NodeId other) { return other == first; }, argument)) {
       return true;
     }
+    VariableSet unused = sites[i].passed;
+    for (auto match = matches.begin(); unused != 0; ++match) {
+      if (match == matches.end()) return true;
+      unused &= ~forest_[argument(*match)].free;
+    }
     for (std::size_t j = 0; j < i; ++j) {
-      if (std::popcount(sites[i].passed) == std::popcount(sites[j].passed) &&
+      if (CountVariables(sites[i].passed) == CountVariables(sites[j].passed) &&
           std::ranges::all_of(matches, [&](const Match& match) {
             return SameArgument(forest_, argument(match), sites[i], arena_[match.arguments + j],
                                 sites[j]);

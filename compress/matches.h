@@ -55,8 +55,8 @@ class Matcher {
   // Moves matches past a choice that they all admit. Call it before the pattern takes the choice.
   void Advance(std::span<Match> matches, const Choice& choice);
 
-  // Whether a parameter always gets the same closed argument, or the same as another parameter.
-  // The pattern without that parameter has the same matches and cheaper calls.
+  // Whether a parameter always gets the same closed argument, or the same as another parameter, or
+  // is passed a variable that no argument uses. A pattern with cheaper calls has the same matches.
   [[nodiscard]] bool HasNeedlessParameter(std::span<const Match> matches) const;
 
   // Valid until the next Advance.
@@ -79,11 +79,11 @@ class Matcher {
     Cost right_cost = 0;
   };
 
-  void AddNodeBranches(std::span<const Match> matches, Cost least_saving, Split& split);
-  void AddHoleBranches(std::span<const Match> matches, Cost least_saving, Split& split);
+  Cost AddNodeBranches(std::span<const Match> matches, Cost least_saving, Split& split);
+  void AddHoleBranches(std::span<const Match> matches, Cost margin, Split& split);
   template <typename SavingAfter>
-  void AddBranch(std::span<const Match> matches, const Choice& choice, Cost least_saving,
-                 Split& split, SavingAfter saving_after);
+  void AddBranch(std::span<const Match> matches, const Choice& choice, Cost margin, Split& split,
+                 SavingAfter saving_after);
   void ListPassedSets(std::span<const Match> matches, Site gap);
   void Reserve(std::size_t words);
 

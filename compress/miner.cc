@@ -17,7 +17,7 @@ class Miner {
       TrySwaps();
       Fill();
     }
-    return {.library = std::move(library_), .steps = steps_};
+    return {.library = std::move(library_), .steps = steps_, .stopped = stopped_};
   }
 
  private:
@@ -42,7 +42,7 @@ class Miner {
       budget = (budget - steps_ + 1) / 2;
     }
     const SearchResult found = FindBestAbstraction(forest_, library.programs(), options_.search,
-                                                   {least_gain, budget}, history_);
+                                                   {least_gain, budget}, known_bounds_);
     steps_ += found.steps;
     stopped_ = found.stopped;
     if (found.body) library.Add(Define(forest_, *found.body));
@@ -74,7 +74,7 @@ class Miner {
   Forest& forest_;
   const MinerOptions& options_;
   Library library_;
-  SearchHistory history_;
+  KnownBounds known_bounds_;
   std::uint64_t steps_ = 0;
   bool stopped_ = false;
 };

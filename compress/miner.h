@@ -18,6 +18,7 @@ struct MinerOptions {
 struct MinerResult {
   Library library;
   std::uint64_t steps = 0;
+  bool stopped = false;  // Whether `keep_going` cut it short.
 };
 
 // Compresses `programs`. Takes the abstraction that gains most, again and again, and inlines any

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <deque>
 #include <thread>
+#include <tuple>
 #include <vector>
 
 #include "compress/cover.h"
@@ -16,7 +17,6 @@ namespace {
 
 constexpr std::size_t kMaxPatternNodes = 4'000;  // Bounds the recursion.
 constexpr std::uint64_t kStepsPerCheckpoint = 50'000;
-constexpr std::size_t kLeads = 32;
 // Below these sizes, remembering a bound or handing over a branch costs more than it saves.
 constexpr std::size_t kMatchesWorthKeeping = 16;
 constexpr std::uint64_t kStepsWorthKeeping = 4'000;
@@ -27,13 +27,9 @@ struct Candidate {
   std::vector<Choice> choices;
 };
 
-// Keeps the best few, best first. The order is total, so the winner does not depend on which
-// thread finds what first.
-void KeepBest(std::vector<Candidate>& candidates) {
-  std::ranges::sort(candidates, [](const Candidate& a, const Candidate& b) {
-    return std::tie(b.gain, a.choices) < std::tie(a.gain, b.choices);
-  });
-  candidates.resize(std::min(candidates.size(), kLeads));
+// A total order, so that the winner does not depend on which thread finds what first.
+bool IsBetter(const Candidate& a, const Candidate& b) {
+  return std::tie(b.gain, a.choices) < std::tie(a.gain, b.choices);
 }
 
 // A branch of the search: a pattern and the subtrees that it matches.
@@ -46,7 +42,7 @@ struct Job {
 struct Round {
   const Corpus& corpus;
   const SearchOptions& options;
-  const SearchHistory& history;
+  const KnownBounds& known_bounds;
   std::uint64_t step_budget;
   WorkQueue<Job> queue;
   std::atomic<Cost> bar;  // The best gain so far. A pattern must at least equal it.
@@ -60,19 +56,13 @@ class Worker {
         matcher_(round.corpus, pattern_, round.options.max_arity, round.options.higher_order),
         cover_(round.corpus) {}
 
-  void FollowLeads() {
-    leads_only_ = true;
-    Visit(matcher_.Start(round_.corpus.roots()));
-    leads_only_ = false;
-  }
-
   void Work() {
     while (const std::optional<Job> job = round_.queue.Take()) Run(*job);
   }
 
   [[nodiscard]] std::uint64_t steps() const { return steps_; }
   [[nodiscard]] bool stopped() const { return stopped_; }
-  [[nodiscard]] const auto& candidates() const { return candidates_; }
+  [[nodiscard]] const Candidate& best() const { return best_; }
   [[nodiscard]] const auto& bounds() const { return bounds_; }
 
  private:
@@ -106,19 +96,18 @@ class Worker {
     matcher_.Release(mark);
   }
 
-  // Searches the completions of the pattern. Returns a gain that none of them exceeds, unless it
-  // is below the bar.
+  // Searches the completions of the pattern. Each gains at most the result, or less than the bar.
   Cost Visit(std::span<const Match> matches) {
     steps_ += matches.size();
     if (matches.empty() || matcher_.HasNeedlessParameter(matches)) return 0;
     if (pattern_.IsComplete()) return Score(matches);
     if (pattern_.choices().size() == kMaxPatternNodes) return 0;
-    if (leads_only_ || matches.size() < kMatchesWorthKeeping) return VisitBranches(matches);
+    if (matches.size() < kMatchesWorthKeeping) return VisitBranches(matches);
 
     std::uint64_t key = pattern_.hash();
     for (const Match& match : matches) key += match.Fingerprint();
-    const auto known = round_.history.bounds.find(key);
-    if (known != round_.history.bounds.end() && known->second < Bar()) return 0;
+    const auto known = round_.known_bounds.find(key);
+    if (known != round_.known_bounds.end() && known->second < Bar()) return 0;
     const std::uint64_t steps_before = steps_;
     const Cost bound = VisitBranches(matches);
     if (levels_[depth_].searched_in_full && steps_ - steps_before >= kStepsWorthKeeping &&
@@ -146,9 +135,6 @@ class Worker {
   }
 
   Cost VisitBranch(const Branch& branch, Split& split) {
-    if (leads_only_ && !round_.history.leads.contains(HashAfter(pattern_.hash(), branch.choice))) {
-      return 0;
-    }
     const std::span<Match> matches = std::span(split.matches).subspan(branch.first, branch.size);
     const std::size_t mark = matcher_.Mark();
     matcher_.Advance(matches, branch.choice);
@@ -173,8 +159,8 @@ class Worker {
 
   void Offer(Cost gain) {
     if (gain < Bar()) return;
-    candidates_.push_back({.gain = gain, .choices = pattern_.choices()});
-    if (candidates_.size() == 4 * kLeads) KeepBest(candidates_);
+    Candidate candidate{.gain = gain, .choices = pattern_.choices()};
+    if (IsBetter(candidate, best_)) best_ = std::move(candidate);
     Cost bar = Bar();
     while (bar < gain && !round_.bar.compare_exchange_weak(bar, gain)) {
     }
@@ -207,41 +193,28 @@ class Worker {
   std::deque<Level> levels_;  // The first `depth_` are in use; the rest keep their memory.
   std::size_t depth_ = 0;
   std::size_t job_size_ = 0;  // The choices that the current job began with.
-  bool leads_only_ = false;
   std::uint64_t steps_ = 0;
   std::uint64_t next_checkpoint_ = 0;
   bool stopped_ = false;
-  std::vector<Candidate> candidates_;
+  Candidate best_;
   std::vector<std::pair<std::uint64_t, Cost>> bounds_;
 };
-
-void RememberLeads(std::span<const Candidate> candidates, SearchHistory& history) {
-  history.leads.clear();
-  for (const Candidate& candidate : candidates) {
-    std::uint64_t hash = 0;
-    for (const Choice& choice : candidate.choices) {
-      hash = HashAfter(hash, choice);
-      history.leads.insert(hash);
-    }
-  }
-}
 
 }  // namespace
 
 SearchResult FindBestAbstraction(Forest& forest, std::span<const Program> programs,
                                  const SearchOptions& options, SearchLimits limits,
-                                 SearchHistory& history) {
+                                 KnownBounds& known_bounds) {
   const int threads = limits.steps != kUnlimitedSteps || options.keep_going ? 1 : options.threads;
   const Corpus corpus(forest, programs);
   Round round{.corpus = corpus,
               .options = options,
-              .history = history,
+              .known_bounds = known_bounds,
               .step_budget = limits.steps,
               .queue = WorkQueue<Job>(threads),
               .bar = limits.least_gain};
   std::deque<Worker> workers;
   for (int i = 0; i < threads; ++i) workers.emplace_back(round);
-  if (!history.leads.empty()) workers.front().FollowLeads();
   round.queue.Add({.choices = {}, .roots = {corpus.roots().begin(), corpus.roots().end()}});
   {
     std::vector<std::jthread> helpers;
@@ -251,17 +224,14 @@ SearchResult FindBestAbstraction(Forest& forest, std::span<const Program> progra
 
   SearchResult result;
   result.stopped = workers.front().stopped();
-  std::vector<Candidate> candidates;
   for (const Worker& worker : workers) {
     result.steps += worker.steps();
-    candidates.insert(candidates.end(), worker.candidates().begin(), worker.candidates().end());
-    for (const auto& [key, bound] : worker.bounds()) history.bounds[key] = bound;
+    for (const auto& [key, bound] : worker.bounds()) known_bounds[key] = bound;
   }
-  KeepBest(candidates);
-  RememberLeads(candidates, history);
-  if (!candidates.empty()) {
-    result.body = BuildBody(forest, candidates.front().choices);
-    result.gain = candidates.front().gain;
+  const Candidate& best = std::ranges::min_element(workers, IsBetter, &Worker::best)->best();
+  if (best.gain > 0) {
+    result.body = BuildBody(forest, best.choices);
+    result.gain = best.gain;
   }
   return result;
 }

@@ -7,7 +7,6 @@
 #include <span>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/container/flat_hash_set.h"
 #include "compress/corpus.h"
 #include "compress/forest.h"
 
@@ -37,22 +36,18 @@ struct SearchResult {
   bool stopped = false;        // Whether `keep_going` ended it.
 };
 
-// What one search leaves to speed up the next. It changes no result of a search that ends.
-struct SearchHistory {
-  // For a pattern and its matches, the most that any completion gains. A rewrite changes the
-  // matches of some patterns only, and the bounds of the others still hold.
-  absl::flat_hash_map<std::uint64_t, Cost> bounds;
-  // The patterns on the way to the runners-up, which are tried first to raise the bar early.
-  absl::flat_hash_set<std::uint64_t> leads;
-};
+// What one search leaves to speed up the next: for the hash of a pattern and its matches, the most
+// that any completion gains. A rewrite changes the matches of some patterns only, and the bounds of
+// the others still hold.
+using KnownBounds = absl::flat_hash_map<std::uint64_t, Cost>;
 
 // Finds the abstraction that gains most, by branch and bound over patterns that grow from the top
 // (after Bowers et al., "Top-Down Synthesis for Library Learning", 2023). A pattern's bound is what
 // its calls would save if all that lies under its gaps could join the body.
 //
-// A `history` belongs to one forest and one set of options.
+// `known_bounds` belong to one forest and one set of options.
 SearchResult FindBestAbstraction(Forest& forest, std::span<const Program> programs,
                                  const SearchOptions& options, SearchLimits limits,
-                                 SearchHistory& history);
+                                 KnownBounds& known_bounds);
 
 }  // namespace levin::compress
