@@ -232,9 +232,7 @@ class Notation::Writer {
   void WriteHole(const compress::Node& hole) {
     out_ += dialect_ == Dialect::kStitch ? fmt::format("#{}", hole.left)
                                          : fmt::format("${}", depth_ + arity_ - 1 - hole.left);
-    for (int index = std::bit_width(hole.free); index-- > 0;) {
-      if ((hole.free >> index & 1U) != 0) out_ += fmt::format(" ${}", index);
-    }
+    for (const int index : compress::OutermostFirst(hole.free)) out_ += fmt::format(" ${}", index);
   }
 
   const Notation& notation_;

@@ -1,0 +1,216 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+#include <boost/json/value_to.hpp>
+#include <sstream>
+
+#include "interpreter/errors.h"
+#include "tests/tools/harness/temp_bank.h"
+#include "tools/compress/command.h"
+
+namespace levin {
+namespace {
+
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::EndsWith;
+using ::testing::IsEmpty;
+
+class CompressTest : public testing::Test {
+ protected:
+  using Texts = std::vector<std::string>;
+
+  CompressTest() {
+    options_.iterations = 10;
+    options_.max_arity = 3;
+  }
+
+  boost::json::value CompressFile(std::string_view content) {
+    options_.corpus = folder_.Write("corpus.json", content);
+    std::ostringstream output;
+    RunCompress(options_, output);
+    return boost::json::parse(output.str());
+  }
+
+  boost::json::value Compress(const Texts& programs) {
+    return CompressFile(serialize(boost::json::array(programs.begin(), programs.end())));
+  }
+
+  std::string ErrorFor(std::string_view content) {
+    try {
+      CompressFile(content);
+    } catch (const InputError& error) {
+      return error.what();
+    }
+    return "no error";
+  }
+
+  void ApplyNext(std::string_view result) { options_.apply = folder_.Write("result.json", result); }
+
+  static Texts Each(const boost::json::value& result, std::string_view field) {
+    Texts texts;
+    for (const auto& entry : result.at("abstractions").as_array()) {
+      texts.emplace_back(entry.at(field).as_string());
+    }
+    return texts;
+  }
+
+  static Texts Rewritten(const boost::json::value& result) {
+    return boost::json::value_to<Texts>(result.at("rewritten"));
+  }
+
+  static Texts MapsAndFilters() {
+    Texts programs;
+    for (const char* item : {"(+ $1 1)", "(neg $1)", "(* $1 $1)", "(pair a (abs $1))",
+                             "(- (length $2) $1)", "(mod (sq $1) 7)"}) {
+      programs.push_back(fmt::format("(lam (fold $0 nil (lam (lam (cons {} $0)))))", item));
+    }
+    for (const char* test : {"(even? $1)", "(> $1 2)", "(not (prime? $1))", "(= 3 (half $1))",
+                             "(< $1 (car $2))", "(divides? $1 12)"}) {
+      programs.push_back(
+          fmt::format("(lam (fold $0 nil (lam (lam (if {} (cons $1 $0) $0)))))", test));
+    }
+    return programs;
+  }
+
+  test::TempBank folder_;
+  CompressOptions options_;
+};
+
+TEST_F(CompressTest, FindsMapAndFilterInFolds) {
+  const auto result = Compress(MapsAndFilters());
+  EXPECT_THAT(Each(result, "body"),
+              ElementsAre("(lam (fold $0 nil (lam (lam (if (#0 $2 $1) (cons $1 $0) $0)))))",
+                          "(lam (fold $0 nil (lam (lam (cons (#0 $2 $1) $0)))))"));
+  EXPECT_THAT(Rewritten(result), Contains("(fn_1 (lam (lam (- (length $1) $0))))"));
+}
+
+TEST_F(CompressTest, FirstOrderKeepsBoundVariablesOutOfArguments) {
+  options_.first_order = true;
+  const auto result = Compress(MapsAndFilters());
+  ASSERT_THAT(Each(result, "body"), testing::Not(IsEmpty()));
+  for (const auto& entry : result.at("abstractions").as_array()) {
+    EXPECT_THAT(entry.at("parameter_arities").as_array(), testing::Each(0));
+  }
+}
+
+TEST_F(CompressTest, ASharedShapeAloneIsNotPromoted) {
+  EXPECT_THAT(Each(Compress({"(+ (* a b) c)", "(- (max d e) f)", "(min (+ g h) i)"}), "body"),
+              IsEmpty());
+}
+
+TEST_F(CompressTest, OverlappingMatchesCountOnce) {
+  // The pair of tails matches six times, but three calls fit: they save 303 and it costs 302.
+  const auto result = Compress({"(tail (tail (tail a)))", "(tail (tail (tail (tail (tail b)))))"});
+  EXPECT_THAT(Each(result, "body"), ElementsAre("(tail (tail #0))"));
+  EXPECT_EQ(result.at("abstractions").at(0).at("utility"), 1);
+  EXPECT_EQ(result.at("abstractions").at(0).at("num_uses"), 3);
+  EXPECT_EQ(result.at("original_cost"), 1008);
+  EXPECT_EQ(result.at("final_cost"), 705);
+  EXPECT_EQ(result.at("library_cost"), 302);
+}
+
+TEST_F(CompressTest, NoVariableEscapesItsBinder) {
+  ApplyNext(
+      R"json({"abstractions": [{"name": "f", "arity": 2, "body": "(map (lam (+ $0 #0)) #1)"}]})json");
+  const Texts programs = {"(lam (map (lam (+ $0 (head $1))) $0))",
+                          "(lam (map (lam (+ $0 (length $1))) $0))",
+                          "(lam (map (lam (+ $0 $0)) $0))"};
+  EXPECT_THAT(Rewritten(Compress(programs)),
+              ElementsAre("(lam (f (head $0) $0))", "(lam (f (length $0) $0))", programs[2]));
+  options_.apply.reset();
+  const auto result = Compress(programs);
+  EXPECT_THAT(Each(result, "body"), ElementsAre("(lam (map (lam (+ $0 (#0 $1))) $0))"));
+  EXPECT_THAT(Rewritten(result), ElementsAre("(fn_0 head)", "(fn_0 length)", programs[2]));
+}
+
+TEST_F(CompressTest, ACallMayLieInItsOwnArgumentUnderAnotherLambda) {
+  const auto map = [](std::string_view item, std::string_view list) {
+    return fmt::format("(fold {} nil (lam (lam (cons {} $0))))", list, item);
+  };
+  const auto result = Compress({map(map("(pair $3 $1)", "$1"), "rows"), map("(neg $1)", "xs"),
+                                map("(sq $1)", "ys"), map("(+ $1 1)", "zs")});
+  EXPECT_THAT(Each(result, "body"), ElementsAre(map("(#1 $1)", "#0")));
+  EXPECT_EQ(Rewritten(result).front(), "(fn_0 rows (lam (fn_0 $0 (lam (pair $1 $0)))))");
+}
+
+TEST_F(CompressTest, NoProgramsAndOneProgram) {
+  const auto none = Compress({});
+  EXPECT_EQ(none.at("num_abstractions"), 0);
+  EXPECT_EQ(none.at("compression_ratio"), 1.0);
+  EXPECT_THAT(Rewritten(Compress({"(lambda (f $0 a))"})), ElementsAre("(lam (f $0 a))"));
+  EXPECT_THAT(Rewritten(Compress({"(f (g a b c) (g a b c))"})), ElementsAre("(f fn_0 fn_0)"));
+}
+
+TEST_F(CompressTest, MiningItsOwnOutputEndsAndReusesNoName) {
+  options_.iterations = 1;
+  Texts programs = MapsAndFilters();
+  Texts names;
+  for (int round = 0; round < 50; ++round) {
+    const auto result = Compress(programs);
+    for (const std::string& name : Each(result, "name")) names.push_back(name);
+    programs = Rewritten(result);
+  }
+  EXPECT_THAT(names, ElementsAre("fn_0", "fn_1"));
+}
+
+TEST_F(CompressTest, ApplyRepeatsTheRewriteAndExtendsToNewPrograms) {
+  const auto result = Compress(MapsAndFilters());
+  ApplyNext(serialize(result));
+  EXPECT_EQ(Compress(MapsAndFilters()), result);
+  EXPECT_THAT(Rewritten(Compress({"(lam (fold $0 nil (lam (lam (cons (new $1) $0)))))", "x"})),
+              ElementsAre("(fn_1 (lam (lam (new $0))))", "x"));
+  EXPECT_THAT(ErrorFor(R"json(["(fn_0 x)"])json"),
+              EndsWith("result.json: abstraction 0: the name `fn_0` is already in use"));
+}
+
+TEST_F(CompressTest, ReadsAndWritesDreamCoderPrograms) {
+  options_.format = CorpusFormat::kDreamCoder;
+  const auto result = CompressFile(R"json({"frontiers": [
+    {"programs": [{"program": "(f (#(lambda (g $0)) a) (lambda (h $0 b c)) x)"}]},
+    {"programs": []},
+    {"programs": [{"program": "(f (#(lambda (g $0)) d) (lambda (h $0 b c)) y)"},
+                  {"program": "(a b c d e f g h i j k l)"}]}]})json");
+  EXPECT_EQ(result.at("original_cost"), 2 * 808);
+  EXPECT_EQ(result.at("rewritten_dreamcoder").at(0),
+            "(#(lambda (f (#(lambda (g $0)) $0) (lambda (h $0 b c)))) a x)");
+}
+
+TEST_F(CompressTest, WritesToAFileInANewFolder) {
+  options_.corpus = folder_.Write("corpus.json", "\xEF\xBB\xBF[\"(f\\n\\ta)\"]\r\n");
+  options_.out = folder_.PathOf("out/out.json");
+  std::ostringstream output;
+  RunCompress(options_, output);
+  EXPECT_EQ(output.str(), "");
+  EXPECT_THAT(Rewritten(boost::json::parse(folder_.Read("out/out.json"))), ElementsAre("(f a)"));
+}
+
+TEST_F(CompressTest, AMalformedProgramGetsItsIndexAndTheCause) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"(f (g a)", "column 1: `(` is never closed"},
+      {"(f a))", "column 6: `)` closes nothing"},
+      {"(f ())", "column 5: expected an expression"},
+      {"", "column 1: expected an expression"},
+      {"(lam)", "column 5: a lambda needs a body"},
+      {"(lambda (x) x)", "column 13: a lambda takes only one body"},
+      {"(f lam)", "column 4: `lam` must follow `(`"},
+      {"(f $x)", "column 4: `$` must be followed by a number"},
+      {"(f $64)", "column 4: the index of `$64` must be below 64"},
+      {"(f #0)", "column 4: `#0` belongs in an abstraction, not a program"},
+      {std::string(100'000, '('),
+       "column 5002: nested more than 5000 deep, counting each argument as a level"},
+  };
+  for (const auto& [program, cause] : cases) {
+    EXPECT_THAT(ErrorFor(serialize(boost::json::array{"ok", program})),
+                EndsWith("corpus.json: program 1: " + cause));
+  }
+  EXPECT_THAT(ErrorFor("[\"a\", 3]"), EndsWith("program 1: expected a string"));
+  EXPECT_THAT(ErrorFor("[\"a\",\n]"), EndsWith("line 2: not JSON: syntax error"));
+  EXPECT_THAT(ErrorFor("{}"), EndsWith("give --fmt dreamcoder"));
+}
+
+}  // namespace
+}  // namespace levin
