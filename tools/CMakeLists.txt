@@ -2,12 +2,10 @@ find_package(CLI11 REQUIRED)
 find_package(spdlog REQUIRED)
 
 levin_library(tools EXCLUDE main.cc benchmarks)
-target_link_libraries(levin_tools PUBLIC Boost::json fmt::fmt PRIVATE spdlog::spdlog ${UNISTRING_LIBRARY})
-foreach(layer interpreter compress config bank search scheduler)
-  if(TARGET levin_${layer})
-    target_link_libraries(levin_tools PUBLIC levin_${layer})
-  endif()
-endforeach()
+target_link_libraries(
+  levin_tools
+  PUBLIC levin_scheduler levin_compress
+  PRIVATE spdlog::spdlog ${UNISTRING_LIBRARY})
 
 # Builds the text of FILE into the program, as the constant NAME in the header "tools/FILE.h".
 function(levin_embed name file)

@@ -135,9 +135,10 @@ std::string BankPage(const Fields& bank) {
   std::string page = (rows.size() > 1 ? FormatTable(rows) + "\n" : "") + BankTotals(bank);
   for (const boost::json::value& value : bank.at("workers").as_array()) {
     const Fields& worker = value.as_object();
-    page += fmt::format("Worker {} on {}: {}.\n", CountAt(worker, "rank"),
-                        Printable(TextAt(worker, "host")),
-                        Plural(CountAt(worker, "threads"), "thread"));
+    page +=
+        fmt::format("Worker {} on {}: {}, {} done.\n", CountAt(worker, "rank"),
+                    Printable(TextAt(worker, "host")), Plural(CountAt(worker, "threads"), "thread"),
+                    Plural(CountAt(worker, "parts"), "part"));
   }
   if (bank.at("paused").as_bool()) page += "Paused.\n";
   for (const boost::json::value& warning : bank.at("warnings").as_array()) {

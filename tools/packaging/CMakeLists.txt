@@ -11,8 +11,8 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/levin.1.gz DESTINATION ${CMAKE_INSTALL
 install(FILES completion.bash RENAME levin
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES levin@.service DESTINATION ${CMAKE_INSTALL_DATADIR}/systemd/user)
-install(DIRECTORY schemas ${PROJECT_SOURCE_DIR}/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/levin
-        PATTERN .levin EXCLUDE)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/config/schema ${PROJECT_SOURCE_DIR}/examples
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/levin PATTERN .levin EXCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 

@@ -18,7 +18,10 @@ boost::json::object DescribeStatus(const Snapshot& snapshot) {
   for (const Status status : kStatuses) counts[ToString(status)] = snapshot.count(status);
   boost::json::array workers;
   for (const WorkerView& worker : snapshot.workers) {
-    workers.push_back({{"rank", worker.rank}, {"host", worker.host}, {"threads", worker.threads}});
+    workers.push_back({{"rank", worker.rank},
+                       {"host", worker.host},
+                       {"threads", worker.threads},
+                       {"parts", worker.parts}});
   }
   return {{"sweeps", snapshot.sweeps},
           {"counts", std::move(counts)},
