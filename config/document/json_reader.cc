@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <boost/json/basic_parser_impl.hpp>
 #include <boost/json/value.hpp>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -82,6 +84,25 @@ std::string DescribeJsonFault(const boost::json::error_code& error, std::string_
   return fmt::format("not valid JSON: {} at {}", error.message(), Excerpt(rest));
 }
 
+// Boost.JSON 1.81 has an option for comments, but with it a stray slash makes it read out of
+// bounds.
+std::string BlankComments(std::string_view commented) {
+  std::string text(commented);
+  if (text.find('/') == std::string::npos) return text;
+  bool quoted = false;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '"') quoted = !quoted;
+    if (quoted && text[i] == '\\') ++i;
+    if (quoted || text[i] != '/' || (text[i + 1] != '/' && text[i + 1] != '*')) continue;
+    const std::string_view closer = text[i + 1] == '/' ? "\n" : "*/";
+    const size_t end = text.find(closer, i + 2);
+    if (end == std::string::npos) throw LineError(LineAt(text, i), "unclosed comment");
+    std::ranges::replace_if(
+        std::span(text).subspan(i, end + closer.size() - i), [](char c) { return c != '\n'; }, ' ');
+  }
+  return text;
+}
+
 void AddJson(const boost::json::value& json, NodeBuilder& builder) {
   if (const auto* array = json.if_array()) {
     builder.Open(Node::Kind::kSequence, 0);
@@ -109,10 +130,11 @@ void AddJson(const boost::json::value& json, NodeBuilder& builder) {
 
 }  // namespace
 
-Node ParseJson(std::string_view text, Node::Kind unquoted) {
+Node ParseJson(std::string_view commented, Node::Kind unquoted) {
+  const std::string blanked = BlankComments(commented);
+  std::string_view text = blanked;
   boost::json::parse_options options;
   options.max_depth = kMaxNesting + 1;
-  options.allow_comments = true;
   options.allow_trailing_commas = true;
   NodeBuilder builder;
   int line = 0;

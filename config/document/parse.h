@@ -19,7 +19,7 @@ Node ToNode(const boost::json::value& json);
 // The parts of ParseDocument, which take the result of DecodeText.
 
 // Allows comments and trailing commas. Numbers, booleans and nulls are given the kind `unquoted`.
-Node ParseJson(std::string_view text, Node::Kind unquoted = Node::Kind::kLiteral);
+Node ParseJson(std::string_view commented, Node::Kind unquoted = Node::Kind::kLiteral);
 
 Node ParseYaml(std::string_view text);
 

@@ -36,6 +36,14 @@ TEST(Document, KnowsTheLinesOfJson) {
   EXPECT_EQ(list.items[2], (Node{Node::Kind::kLiteral, 4, "1.50", {}}));
 }
 
+TEST(Document, JsonMayHaveComments) {
+  const Node list = ParseDocument("/* \"\n*/ [\"\\\"//\", /*/ 1, */ 2] // end", "f.json");
+  ASSERT_EQ(list.items.size(), 2);
+  EXPECT_EQ(list.items[0], (Node{Node::Kind::kQuoted, 2, "\"//", {}}));
+  EXPECT_EQ(DocumentError("/name", "f.json"), "f:1: not valid JSON: syntax error at `/name`");
+  EXPECT_EQ(DocumentError("[]\n/* a", "f.json"), "f:2: unclosed comment");
+}
+
 TEST(Document, ExpandsAliases) {
   const Node list = ParseDocument("[&a [1, 2], *a]", "f.yaml");
   EXPECT_EQ(list.items.at(1), list.items.at(0));
