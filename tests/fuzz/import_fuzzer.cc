@@ -1,0 +1,21 @@
+#include <boost/json/value.hpp>
+
+#include "bank/problem.h"
+#include "config/text.h"
+#include "tests/fuzz/fuzzing.h"
+#include "tools/import/formats.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  levin::ForeignFile file;
+  try {
+    file = levin::ReadForeignFile(levin::DecodeText(levin::fuzz::AsText(data, size)));
+  } catch (const levin::LineError&) {
+    return 0;
+  }
+  for (const levin::ForeignProblem& foreign : file.problems) {
+    const levin::Problem problem = ProblemFromJson(foreign.fields, "p", levin::Scope());
+    levin::fuzz::Require(problem.task.has_value() == problem.error.empty(),
+                         "a problem has a task or an error");
+  }
+  return 0;
+}
