@@ -37,7 +37,7 @@ ExitStatus ShowBuiltin(const QueryOptions& options, const Builtin& builtin) {
 }  // namespace
 
 ExitStatus RunStatus(const QueryOptions& options) {
-  return PrintAnswer(options, DescribeBank(*LoadSnapshot(options.location)), BankPage);
+  return PrintAnswer(options, DescribeBank(*LoadSnapshot(options.location)), StatusPage);
 }
 
 ExitStatus RunLibrary(const QueryOptions& options, const LibraryFilter& filter) {

@@ -132,7 +132,11 @@ std::string BankPage(const Fields& bank) {
                     problem.at("trusted").as_bool() ? "yes" : "no",
                     FormatCount(NumberAt(problem, "steps")), outcome.empty() ? "-" : outcome});
   }
-  std::string page = (rows.size() > 1 ? FormatTable(rows) + "\n" : "") + BankTotals(bank);
+  return (rows.size() > 1 ? FormatTable(rows) + "\n" : "") + BankTotals(bank);
+}
+
+std::string StatusPage(const Fields& bank) {
+  std::string page = BankPage(bank);
   for (const boost::json::value& value : bank.at("workers").as_array()) {
     const Fields& worker = value.as_object();
     page +=

@@ -7,8 +7,9 @@
 
 namespace levin {
 
-// From DescribeBank.
+// Both from DescribeBank. The second adds the state of an engine that is running.
 std::string BankPage(const boost::json::object& bank);
+std::string StatusPage(const boost::json::object& bank);
 // From DescribeLibrary.
 std::string LibraryPage(const boost::json::array& entries);
 // From DetailProblem. A brief page leaves out the other forms of the program, and its users.

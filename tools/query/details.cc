@@ -93,7 +93,7 @@ void AddProgramDetail(const Snapshot& snapshot, const ProblemView& view,
   const Task& task = view.task();
   const auto& [program, verdict] = *view.standing->best();
   detail["inlined"] = snapshot.Text(view, WithoutLibrary(program, snapshot.library()));
-  detail["python"] = ToPython(program, task.type, view.problem->name, snapshot.scope());
+  detail["python"] = Export(snapshot, ExportFormat::kPython, {&view.id(), 1}).text;
   detail["suspect_examples"] = Mistakes(program, task.type, task.examples, verdict.misses);
   detail["failed_tests"] = Mistakes(program, task.type, view.problem->tests, view.failed_tests);
   detail["question"] = Question(snapshot, view);
