@@ -1,0 +1,109 @@
+#include <filesystem>
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "tests/tools/harness/problems.h"
+#include "tests/tools/harness/process.h"
+
+namespace levin::test {
+namespace {
+
+using ::testing::ContainsRegex;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+class QueryCommand : public ::testing::Test {
+ protected:
+  void Learn(const std::string& sweeps = "5") const {
+    const Exit exit = Levin({"learn", bank.path(), "--sweeps", sweeps});
+    ASSERT_EQ(exit.status, 0) << exit.err;
+  }
+  Exit Query(std::vector<std::string> words) const {
+    words.insert(words.end(), {"--bank", bank.path()});
+    return Levin(std::move(words));
+  }
+  std::vector<std::string> NamesOfType(const std::string& type) const {
+    std::vector<std::string> names;
+    const boost::json::value entries = Query({"library", "--json", "--type", type}).Json();
+    for (const boost::json::value& entry : entries.as_array()) {
+      names.emplace_back(entry.at("name").as_string());
+    }
+    return names;
+  }
+
+  TempBank bank;
+};
+
+TEST_F(QueryCommand, OnlyReads) {
+  bank.Write("double.yaml", kDoubleEach);
+  EXPECT_THAT(Query({"status"}).out, HasSubstr("1 problem: 1 unsolved."));
+  EXPECT_EQ(Query({"library", "--json"}).out, "[]\n");
+  EXPECT_EQ(Query({"show", "double"}).status, 0);
+  EXPECT_FALSE(std::filesystem::exists(bank.PathOf(".levin")));
+}
+
+TEST_F(QueryCommand, FindsAStateKeptElsewhere) {
+  const TempBank state;
+  bank.Write("double.yaml", kDoubleEach);
+  ASSERT_EQ(Levin({"learn", bank.path(), "--state", state.path()}).status, 0);
+  EXPECT_EQ(Query({"eval", "double", "[4]", "--state", state.path()}).out, "[8]\n");
+  EXPECT_EQ(Query({"eval", "double", "[4]"}).status, 1);
+}
+
+TEST_F(QueryCommand, FindsFunctionsWhoseTypesUnify) {
+  bank.Write("levin.yaml", R"(
+define:
+  - {name: second, code: (lambda (xs) (car (cdr xs)))}
+  - {name: size, code: (lambda (xs) (length xs))}
+  - {name: twice, code: (lambda (f x) (f (f x)))}
+)");
+  EXPECT_THAT(NamesOfType("[int] -> int"), ElementsAre("second", "size"));
+  EXPECT_THAT(NamesOfType("str -> char"), ElementsAre("second"));
+  EXPECT_THAT(NamesOfType("(int -> int) -> a -> b"), ElementsAre("twice"));
+  EXPECT_THAT(NamesOfType("bool -> bool"), ElementsAre());
+}
+
+TEST_F(QueryCommand, ShowsAFunctionWithAnExampleCallThatRuns) {
+  bank.Write("levin.yaml", "define:\n  - {name: twice, code: (lambda (f x) (f (f x)))}\n");
+  const boost::json::value example = Query({"show", "twice", "--json"}).Json().at("example");
+  EXPECT_EQ(Query({"eval", example.at("call").as_string().c_str()}).Json(), example.at("value"));
+  EXPECT_THAT(Query({"show", "twice"}).out, HasSubstr("def twice("));
+  EXPECT_THAT(Query({"show", "take"}).out, HasSubstr("int -> [a] -> [a]"));
+  EXPECT_EQ(Query({"show", "thrice"}).status, 2);
+}
+
+TEST_F(QueryCommand, SaysWhyAProblemIsUnsolved) {
+  bank.Write("levin.yaml", "primitives: magiclisper\n");
+  bank.Write("greet.yaml", "examples:\n  - {input: 1, output: one}\n  - {input: 2, output: two}\n");
+  bank.Write("hopeless.yaml", kHopeless);
+  Learn("3");
+  EXPECT_THAT(Query({"show", "greet"}).out, ContainsRegex("cause +no primitive returns"));
+  const std::string page = Query({"show", "hopeless"}).out;
+  EXPECT_THAT(page, ContainsRegex("nearest +\\(lambda"));
+  EXPECT_THAT(page, ContainsRegex("effort +3 sweeps, [0-9.kM]+ steps"));
+}
+
+TEST_F(QueryCommand, ListsTheSuspectExample) {
+  std::string file = "examples:\n  - {input: [6, 1], output: [12, 99]}\n";
+  for (int n = 10; n < 22; ++n) {
+    file += "  - {input: [" + std::to_string(n) + ", " + std::to_string(n * n) + "], output: [" +
+            std::to_string(n * n) + ", " + std::to_string(n) + "]}\n";
+  }
+  bank.Write("noisy.yaml", file);
+  Learn("8");
+  EXPECT_THAT(Query({"show", "noisy"}).out,
+              HasSubstr("example 1: [6, 1] should give [12, 99], but gives [1, 6]\n"));
+}
+
+TEST_F(QueryCommand, KeepsUsersTextFromDrivingTheTerminal) {
+  bank.Write("a\x1b[2Jb.yaml", "description: \"\\e[31m\\x9b\"\n" + std::string(kGreet));
+  Learn();
+  for (const Exit& exit : {Query({"status"}), Query({"library"}), Query({"show", "a\x1b[2Jb"})}) {
+    EXPECT_THAT(exit.out + exit.err, Not(HasSubstr("\x1b")));
+    EXPECT_THAT(exit.out + exit.err, Not(HasSubstr("\u009b")));
+  }
+}
+
+}  // namespace
+}  // namespace levin::test
