@@ -26,6 +26,8 @@ struct Builtin {
   bool commutative = false;
   // Whether it can fail on well-typed arguments, the limits of an evaluation aside.
   bool partial = false;
+  // Whether it works on any list, but is mostly used on text.
+  bool textual = false;
 };
 
 // Every built-in, in the manual's order. Each family appears once, as (tuple a b), (list x) and

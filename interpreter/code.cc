@@ -1,5 +1,7 @@
 #include "interpreter/code.h"
 
+#include <algorithm>
+
 #include "interpreter/builtins.h"
 #include "interpreter/function.h"
 
@@ -32,8 +34,13 @@ Value RunCall(const Code& code, Machine& machine, const Value* frame) {
 }
 
 Value RunRecurse(const Code& code, Machine& machine, const Value* frame) {
-  return WithValues(code.children, code.definition->arity(), machine, frame,
-                    [&](const Value* values) { return code.definition->Call(machine, values); });
+  const uint32_t arity = code.definition->arity();
+  return WithValues(code.children, arity, machine, frame, [&](const Value* values) {
+    // A call on the very same arguments would never end, and a search makes many of those.
+    const auto same = [](Value a, Value b) { return a.bits() == b.bits(); };
+    return std::equal(values, values + arity, frame, same) ? Value::Failed(Failure::kOutOfSteps)
+                                                           : code.definition->Call(machine, values);
+  });
 }
 
 Value RunApply(const Code& code, Machine& machine, const Value* frame) {

@@ -28,4 +28,10 @@ Value Evaluator::Run(std::span<const Value> arguments) {
   return weight > kArenaWords ? Value::Failed(Failure::kTooLarge) : machine_.Outcome(result);
 }
 
+std::optional<Datum> EvaluateConstant(const Term& term) {
+  Evaluator evaluator(term);
+  const Value value = evaluator.Run(std::span<const Value>());
+  return value.failed() ? std::nullopt : std::optional(Datum(value));
+}
+
 }  // namespace levin

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "interpreter/code.h"
@@ -34,5 +35,8 @@ class Evaluator {
   int64_t step_limit_;
   int64_t steps_ = 0;
 };
+
+// The value of a closed term of a data type, unless it fails.
+std::optional<Datum> EvaluateConstant(const Term& term);
 
 }  // namespace levin

@@ -19,11 +19,7 @@ FunctionPtr Function::Define(Term code, std::optional<Type> declared) {
   function->id_ = function->symbol_ = Mix(code.hash(), function->type_.hash());
   function->compiled_ = std::make_unique<const CompiledTerm>(code);
   function->arity_ = function->compiled_->arity();
-  if (function->type_.is_data()) {
-    Evaluator evaluator(code);
-    const Value value = evaluator.Run(std::span<const Value>());
-    if (!value.failed()) function->constant_ = Datum(value);
-  }
+  if (function->type_.is_data()) function->constant_ = EvaluateConstant(code);
   function->code_ = std::move(code);
   return function;
 }

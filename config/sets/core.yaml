@@ -1,25 +1,22 @@
-# The general-purpose functions of a standard library.
+# The general-purpose functions of a standard library, in three classes: everyday, usual and rare.
 unit: bits
 variable: 2
 open_literals: true
 functions:
-  # Logic
-  - {price: 5, names: ["if", "and", "or", "not", "=", "<", "min", "max"]}
-  # Numbers
-  - {price: 5, names: ["+", "-", "*", "div", "mod", "pow", "inc", "dec", "abs", "even?", "odd?"]}
-  - {price: 5, names: ["sum", "product", "range", "from-to"]}
-  # Lists
-  - {price: 5, names: ["nil", "cons", "car", "cdr", "last", "init", "null?", "length", "nth"]}
-  - {price: 5, names: ["take", "drop", "take-last", "drop-last", "append", "reverse", "concat"]}
-  - {price: 5, names: ["insert-at", "remove-at", "set-at", "every", "rotate", "replicate"]}
-  - {price: 5, names: ["member?", "count", "index", "remove", "minimum", "maximum"]}
-  - {price: 5, names: ["sort", "unique", "group", "contains?", "find", "split", "join", "replace"]}
-  - {price: 5, names: ["list", "tuple", "get", "zip"]}
-  # Higher-order functions
-  - {price: 5, names: ["map", "filter", "fold", "fold-left", "scan", "zip-with", "concat-map"]}
-  - {price: 5, names: ["take-while", "drop-while", "all", "any", "sort-by"]}
-  # Text
-  - {price: 5, names: ["upper", "lower", "capitalize", "trim", "words", "show", "parse-int"]}
-  - {price: 5, names: ["digit?", "letter?", "upper?", "ord", "chr"]}
+  - {price: 4, names: ["if", "=", "<", "+", "-"]}
+  - {price: 4, names: ["cons", "car", "cdr", "length", "nth", "append", "take", "drop", "list"]}
+  - {price: 4, names: ["map", "filter", "get"]}
+  - {price: 5, names: ["not", "and", "or", "*", "mod", "inc", "dec", "even?", "sum", "range"]}
+  - {price: 5, names: ["nil", "null?", "last", "init", "reverse", "sort", "minimum", "maximum"]}
+  - {price: 5, names: ["member?", "count", "replicate", "concat", "unique", "tuple"]}
+  - {price: 5, names: ["fold", "zip-with", "concat-map", "all", "any"]}
+  - {price: 5, names: ["split", "join", "words", "upper", "lower", "show", "parse-int"]}
+  - {price: 7, names: ["div", "pow", "abs", "min", "max", "odd?", "product", "from-to"]}
+  - {price: 7, names: ["take-last", "drop-last", "insert-at", "remove-at", "set-at", "every"]}
+  - {price: 7, names: ["rotate", "zip", "index", "remove", "group"]}
+  - {price: 7, names: ["fold-left", "scan", "take-while", "drop-while", "sort-by"]}
+  - {price: 7, names: ["contains?", "find", "replace", "capitalize", "trim"]}
+  - {price: 7, names: ["digit?", "letter?", "upper?", "ord", "chr"]}
 constants:
-  - {price: 5, values: [0, 1, true, false]}
+  - {price: 4, values: [0, 1]}
+  - {price: 6, values: [true, false]}

@@ -152,15 +152,16 @@ constexpr std::array kCollections{
                    "The first of each set of equal items, in order."),
     Strict<Group>("group", "[a] -> [[a]]", "(group xs)", "The runs of equal neighbours."),
     Strict<HasPart>("contains?", "[a] -> [a] -> bool", "(contains? part s)",
-                    "Whether part occurs in the text or list s."),
+                    "Whether part occurs in the text or list s.", kTextual),
     Strict<Find>("find", "[a] -> [a] -> int", "(find part s)",
-                 "Where part first occurs in s, from 0. Fails if it does not.", kPartial),
+                 "Where part first occurs in s, from 0. Fails if it does not.",
+                 kPartial | kTextual),
     Strict<Split>("split", "[a] -> [a] -> [[a]]", "(split sep s)",
                   "The pieces of s between each sep, empty ones too. Fails if sep is empty.",
-                  kPartial),
+                  kPartial | kTextual),
     Strict<Replace>("replace", "[a] -> [a] -> [a] -> [a]", "(replace old new s)",
                     "s with new in place of each old, from the left. Fails if old is empty.",
-                    kPartial),
+                    kPartial | kTextual),
 };
 
 }  // namespace

@@ -167,7 +167,7 @@ constexpr std::array kLists{
                       "n copies of x. A negative n counts as 0."),
     Strict<Concat>("concat", "[[a]] -> [a]", "(concat xss)", "The lists end to end."),
     Strict<Join>("join", "[a] -> [[a]] -> [a]", "(join sep xss)",
-                 "The lists or texts end to end, with sep between them."),
+                 "The lists or texts end to end, with sep between them.", kTextual),
     Strict<Zip>("zip", "[a] -> [b] -> [(a, b)]", "(zip xs ys)",
                 "The items in pairs, as far as the shorter list goes."),
 };

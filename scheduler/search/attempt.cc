@@ -1,0 +1,205 @@
+#include "scheduler/search/attempt.h"
+
+#include <algorithm>
+
+#include "scheduler/search/collector.h"
+#include "scheduler/search/evidence.h"
+#include "scheduler/search/rules/rule.h"
+#include "scheduler/search/setting.h"
+#include "scheduler/search/test_ahead.h"
+#include "scheduler/search/tuning.h"
+
+namespace levin {
+
+using search::Collector;
+using search::Goal;
+using search::Rows;
+using search::Solution;
+using search::Solver;
+using search::Worker;
+
+class Attempt::Search {
+ public:
+  Search(std::shared_ptr<const Task> task, std::shared_ptr<const Vocabulary> vocabulary,
+         Effort effort)
+      : task_(std::move(task)),
+        effort_(std::move(effort)),
+        prices_(*vocabulary),
+        setting_(*task_, *vocabulary, effort_),
+        table_(setting_.grammar(), setting_.context()) {}
+
+  Findings Prepare(const Checkpoint& checkpoint) {
+    Worker worker = Hire(search::kTableShare, effort_.table_bytes, checkpoint);
+    Collector collector(*task_, setting_, prices_, effort_.best_bits, worker);
+    if (setting_.sketch()) {
+      setting_.sketch()->Grow(table_, worker);
+    } else {
+      {
+        const Worker::Allowance allowance(worker, 0.95);
+        Solver::Grow(table_, goal(), collector.bound(), worker);
+      }
+      ReadTable(worker, collector);
+    }
+    effort_.best_bits = collector.best_bits();
+    if (!collector.has_trusted() && !worker.stopped()) PlanShares();
+    return std::move(collector).Finish();
+  }
+
+  size_t share_count() const { return shares_.size(); }
+
+  Findings RunShare(size_t number, const Checkpoint& checkpoint) const {
+    const Share& share = shares_[number];
+    Worker worker = Hire(share.budget, effort_.table_bytes / 4, checkpoint);
+    Collector collector(*task_, setting_, prices_, effort_.best_bits, worker);
+    const auto add = [&](const Solution& found) { return collector.Add(found); };
+    if (share.rule != nullptr || share.doubted != 0) {
+      Goal part = goal();
+      part.rows &= ~share.doubted;
+      Solver solver(table_, worker);
+      const int bound = std::min(collector.bound(), LongestUseful());
+      const auto found = share.rule != nullptr ? solver.Apply(*share.rule, part, bound)
+                                               : solver.Solve(part, bound);
+      if (found) add(*found);
+    } else if (setting_.sketch()) {
+      setting_.sketch()->Search(table_, goal(), share.slice, collector.bound(), worker, add);
+    } else {
+      search::TestAhead{.from_cost = first_untested_,
+                        .bound = collector.bound(),
+                        .tolerance = MayDoubt() ? 1 : 0,
+                        .slice = share.slice}
+          .Run(table_, goal(), worker, add);
+    }
+    return std::move(collector).Finish();
+  }
+
+ private:
+  // One rule on the whole goal, all rules without some rows, or else a slice of testing ahead.
+  struct Share {
+    double budget;
+    const search::Rule* rule = nullptr;
+    Rows doubted = 0;
+    search::Slice slice = {};  // NOLINT(readability-redundant-member-init): may be left out.
+  };
+
+  const Goal& goal() const { return setting_.goal(); }
+
+  Worker Hire(double share, size_t table_bytes, const Checkpoint& checkpoint) const {
+    return {{.steps = static_cast<uint64_t>(static_cast<double>(effort_.steps) * share),
+             .table_bytes = table_bytes,
+             .attempt_steps = effort_.steps,
+             .example_weight = setting_.example_weight()},
+            checkpoint};
+  }
+
+  // Whether there are examples enough to outvote a wrong one.
+  bool MayDoubt() const {
+    return task_->examples.size() >= (task_->type.result() == Type::Bool() ? 24 : 6);
+  }
+
+  // Rules can fit anything, given enough room. A program far longer than the outputs is their
+  // table.
+  int LongestUseful() const {
+    constexpr double kGraceBits = 36;
+    double bits = kGraceBits;
+    for (const uint32_t i : setting_.sample()) {
+      const Example& example = task_->examples[i];
+      bits += search::OutputBits(example.output.value(), task_->type.result(),
+                                 ValuesOf(example.inputs));
+    }
+    return search::ToCost(bits);
+  }
+
+  // Takes the stored answer and its rivals, or else the nearest miss.
+  void ReadTable(Worker& worker, Collector& collector) {
+    Solver solver(table_, worker);
+    first_untested_ = table_.complete(goal().type) + 1;
+    if (const search::Entry* stored =
+            solver.Find(goal().type, goal().outputs.data(), goal().rows)) {
+      first_untested_ = stored->cost;
+      collector.Add(solver.ToSolution(*stored));
+      if (!collector.has_trusted()) return;
+      // Of the terms that fit, the table has only the first.
+      const Worker::Allowance allowance(
+          worker, std::min(1.0, static_cast<double>(worker.steps()) /
+                                    static_cast<double>(worker.remaining() + 1)));
+      search::TestAhead{.from_cost = stored->cost, .bound = collector.bound()}.Run(
+          table_, goal(), worker, [&](const Solution& found) { return collector.Add(found); });
+      return;
+    }
+    if (const auto literal = search::LiteralFor(goal(), table_.grammar())) collector.Add(*literal);
+    const search::Entry* nearest = nullptr;
+    size_t fewest = table_.rows();
+    solver.Scan(goal().type, search::kMaxCost, 1 + (table_.rows() / 2),
+                [&](const search::Entry& entry) {
+                  size_t misses = 0;
+                  if (search::AllRows(goal().rows, [&](size_t row) {
+                        return Equal(entry.values[row], goal().outputs[row]) || ++misses < fewest;
+                      })) {
+                    nearest = &entry;
+                    fewest = misses;
+                  }
+                  return fewest > 1;
+                });
+    if (nearest != nullptr) collector.Add(solver.ToSolution(*nearest));
+  }
+
+  void PlanShares() {
+    const bool use_rules = effort_.rules && !setting_.sketch();
+    for (const search::Rule* rule : search::Rules()) {
+      if (use_rules && rule->fits(task_->type.result()))
+        shares_.push_back({.budget = search::kRuleShare * rule->share, .rule = rule});
+    }
+    constexpr uint64_t kStepsPerSlice = uint64_t{1} << 22;
+    constexpr uint64_t kMostSlices = 4096;
+    const uint64_t slices =
+        std::clamp<uint64_t>(effort_.steps / kStepsPerSlice, 1,
+                             std::clamp<uint64_t>(effort_.steps >> 28, 16, kMostSlices));
+    for (uint64_t i = 0; i < slices; ++i) {
+      shares_.push_back(
+          {.budget = search::kTestAheadShare / static_cast<double>(slices), .slice = {i, slices}});
+    }
+    // Any one wrong example is left out by one of these.
+    constexpr Rows kEveryFourthRow = 0x1111'1111'1111'1111;
+    for (int first = 0; use_rules && MayDoubt() && table_.rows() >= 6 && first < 4; ++first) {
+      shares_.push_back({.budget = search::kDoubtShare, .doubted = kEveryFourthRow << first});
+    }
+  }
+
+  std::shared_ptr<const Task> task_;
+  Effort effort_;
+  PriceList prices_;
+  search::Setting setting_;
+  search::Table table_;
+  int first_untested_ = 1;
+  std::vector<Share> shares_;
+};
+
+Attempt::Attempt(std::shared_ptr<const Task> task, std::shared_ptr<const Vocabulary> vocabulary,
+                 Effort effort)
+    : search_(std::make_unique<Search>(std::move(task), std::move(vocabulary), std::move(effort))) {
+}
+
+Attempt::~Attempt() = default;
+
+Findings Attempt::Prepare(const Checkpoint& checkpoint) { return search_->Prepare(checkpoint); }
+
+size_t Attempt::share_count() const { return search_->share_count(); }
+
+Findings Attempt::RunShare(size_t share, const Checkpoint& checkpoint) const {
+  return search_->RunShare(share, checkpoint);
+}
+
+Findings Attempt::Run(const Checkpoint& checkpoint) {
+  Findings all = Prepare(checkpoint);
+  for (size_t share = 0; share < share_count() && !all.stopped; ++share) {
+    const Findings part = RunShare(share, checkpoint);
+    std::ranges::copy(part.programs, std::back_inserter(all.programs));
+    std::ranges::copy(part.counterexamples, std::back_inserter(all.counterexamples));
+    all.steps += part.steps;
+    all.candidates += part.candidates;
+    all.stopped = part.stopped;
+  }
+  return all;
+}
+
+}  // namespace levin

@@ -1,0 +1,64 @@
+#include "scheduler/search/collector.h"
+
+#include <algorithm>
+
+namespace levin::search {
+namespace {
+
+constexpr size_t kMostKept = 4;
+// Past this many programs that fit, the rest are the same ones reworded.
+constexpr size_t kMostFitting = 24;
+constexpr size_t kMostCounterexamples = 4;
+// How much longer than the best a program may be, and still be a rival worth knowing.
+constexpr double kRivalBits = 3;
+constexpr uint64_t kStepsToExamine = 2000;
+
+}  // namespace
+
+int Collector::bound() const {
+  return fitting_ >= kMostFitting ? 0 : ToCost(best_bits_ + kRivalBits);
+}
+
+int Collector::Add(const Solution& body) {
+  if (!examiner_) examiner_.emplace(task_);
+  const Term program = Term::Lambda(task_.type.parameters().size(), body.term);
+  Examiner::Report report = examiner_->Examine(program, prices_);
+  worker_.Charge(kStepsToExamine + report.steps);
+  const Verdict& verdict = report.verdict;
+  if (verdict.fit != Verdict::Fit::kMiss) best_bits_ = std::min(best_bits_, verdict.bits);
+  if (verdict.fit == Verdict::Fit::kExact) ++fitting_;
+
+  const auto in_sample = [&](uint32_t example) {
+    return std::ranges::count(setting_.sample(), example) != 0;
+  };
+  if (!verdict.misses.empty() && std::ranges::none_of(verdict.misses, in_sample) &&
+      counterexamples_.size() < kMostCounterexamples &&
+      std::ranges::count(counterexamples_, verdict.misses.front()) == 0) {
+    counterexamples_.push_back(verdict.misses.front());
+  }
+
+  const auto is_worse = [&](const Kept& kept) { return Better(verdict, kept.report.verdict); };
+  const auto is_twin = [&](const Kept& kept) { return kept.report.behaviour == report.behaviour; };
+  const auto twin = std::ranges::find_if(kept_, is_twin);
+  if (twin != kept_.end() && !is_worse(*twin)) return bound();
+  if (twin != kept_.end()) kept_.erase(twin);
+  const auto place = std::ranges::find_if(kept_, is_worse);
+  kept_.insert(place, {program, std::move(report)});
+  if (kept_.size() > kMostKept) kept_.pop_back();
+  return bound();
+}
+
+Findings Collector::Finish() && {
+  Findings findings{.programs = {},
+                    .counterexamples = std::move(counterexamples_),
+                    .steps = worker_.steps(),
+                    .candidates = worker_.candidates(),
+                    .stopped = worker_.stopped()};
+  for (const Kept& kept : kept_) {
+    if (findings.programs.empty() || kept.report.verdict.fit != Verdict::Fit::kMiss)
+      findings.programs.push_back(kept.program);
+  }
+  return findings;
+}
+
+}  // namespace levin::search

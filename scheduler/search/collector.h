@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "scheduler/search/attempt.h"
+#include "scheduler/search/examiner.h"
+#include "scheduler/search/setting.h"
+
+namespace levin::search {
+
+// Judges what one part of an attempt finds on all of the task's examples, and keeps the best few.
+class Collector {
+ public:
+  // `best_bits` is that of the best program known so far.
+  Collector(const Task& task, const Setting& setting, const PriceList& prices, double best_bits,
+            Worker& worker)
+      : task_(task), setting_(setting), prices_(prices), best_bits_(best_bits), worker_(worker) {}
+
+  // Takes the body of a program, and returns the new bound().
+  int Add(const Solution& body);
+
+  // Terms of this cost or more are not worth finding.
+  int bound() const;
+  double best_bits() const { return best_bits_; }
+  bool has_trusted() const { return !kept_.empty() && kept_.front().report.verdict.trusted; }
+
+  Findings Finish() &&;
+
+ private:
+  struct Kept {
+    Term program;
+    Examiner::Report report;
+  };
+
+  const Task& task_;
+  const Setting& setting_;
+  const PriceList& prices_;
+  double best_bits_;
+  Worker& worker_;
+  // Made on first use, since most parts find nothing.
+  std::optional<Examiner> examiner_;
+  // Best first.
+  std::vector<Kept> kept_;
+  std::vector<uint32_t> counterexamples_;
+  size_t fitting_ = 0;
+};
+
+}  // namespace levin::search

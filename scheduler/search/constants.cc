@@ -1,0 +1,120 @@
+#include "scheduler/search/constants.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "scheduler/search/rules/rule.h"
+
+namespace levin::search {
+namespace {
+
+constexpr int64_t kLargestNumeral = 10;
+constexpr int kGivenConstantCost = 4;
+constexpr size_t kMostOfAKind = 8;
+
+void AddNumerals(Grammar& grammar) {
+  const TypeId integer = grammar.universe().Find(Type::Int());
+  if (integer == kNoType) return;
+  const Production* add = grammar.FindRole("+", integer);
+  const Production* multiply = grammar.FindRole("*", integer);
+  const std::optional<Solution> one = Literal(Value::Small(1), integer, grammar);
+  if (!one || (add == nullptr && !grammar.open_literals())) return;
+  std::vector<Solution> numerals{*one, *one};
+  for (int64_t n = 2; n <= kLargestNumeral; ++n) {
+    std::optional<Solution> best = Literal(Value::Small(n), integer, grammar);
+    const auto consider = [&](const Production* operation, int64_t a, int64_t b) {
+      if (operation == nullptr || grammar.open_literals()) return;
+      Solution spelling = Compose(*operation, grammar, {numerals[a], numerals[b]});
+      if (!best || spelling.cost < best->cost) best = std::move(spelling);
+    };
+    consider(add, n - 1, 1);
+    for (int64_t factor = 2; factor * factor <= n; ++factor) {
+      if (n % factor == 0) consider(multiply, n / factor, factor);
+    }
+    numerals.push_back(best.value_or(*one));
+    const int premium = grammar.open_literals() ? 0 : 1;
+    grammar.AddConstant(numerals.back().term, one->cost + premium + ToCost(std::log2(n)));
+  }
+}
+
+// What one value holds that might be a constant.
+struct Sightings {
+  std::set<int64_t> numbers;
+  // Characters other than letters and digits, and runs of them.
+  std::set<std::u32string> marks;
+
+  void Note(Value value, Type type) {
+    if (type == Type::Int()) numbers.insert(value.AsInt());
+    if (type == Type::Str()) return NoteText(value);
+    constexpr size_t kMostItems = 100;
+    for (size_t i = 0; value.is_sequence() && i < std::min(value.size(), kMostItems); ++i) {
+      Note(value[i], type.arguments()[type.is_list() ? 0 : i]);
+    }
+  }
+
+  void NoteText(Value text) {
+    static const FunctionPtr is_letter = FindBuiltin("letter?");
+    Machine unused(0);
+    std::u32string run;
+    for (const Value c : text) {
+      const bool is_mark =
+          !is_letter->Call(unused, &c).AsBool() && (c.AsChar() < '0' || c.AsChar() > '9');
+      if (is_mark) {
+        marks.insert({c.AsChar()});
+        run += c.AsChar();
+      } else if (!run.empty()) {
+        marks.insert(std::exchange(run, {}));
+      }
+    }
+    if (!run.empty()) marks.insert(run);
+  }
+};
+
+// The keys that were seen at least `least` times, commonest first.
+template <typename Key>
+std::vector<Key> Commonest(const std::map<Key, size_t>& counts, size_t least) {
+  std::vector<Key> keys;
+  for (const auto& [key, count] : counts) {
+    if (count >= least) keys.push_back(key);
+  }
+  std::ranges::stable_sort(keys, std::greater(), [&](const Key& key) { return counts.at(key); });
+  keys.resize(std::min(keys.size(), kMostOfAKind));
+  return keys;
+}
+
+void AddRecurring(const Task& task, std::span<const uint32_t> sample, Grammar& grammar) {
+  std::map<int64_t, size_t> numbers;
+  std::map<std::u32string, size_t> marks;
+  for (const uint32_t i : sample) {
+    const Example& example = task.examples[i];
+    Sightings seen;
+    seen.Note(example.output.value(), task.type.result());
+    for (size_t k = 0; k < example.inputs.size(); ++k)
+      seen.Note(example.inputs[k].value(), task.type.parameters()[k]);
+    for (const int64_t number : seen.numbers)
+      numbers[number] += number < 0 || number > kLargestNumeral ? 1 : 0;
+    for (const std::u32string& mark : seen.marks) ++marks[mark];
+  }
+  for (const int64_t number : Commonest(numbers, std::max<size_t>((sample.size() + 1) / 2, 3))) {
+    grammar.AddConstant(Term::Int(number), 7);
+  }
+  for (const std::u32string& mark : Commonest(marks, (sample.size() + 2) / 3)) {
+    std::vector<Value> characters;
+    for (const char32_t c : mark) characters.push_back(Value::Small(c));
+    const Datum text(Value::Sequence(characters.data(), characters.size()));
+    grammar.AddConstant(Term::Literal(text, Type::Str()), mark.size() == 1 ? 4 : 5);
+    if (mark.size() == 1) grammar.AddConstant(Term::Literal(Datum::Char(mark[0]), Type::Char()), 5);
+  }
+}
+
+}  // namespace
+
+void AddConstants(const Task& task, std::span<const uint32_t> sample, Grammar& grammar) {
+  for (const Term& constant : task.constants) grammar.AddConstant(constant, kGivenConstantCost);
+  AddNumerals(grammar);
+  if (grammar.open_literals()) AddRecurring(task, sample, grammar);
+}
+
+}  // namespace levin::search

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+
+#include "absl/functional/function_ref.h"
+#include "scheduler/search/table.h"
+
+namespace levin::search {
+
+// One of several equal parts of an enumeration.
+struct Slice {
+  uint64_t index = 0;
+  uint64_t count = 1;
+};
+
+// Makes the terms of one type and cost from a table's entries, without allocating.
+//
+// An operand whose level is not stored is itself made on the fly, so any cost can be reached in
+// constant memory. This is both how a table gets its next level and how the search tests ahead.
+class Enumerator {
+ public:
+  // Sees a term that lives until it returns. Returning false ends the enumeration.
+  using Visit = absl::FunctionRef<bool(const Entry&)>;
+
+  // Enumerators with the same calls and each slice of a count make every term once between them.
+  explicit Enumerator(Worker& worker, Slice slice = {}) : worker_(worker), slice_(slice) {}
+
+  // Visits each new term, with Entry::first worked out. False means that it ended early.
+  bool Generate(const Table& table, TypeId type, int cost, Visit visit) {
+    return Generate({.table = table, .evaluate = true, .sliced = slice_.count > 1, .visit = visit},
+                    type, cost);
+  }
+
+  // Visits the stored terms if the level is complete, and else new ones, without evaluating them.
+  // Only an outermost loop may be `sliced`.
+  bool ForEach(const Table& table, TypeId type, int cost, bool sliced, Visit visit);
+
+ private:
+  struct Request {
+    const Table& table;
+    bool evaluate;
+    bool sliced;
+    Visit visit;
+  };
+  class Call;
+
+  bool Generate(const Request& request, TypeId type, int cost);
+  bool VisitLeaf(const Request& request, Entry leaf);
+  // This slice's part of a run of `size` terms.
+  std::pair<uint64_t, uint64_t> PartOf(uint64_t size, bool sliced);
+
+  Worker& worker_;
+  Slice slice_;
+  uint64_t runs_ = 0;
+};
+
+}  // namespace levin::search

@@ -1,0 +1,17 @@
+// What outputs would cost to write down with no program: the bits that a program can explain.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "interpreter/task.h"
+
+namespace levin::search {
+
+// The length of `output` under a simple code that may copy items, and runs of them, from `inputs`.
+double OutputBits(Value output, Type type, std::span<const Value> inputs);
+
+// OutputBits for each example, or less where the output repeats an earlier one.
+std::vector<double> EvidenceBits(const Task& task);
+
+}  // namespace levin::search

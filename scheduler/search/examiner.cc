@@ -1,0 +1,108 @@
+#include "scheduler/search/examiner.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "interpreter/evaluator.h"
+#include "interpreter/hash.h"
+#include "scheduler/search/evidence.h"
+#include "scheduler/search/nearby.h"
+
+namespace levin::search {
+namespace {
+
+constexpr size_t kNearbyInputs = 16;
+// The surcharges for ignoring an input, and for failing on every nearby input.
+constexpr double kIgnoredInputBits = 4;
+constexpr double kFragilityBits = 12;
+// What doubting an example costs, besides writing its output. A special case with a test as plain
+// as (null? xs) is cheaper, and so is believed; one that has to pick out its example is not.
+constexpr double kDoubtBits = 14;
+// One example in this many may be wrong.
+constexpr size_t kExamplesPerException = 6;
+constexpr double kApproximateMargin = 0;
+constexpr double kTrustedMargin = 2;
+
+// Lists and tuples of literals are priced as literals, whatever they are written with.
+size_t CountCases(const Term& program) {
+  size_t cases = 0;
+  Walk(program, [&](const Term& node) {
+    cases += node.kind() == Term::Kind::kCall && node.function()->is_lazy() ? 1 : 0;
+  });
+  return cases;
+}
+
+}  // namespace
+
+Examiner::Examiner(const Task& task)
+    : task_(task), evidence_(EvidenceBits(task)), nearby_(NearbyInputs(task, kNearbyInputs)) {
+  size_t heaviest = 0;
+  for (const Example& example : task.examples) {
+    size_t weight = Weight(example.output.value());
+    for (const Datum& input : example.inputs) weight += Weight(input.value());
+    heaviest = std::max(heaviest, weight);
+  }
+  // Room for a program that is quadratic in its input.
+  step_limit_ = static_cast<int64_t>(
+      std::min<size_t>(1'000'000 + (16 * heaviest * heaviest), kDefaultStepLimit));
+}
+
+double Examiner::ExceptionBits(uint32_t example) const {
+  return kDoubtBits + LiteralBits(task_.examples[example].output.value(), task_.type.result());
+}
+
+Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices) const {
+  Report report;
+  Verdict& verdict = report.verdict;
+  Evaluator evaluator(program, step_limit_);
+  verdict.bits = prices.Bits(program);
+  double explained = 0;
+  size_t failures = 0;
+  bool gave_up = false;
+  for (uint32_t i = 0; i < task_.examples.size(); ++i) {
+    // A program that loops once would take as long on every other example.
+    const Value value =
+        gave_up ? Value::Failed(Failure::kOutOfSteps) : evaluator.Run(task_.examples[i].inputs);
+    report.steps += gave_up ? 0 : evaluator.steps();
+    gave_up = value.gave_up();
+    if (Equal(value, task_.examples[i].output.value())) {
+      explained += evidence_[i];
+      continue;
+    }
+    verdict.misses.push_back(i);
+    report.behaviour = Mix(report.behaviour, i);
+    failures += value.failed() ? 1 : 0;
+  }
+  if (verdict.misses.size() * kExamplesPerException > task_.examples.size() || failures != 0) {
+    verdict.margin = explained - verdict.bits;
+    return report;
+  }
+
+  Evaluator brief(
+      program, std::min<int64_t>(step_limit_, 10'000 + (4 * static_cast<int64_t>(report.steps))));
+  for (const std::vector<Datum>& input : nearby_) {
+    const Value value = brief.Run(input);
+    report.steps += brief.steps();
+    report.behaviour = Mix(report.behaviour, Hash(value));
+    if (value.failed()) verdict.bits += kFragilityBits / kNearbyInputs;
+  }
+  for (uint32_t index = 0; index < program.arity(); ++index) {
+    if (!Uses(program.body(), index)) verdict.bits += kIgnoredInputBits;
+  }
+  verdict.margin = explained - verdict.bits;
+  for (const uint32_t miss : verdict.misses) {
+    verdict.margin -= std::log2(task_.examples.size());
+    verdict.bits += ExceptionBits(miss);
+  }
+  if (verdict.misses.empty()) {
+    verdict.fit = Verdict::Fit::kExact;
+    verdict.trusted =
+        verdict.margin >= kTrustedMargin + (20.0 * static_cast<double>(CountCases(program)));
+  } else if (verdict.margin >= kApproximateMargin) {
+    verdict.fit = Verdict::Fit::kApproximate;
+  }
+  return report;
+}
+
+}  // namespace levin::search

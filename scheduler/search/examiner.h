@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "scheduler/search/verdict.h"
+
+namespace levin::search {
+
+// Judges any number of programs for one task, working out only once what they share.
+class Examiner {
+ public:
+  struct Report {
+    Verdict verdict;
+    // The same for programs that agree on the examples and on inputs near them.
+    uint64_t behaviour = 0;
+    uint64_t steps = 0;
+  };
+
+  explicit Examiner(const Task& task);
+
+  Report Examine(const Term& program, const PriceList& prices) const;
+
+ private:
+  double ExceptionBits(uint32_t example) const;
+
+  const Task& task_;
+  std::vector<double> evidence_;
+  std::vector<std::vector<Datum>> nearby_;
+  int64_t step_limit_;
+};
+
+}  // namespace levin::search

@@ -1,0 +1,198 @@
+#include "scheduler/search/grammar.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "interpreter/behaviour.h"
+#include "interpreter/evaluator.h"
+#include "interpreter/inference.h"
+
+namespace levin::search {
+namespace {
+
+// A function with more type variables has the rest instantiated like its last one.
+constexpr size_t kMostFreeVariables = 3;
+
+// What an instance costs on top of its function's price, for putting it to an unusual use.
+int Oddness(const Function& function, const Universe& universe, std::span<const TypeId> binding) {
+  int oddness = 0;
+  for (const TypeId id : binding) {
+    if (universe.type(id) == Type::Bool()) oddness = 2;
+  }
+  if (function.is_defined() || binding.empty()) return oddness;
+  const Type first = universe.type(binding.front());
+  if (function.builtin().textual && first != Type::Char()) oddness += 3;
+  const auto is_variable = [](Type type) { return type.kind() == Type::Kind::kVariable; };
+  const bool compares =
+      function.arity() == 2 && std::ranges::all_of(function.type().parameters(), is_variable);
+  if (compares && first != Type::Int()) oddness += function.builtin_name() == "=" ? 1 : 3;
+  return oddness;
+}
+
+}  // namespace
+
+int ToCost(double bits) { return static_cast<int>(std::lround(std::clamp<double>(bits, 1, 1e6))); }
+
+Grammar::Grammar(Universe universe, const Vocabulary& vocabulary)
+    : universe_(std::move(universe)),
+      by_result_(universe_.size()),
+      variable_cost_(ToCost(vocabulary.variable_bits)),
+      open_literals_(vocabulary.open_literals) {
+  for (const auto& [term, bits] : vocabulary.constants) AddConstant(term, ToCost(bits));
+  for (const auto& [function, bits] : vocabulary.functions) AddFunction(function, ToCost(bits));
+}
+
+void Grammar::AddConstant(const Term& term, int cost) {
+  const bool is_literal = term.kind() == Term::Kind::kLiteral;
+  const Type type = is_literal ? term.literal_type() : InferType(term);
+  const std::optional<Datum> value = is_literal ? term.literal() : EvaluateConstant(term);
+  if (!value) return;
+  for (TypeId id = 0; id < universe_.size(); ++id) {
+    if (type.variable_count() == 0 ? type != universe_.type(id) : !Unify(type, universe_.type(id)))
+      continue;
+    const auto offers_it = [&](const Production* known) {
+      return known->spelling && known->cost <= cost && known->value == *value;
+    };
+    if (std::ranges::any_of(by_result_[id], offers_it)) continue;
+    Production constant;
+    constant.result = id;
+    constant.cost = cost;
+    constant.spelling = term;
+    constant.value = *value;
+    Add(std::move(constant));
+  }
+}
+
+void Grammar::AddFunction(const FunctionPtr& function, int cost) {
+  if (function->kind() == Function::Kind::kTuple || function->kind() == Function::Kind::kGet) {
+    return AddTuples(*function, cost);
+  }
+  if (function->arity() > kMaxArity || function->arity() != function->type().parameters().size())
+    return;
+  Binding binding;
+  AddInstances(function, cost, binding);
+}
+
+void Grammar::AddTuples(const Function& family, int cost) {
+  for (TypeId id = 0; id < universe_.size(); ++id) {
+    const Type tuple = universe_.type(id);
+    if (tuple.kind() != Type::Kind::kTuple) continue;
+    const std::vector<Type> fields(tuple.arguments().begin(), tuple.arguments().end());
+    if (family.kind() == Function::Kind::kGet) {
+      for (uint32_t i = 0; i < fields.size(); ++i) {
+        AddInstance(Function::Get(i), Type::Function({tuple}, fields[i]), cost, {});
+      }
+    } else if (fields.size() <= kMaxArity) {
+      AddInstance(Function::Tuple(fields.size()), Type::Function(fields, tuple), cost, {});
+    }
+  }
+}
+
+void Grammar::AddInstances(const FunctionPtr& function, int cost, Binding& binding) {
+  const size_t variables = function->type().variable_count();
+  if (binding.size() >= std::min(variables, kMostFreeVariables)) {
+    const size_t chosen = binding.size();
+    if (chosen != 0) binding.resize(variables, binding.back());
+    AddInstance(function, function->type(), cost, binding);
+    return binding.resize(chosen);
+  }
+  for (TypeId id = 0; id < universe_.size(); ++id) {
+    binding.push_back(id);
+    AddInstances(function, cost, binding);
+    binding.pop_back();
+  }
+}
+
+void Grammar::AddInstance(const FunctionPtr& function, Type type, int cost,
+                          const Binding& binding) {
+  int penalty = 0;
+  bool exists = true;
+  const auto instantiate = [&](Type part) {
+    const TypeId id = exists ? Instantiate(part, binding) : kNoType;
+    exists = id != kNoType;
+    if (exists) penalty = std::max(penalty, universe_.penalty(id));
+    return id;
+  };
+  const TypeId result = instantiate(type.result());
+  std::array<Slot, kMaxArity> slots;
+  for (size_t i = 0; i < function->arity() && exists; ++i)
+    slots[i].type = instantiate(type.parameters()[i].result());
+  for (size_t i = 0; i < function->arity() && exists; ++i) {
+    if (!type.parameters()[i].is_function()) continue;
+    Signature signature;
+    for (const Type part : type.parameters()[i].parameters())
+      signature.push_back(instantiate(part));
+    if (exists) slots[i].signature = Intern(signature);
+  }
+  if (!exists) return;
+
+  Production production;
+  production.function = function;
+  production.result = result;
+  production.cost = cost + penalty + Oddness(*function, universe_, binding);
+  production.arity = function->arity();
+  production.slots = slots;
+  if (!function->is_defined()) {
+    production.native = function->builtin().native;
+    production.lazy = function->builtin().lazy;
+    production.commutative = function->builtin().commutative;
+  }
+  if (const std::optional<Resemblance> like = Resemble(function)) {
+    production.role = like->builtin->builtin_name();
+    for (size_t i = 0; i < production.arity; ++i) production.places[like->order[i]] = i;
+  }
+  Add(std::move(production));
+}
+
+TypeId Grammar::Instantiate(Type type, const Binding& binding) const {
+  if (type.variable_count() == 0) return universe_.Find(type);
+  if (type.kind() == Type::Kind::kVariable) return binding[type.variable()];
+  const auto same = [&](Type pattern, Type part) {
+    const TypeId id = Instantiate(pattern, binding);
+    return id != kNoType && universe_.type(id) == part;
+  };
+  for (TypeId id = 0; id < universe_.size(); ++id) {
+    const Type member = universe_.type(id);
+    if (member.kind() == type.kind() &&
+        std::ranges::equal(type.arguments(), member.arguments(), same))
+      return id;
+  }
+  return kNoType;
+}
+
+void Grammar::Add(Production production) {
+  std::vector<const Production*>& list = by_result_[production.result];
+  const auto place = std::ranges::upper_bound(list, production.cost, {}, &Production::cost);
+  list.insert(place, &productions_.emplace_back(std::move(production)));
+}
+
+int Grammar::Intern(const Signature& signature) {
+  const auto number =
+      static_cast<size_t>(std::ranges::find(signatures_, signature) - signatures_.begin());
+  if (number == signatures_.size()) signatures_.push_back(signature);
+  return static_cast<int>(number);
+}
+
+std::vector<const Production*> Grammar::WithRole(std::string_view role, TypeId result) const {
+  std::vector<const Production*> found;
+  if (result == kNoType) return found;
+  for (const Production* production : by_result_[result]) {
+    const auto same_types = [&](const Production* other) {
+      for (size_t i = 0; i < production->arity; ++i) {
+        if (production->RoleSlot(i).type != other->RoleSlot(i).type) return false;
+      }
+      return true;
+    };
+    if (production->role == role && std::ranges::none_of(found, same_types))
+      found.push_back(production);
+  }
+  return found;
+}
+
+const Production* Grammar::FindRole(std::string_view role, TypeId result) const {
+  if (result == kNoType) return nullptr;
+  const auto found = std::ranges::find(by_result_[result], role, &Production::role);
+  return found == by_result_[result].end() ? nullptr : *found;
+}
+
+}  // namespace levin::search

@@ -1,0 +1,210 @@
+#include "scheduler/search/rules/body.h"
+
+#include <algorithm>
+
+#include "absl/container/flat_hash_set.h"
+#include "interpreter/hash.h"
+#include "scheduler/search/tuning.h"
+
+namespace levin::search {
+namespace {
+
+// Setting up a table takes about this many steps.
+constexpr uint64_t kStepsToStartTable = 300;
+
+uint64_t KeyOf(const Case& call, size_t arity, Reach reach) {
+  uint64_t key = reach == Reach::kEverything ? call.row : 0;
+  for (size_t i = 0; i < arity; ++i) key = Mix(key, Hash(call.arguments[i]));
+  return key;
+}
+
+// Drops repeats, and puts the cases in a seeded order in which each output soon appears.
+void Arrange(std::vector<Case>& cases, size_t arity, Reach reach, uint64_t seed) {
+  struct Ranked {
+    size_t repeat;
+    uint64_t order;
+    Case call;
+  };
+  std::vector<Ranked> ranked;
+  absl::flat_hash_set<uint64_t> seen;
+  for (const Case& call : cases) {
+    const uint64_t key = KeyOf(call, arity, reach);
+    if (seen.insert(key).second) ranked.push_back({0, Mix(seed, key), call});
+  }
+  std::ranges::sort(ranked, {}, &Ranked::order);
+  absl::flat_hash_map<uint64_t, size_t> repeats;
+  for (Ranked& next : ranked) next.repeat = repeats[Hash(next.call.output)]++;
+  // Row 0 rules out the most terms if its output is a rare one.
+  std::ranges::stable_sort(ranked, {}, [&](const Ranked& r) {
+    return std::pair(r.repeat, repeats[Hash(r.call.output)]);
+  });
+  cases.clear();
+  for (const Ranked& next : ranked) cases.push_back(next.call);
+}
+
+class BodySearch {
+ public:
+  BodySearch(Split& split, const Slot& slot, std::vector<Case> cases, Reach reach)
+      : outer_(split.solver().table()),
+        worker_(split.worker()),
+        signature_(split.grammar().signature(slot.signature)),
+        type_(slot.type),
+        reach_(reach),
+        cases_(std::move(cases)) {
+    worker_.Charge(16 * cases_.size());
+    Arrange(cases_, signature_.size(), reach, outer_.context().seed);
+  }
+
+  // Solves on some of the cases, and then again with those added that the solution gets wrong.
+  std::optional<Solution> Run(int bound) {
+    size_t rows = std::min(cases_.size(), kFirstCases);
+    while (worker_.remaining() > 2 * kStepsToStartTable) {
+      std::optional<Solution> body = SolveOn(rows, bound);
+      if (!body) break;
+      const OpenTerm code(body->term, outer_.variable_count() + signature_.size());
+      const size_t most = std::min(rows + 8, kMaxRows);
+      size_t wrong = 0;
+      for (size_t i = rows; i < cases_.size() && rows + wrong <= most; ++i) {
+        if (!code.Gives(cases_[i].output, FrameOf(cases_[i]).data(), worker_))
+          std::swap(cases_[i], cases_[rows + wrong++]);
+      }
+      if (wrong == 0) return body;
+      if (rows == kMaxRows) break;
+      rows = std::min(rows + wrong, most);
+    }
+    return std::nullopt;
+  }
+
+ private:
+  std::vector<Value> FrameOf(const Case& call) const {
+    std::vector<Value> frame(outer_.frame(call.row), outer_.frame(call.row + 1));
+    frame.insert(frame.end(), call.arguments.begin(),
+                 call.arguments.begin() + std::ssize(signature_));
+    return frame;
+  }
+
+  std::optional<Solution> SolveOn(size_t rows, int bound) {
+    Context context;
+    context.variables = outer_.context().variables;
+    if (reach_ == Reach::kParameters) std::ranges::fill(context.variables, kNoType);
+    context.variables.insert(context.variables.end(), signature_.begin(), signature_.end());
+    context.innermost = signature_.size();
+    context.rows = rows;
+    context.seed = Mix(outer_.context().seed, rows);
+    context.hint_type = type_;
+    for (const Case& call : std::span(cases_).first(rows)) {
+      std::ranges::copy(FrameOf(call), std::back_inserter(context.frames));
+      context.hints.push_back(call.output);
+    }
+    worker_.Charge(kStepsToStartTable);
+    Table table(outer_.grammar(), std::move(context));
+    const Goal goal{.type = type_, .outputs = table.context().hints, .rows = table.all_rows()};
+    {
+      const Worker::Allowance allowance(worker_, 0.4);
+      Solver::Grow(table, goal, bound, worker_);
+    }
+    std::optional<Solution> body = Solver(table, worker_).Solve(goal, bound);
+    worker_.Free(table.bytes());
+    return body;
+  }
+
+  const Table& outer_;
+  Worker& worker_;
+  const Signature& signature_;
+  TypeId type_;
+  Reach reach_;
+  std::vector<Case> cases_;
+};
+
+}  // namespace
+
+bool IsFunction(Split& split, std::span<const Case> cases, size_t arity, Reach reach) {
+  absl::flat_hash_map<uint64_t, Value> outputs;
+  return std::ranges::all_of(cases, [&](const Case& call) {
+    split.worker().Charge(5);
+    return Equal(outputs.try_emplace(KeyOf(call, arity, reach), call.output).first->second,
+                 call.output);
+  });
+}
+
+std::optional<Solution> SolveBody(Split& split, const Production& production,
+                                  std::vector<Case> cases, int spent, double share, Reach reach) {
+  const Worker::Allowance allowance(split.worker(), share);
+  const Slot& slot = production.RoleSlot(0);
+  const size_t arity = split.grammar().signature(slot.signature).size();
+  int bound = split.bound() - spent - production.cost;
+  if (cases.empty() || bound <= 1 || split.worker().remaining() < 4 * kStepsToStartTable)
+    return std::nullopt;
+  std::optional<Solution> best;
+  // Without the outer variables, far fewer terms stand before the right one.
+  if (IsFunction(split, cases, arity, Reach::kParameters)) {
+    const Worker::Allowance part(split.worker(), reach == Reach::kParameters ? 1 : 0.5);
+    best = BodySearch(split, slot, cases, Reach::kParameters).Run(bound);
+    if (best) bound = best->cost;
+  }
+  if (reach == Reach::kParameters) return best;
+  std::optional<Solution> wider =
+      BodySearch(split, slot, std::move(cases), Reach::kEverything).Run(bound);
+  return wider ? wider : best;
+}
+
+std::vector<const Entry*> FindSources(Split& split, TypeId type, size_t count,
+                                      absl::FunctionRef<bool(Value source, Value output)> suit,
+                                      std::string_view not_role) {
+  std::vector<const Entry*> sources;
+  const Worker::Allowance allowance(split.worker(), 0.25);
+  split.solver().Scan(type, split.bound(), 2, [&](const Entry& entry) {
+    if (!not_role.empty() && entry.production != nullptr && entry.production->role == not_role)
+      return true;
+    const bool suits = split.EveryRow([&](size_t row) {
+      const Value source = entry.values[row];
+      return !source.failed() && suit(source, split.output(row)) &&
+             split.worker().Charge(1 + (source.size() / 2));
+    });
+    if (suits) sources.push_back(&entry);
+    return sources.size() < count;
+  });
+  return sources;
+}
+
+void SolveOverSources(
+    Split& split, std::string_view role, absl::FunctionRef<bool(Value source, Value output)> suit,
+    absl::FunctionRef<void(size_t row, Value source, std::vector<Case>& cases)> deduce) {
+  constexpr size_t kMostSources = 40;
+  struct Guess {
+    const Production* production;
+    const Entry* source;
+    std::vector<Case> cases;
+    int rank;
+  };
+  std::vector<Guess> guesses;
+  for (const Production* production : split.grammar().WithRole(role, split.goal().type)) {
+    const size_t arity = split.grammar().signature(production->RoleSlot(0).signature).size();
+    const size_t count = std::clamp<size_t>(split.worker().remaining() / 8000, 2, kMostSources);
+    // Two calls in a row are one call with a longer lambda.
+    for (const Entry* source :
+         FindSources(split, production->RoleSlot(1).type, count, suit, role)) {
+      std::vector<Case> cases;
+      split.EveryRow([&](size_t row) {
+        deduce(row, source->values[row], cases);
+        return true;
+      });
+      if (!IsFunction(split, cases, arity, Reach::kEverything)) continue;
+      // That equal items get equal results across the examples is unlikely to be chance.
+      const int promise = IsFunction(split, cases, arity, Reach::kParameters) ? 6 : 0;
+      guesses.push_back(
+          {production, source, std::move(cases), production->cost + source->cost - promise});
+    }
+  }
+  std::ranges::stable_sort(guesses, {}, &Guess::rank);
+  for (size_t rank = 0; rank < guesses.size() && !split.worker().exhausted(); ++rank) {
+    Guess& guess = guesses[rank];
+    if (const auto body = SolveBody(split, *guess.production, std::move(guess.cases),
+                                    guess.source->cost, ShareOfRank(rank))) {
+      split.Offer(Compose(*guess.production, split.grammar(),
+                          {*body, split.solver().ToSolution(*guess.source)}));
+    }
+  }
+}
+
+}  // namespace levin::search

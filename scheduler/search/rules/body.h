@@ -1,0 +1,42 @@
+// What the rules for higher-order functions share: finding the lists to work on, and the lambda.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "scheduler/search/rules/rule.h"
+
+namespace levin::search {
+
+// A call that a lambda must get right: on this row of the table, with these arguments.
+struct Case {
+  size_t row;
+  std::array<Value, 3> arguments;
+  Value output;
+};
+
+// How much a lambda's body may depend on.
+enum class Reach : uint8_t { kParameters, kEverything };
+
+// Whether some function gives every case's output.
+bool IsFunction(Split& split, std::span<const Case> cases, size_t arity, Reach reach);
+
+// Solves for the body of the lambda that is the first argument in `production`'s role, in a table
+// of its own whose rows are the cases. The other arguments cost `spent`.
+std::optional<Solution> SolveBody(Split& split, const Production& production,
+                                  std::vector<Case> cases, int spent, double share,
+                                  Reach reach = Reach::kEverything);
+
+// Up to `count` of the cheapest stored terms of a list type that `suit` the output on every row.
+std::vector<const Entry*> FindSources(Split& split, TypeId type, size_t count,
+                                      absl::FunctionRef<bool(Value source, Value output)> suit,
+                                      std::string_view not_role = {});
+
+// The whole of a rule for a function of a lambda and one list, such as `map`. `deduce` adds the
+// cases that one row's list and output imply.
+void SolveOverSources(
+    Split& split, std::string_view role, absl::FunctionRef<bool(Value source, Value output)> suit,
+    absl::FunctionRef<void(size_t row, Value source, std::vector<Case>& cases)> deduce);
+
+}  // namespace levin::search

@@ -1,0 +1,73 @@
+#include "scheduler/search/rules/rule.h"
+
+#include <array>
+
+namespace levin::search {
+
+// One to a file.
+extern const Rule kArithmeticRule, kCasesRule, kChunksRule, kConcatenationRule, kConnectiveRule,
+    kFieldsRule, kFilterRule, kFoldRule, kItemRule, kJoinRule, kMapRule, kReverseRule, kScanRule,
+    kShowRule, kThresholdRule, kZipRule;
+
+std::span<const Rule* const> Rules() {
+  // The quick and sure ones come first, since a solution bounds the work of those after it.
+  static constexpr std::array kRules{
+      &kFieldsRule, &kShowRule,       &kThresholdRule, &kArithmeticRule,
+      &kMapRule,    &kFilterRule,     &kJoinRule,      &kConcatenationRule,
+      &kScanRule,   &kZipRule,        &kChunksRule,    &kItemRule,
+      &kFoldRule,   &kConnectiveRule, &kReverseRule,   &kCasesRule};
+  return kRules;
+}
+
+Value Split::Sequence(std::span<const Value> items) {
+  auto* kept = storage_.Make<Value>(items.size());
+  std::ranges::copy(items, kept);
+  worker().Charge(1 + (items.size() / kItemsPerStep));
+  return Value::Sequence(kept, items.size());
+}
+
+std::optional<Solution> Split::Solve(const Goal& part, int spent, double share, bool again) {
+  if (part.type == kNoType || spent >= bound_ || worker().exhausted()) return std::nullopt;
+  const Worker::Allowance allowance(worker(), share);
+  return solver_.Solve(part, bound_ - spent, again ? nullptr : &rule_);
+}
+
+void Split::Offer(const Solution& solution) {
+  if (solution.cost >= bound_ || !solver_.Confirm(solution.term, goal_)) return;
+  bound_ = solution.cost;
+  best_ = solution;
+}
+
+Solution Compose(const Production& production, const Grammar& grammar,
+                 std::span<const Solution> arguments) {
+  std::vector<Term> terms(production.arity, Term::Hole());
+  int cost = production.cost;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const Slot& slot = production.RoleSlot(i);
+    const Term& term = arguments[i].term;
+    terms[production.places[i]] =
+        slot.is_lambda() ? Term::Lambda(grammar.signature(slot.signature).size(), term) : term;
+    cost += arguments[i].cost;
+  }
+  return {Term::Call(production.function, std::move(terms)), cost};
+}
+
+std::optional<Solution> Literal(Value value, TypeId type, const Grammar& grammar) {
+  for (const Production* production : grammar.productions(type)) {
+    if (production->spelling && Equal(production->value.value(), value))
+      return Solution{*production->spelling, production->cost};
+  }
+  if (!grammar.open_literals()) return std::nullopt;
+  const Type full_type = grammar.universe().type(type);
+  return Solution{Term::Quote(value, full_type), ToCost(LiteralBits(value, full_type))};
+}
+
+std::optional<Solution> LiteralFor(const Goal& goal, const Grammar& grammar) {
+  const Value first = goal.outputs[std::countr_zero(goal.rows)];
+  const bool is_constant =
+      AllRows(goal.rows, [&](size_t row) { return Equal(goal.outputs[row], first); });
+  return is_constant && !std::has_single_bit(goal.rows) ? Literal(first, goal.type, grammar)
+                                                        : std::nullopt;
+}
+
+}  // namespace levin::search

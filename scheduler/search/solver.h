@@ -1,0 +1,74 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "absl/container/flat_hash_map.h"
+#include "scheduler/search/goal.h"
+
+namespace levin::search {
+
+struct Rule;
+
+// Solves goals in one table's context: by looking them up, by splitting them with inverse rules,
+// and by testing ahead. It spends whatever steps its worker has.
+class Solver {
+ public:
+  Solver(const Table& table, Worker& worker) : table_(table), worker_(worker) {}
+
+  // The cheapest solution found that costs less than `bound`. `except` is a rule not to start with.
+  std::optional<Solution> Solve(const Goal& goal, int bound, const Rule* except = nullptr);
+  // The same by one rule.
+  std::optional<Solution> Apply(const Rule& rule, const Goal& goal, int bound);
+
+  // Builds `table` until it holds a term for `goal`, reaches `bound`, or the steps run out.
+  static void Grow(Table& table, const Goal& goal, int bound, Worker& worker);
+
+  // The cheapest stored term with those values on `rows`, or null.
+  const Entry* Find(TypeId type, const Value* values, Rows rows);
+
+  // Visits the stored terms of a type that cost less than `bound`, cheapest first, charging `steps`
+  // for each. `visit` returns false to stop.
+  template <typename Visit>
+  void Scan(TypeId type, int bound, uint64_t steps, const Visit& visit) {
+    if (type == kNoType) return;
+    for (int cost = 1; cost <= std::min(table_.top(type), bound - 1); ++cost) {
+      for (const Entry* entry : table_.Level(type, cost)) {
+        if (!worker_.Charge(steps) || !visit(*entry)) return;
+      }
+    }
+  }
+
+  Solution ToSolution(const Entry& entry) const {
+    return {ToTerm(entry, table_.variable_count(), table_.grammar()), entry.cost};
+  }
+  // Whether `term` meets the goal under the plain evaluator.
+  bool Confirm(const Term& term, const Goal& goal);
+
+  const Table& table() const { return table_; }
+  Worker& worker() { return worker_; }
+
+ private:
+  using Index = absl::flat_hash_map<uint64_t, const Entry*>;
+
+  const Table& table_;
+  Worker& worker_;
+  // The index of a type on some of the rows that was asked for last.
+  Index index_;
+  std::pair<TypeId, Rows> indexed_{kNoType, 0};
+  // The most steps with which each goal has been taken up.
+  absl::flat_hash_map<uint64_t, uint64_t> failed_;
+};
+
+// Runs a term that has the variables of a context free.
+class OpenTerm {
+ public:
+  OpenTerm(const Term& term, uint32_t variables) : code_(Term::Lambda(variables, term)) {}
+
+  bool Gives(Value output, const Value* frame, Worker& worker) const;
+
+ private:
+  CompiledTerm code_;
+};
+
+}  // namespace levin::search

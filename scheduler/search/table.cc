@@ -1,0 +1,217 @@
+#include "scheduler/search/table.h"
+
+#include <algorithm>
+
+#include "interpreter/hash.h"
+#include "scheduler/search/enumerator.h"
+#include "scheduler/search/probes.h"
+#include "scheduler/search/tuning.h"
+
+namespace levin::search {
+namespace {
+
+// An entry's place in its level and in the hash table, at their emptiest and while they grow.
+constexpr size_t kIndexBytes = 72;
+constexpr uint64_t kStepsToLookUp = 4;
+constexpr uint64_t kStepsToStore = 12;
+
+bool HasOnlyLeaves(const Entry& entry) {
+  for (size_t i = 0; entry.production != nullptr && i < entry.production->arity; ++i) {
+    const Production* operand = entry.Operand(i).production;
+    if (operand != nullptr && operand->arity > 0) return false;
+  }
+  return true;
+}
+
+bool IsConstant(const Entry& entry) {
+  if (entry.production == nullptr) return false;
+  for (size_t i = 0; i < entry.production->arity; ++i) {
+    if (!entry.production->slots[i].is_lambda() && !entry.Operand(i).is_constant) return false;
+    if (entry.production->slots[i].is_lambda()) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+uint64_t HashRows(const Value* values, Rows rows) {
+  uint64_t hash = 0;
+  AllRows(rows, [&](size_t row) {
+    hash = Mix(hash, values[row].is_small() ? values[row].bits() : Hash(values[row]));
+    return true;
+  });
+  return hash;
+}
+
+Table::Table(const Grammar& grammar, Context context)
+    : grammar_(grammar),
+      context_(std::move(context)),
+      columns_(grammar.universe().size()),
+      bodies_(grammar.signature_count()) {
+  FindLeastCosts();
+}
+
+// A variable is less likely when an inner lambda binds another of its type.
+int Table::VariableCost(size_t slot) const {
+  const auto inner = std::span(context_.variables).last(context_.innermost);
+  const bool is_outer = slot < variable_count() - inner.size();
+  const bool is_overshadowed = is_outer && std::ranges::count(inner, context_.variables[slot]) != 0;
+  return grammar_.variable_cost() + (is_overshadowed ? kOvershadowedCost : 0);
+}
+
+int Table::LeastCost(const Slot& slot) const {
+  return slot.is_lambda() ? std::min(least_cost(slot.type), grammar_.variable_cost())
+                          : least_cost(slot.type);
+}
+
+void Table::FindLeastCosts() {
+  for (const TypeId type : context_.variables) {
+    if (type != kNoType) columns_[type].least_cost = grammar_.variable_cost();
+  }
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (TypeId type = 0; type < columns_.size(); ++type) {
+      for (const Production* production : grammar_.productions(type)) {
+        int cost = production->cost;
+        if (cost >= least_cost(type)) break;
+        for (size_t i = 0; i < production->arity; ++i) cost += LeastCost(production->slots[i]);
+        changed = changed || cost < least_cost(type);
+        columns_[type].least_cost = std::min(cost, least_cost(type));
+      }
+    }
+  }
+}
+
+Table& Table::Body(int signature, Worker& worker) {
+  std::unique_ptr<Table>& body = bodies_[signature];
+  if (body == nullptr) {
+    body = std::make_unique<Table>(
+        grammar_, MakeProbes(*this, grammar_.signature(signature), storage_, worker));
+    body->bytes_ = sizeof(Table) + (columns_.size() * (sizeof(Column) + 1024));
+    worker.Hold(body->bytes_);
+  }
+  return *body;
+}
+
+bool Table::BuildOperands(const Production& production, int cost, bool bodies_only,
+                          Worker& worker) {
+  int spare = cost - production.cost;
+  for (size_t i = 0; i < production.arity; ++i) spare -= LeastCost(production.slots[i]);
+  for (size_t i = 0; i < production.arity && spare >= 0; ++i) {
+    const Slot& slot = production.slots[i];
+    if (bodies_only && !slot.is_lambda()) continue;
+    Table& table = slot.is_lambda() ? Body(slot.signature, worker) : *this;
+    if (!table.Build(slot.type, LeastCost(slot) + spare, worker)) return false;
+  }
+  return true;
+}
+
+bool Table::Build(TypeId type, int cost, Worker& worker) {
+  Column& column = columns_[type];
+  while (column.complete < std::min(cost, kMaxCost)) {
+    const int level = column.complete + 1;
+    if (!worker.Charge(1) || !worker.has_room()) return false;
+    for (const Production* production : grammar_.productions(type)) {
+      if (production->cost >= level) break;
+      if (!BuildOperands(*production, level, false, worker)) return false;
+    }
+    column.levels.resize(level + 1);
+    const bool finished = level < column.least_cost || Enumerator(worker).Generate(
+                                                           *this, type, level,
+                                                           [&](const Entry& draft) {
+                                                             Consider(draft, type, worker);
+                                                             return worker.has_room();
+                                                           });
+    if (!finished) return false;
+    column.complete = level;
+  }
+  return true;
+}
+
+bool Table::BuildAll(int cost, Worker& worker) {
+  for (TypeId type = 0; type < columns_.size(); ++type) {
+    if (!Build(type, cost - (2 * grammar_.universe().penalty(type)), worker)) return false;
+  }
+  for (TypeId type = 0; type < columns_.size(); ++type) {
+    const int reach = cost + kBodyLead - (2 * grammar_.universe().penalty(type));
+    for (const Production* production : grammar_.productions(type)) {
+      if (cost > 2 * kBodyLead && !BuildOperands(*production, reach, true, worker)) return false;
+    }
+  }
+  return true;
+}
+
+void Table::Consider(const Entry& draft, TypeId type, Worker& worker) {
+  // Where any literal may be written, working one out is seldom the shorter way.
+  if (grammar_.open_literals() && draft.cost > kDearestComputedConstant && IsConstant(draft))
+    return;
+  Machine& machine = worker.machine();
+  const int64_t fuel = worker.FuelFor(draft.cost);
+  std::array<Value, kMaxRows> values;
+  uint64_t hash = 0;
+  size_t failures = 0;
+  for (size_t row = 0; row < rows(); ++row) {
+    const Value value = values[row] = worker.Evaluate(fuel, [&] {
+      const Value made = row == 0 ? draft.first : ValueAt(draft, row, frame(row), machine);
+      hash = Mix(hash, made.is_small() ? made.bits() : Hash(made, machine.fuel()));
+      return made;
+    });
+    if (!value.failed()) continue;
+    // Running out of steps is not a value. A larger budget will try the term again.
+    if (value.gave_up() && (!context_.probing || failures >= rows() / 8)) return;
+    ++failures;
+  }
+  // Probes may miss the few cases on which a function works, so a plain call of it stays.
+  const bool always_fails = failures == rows();
+  if (always_fails && !(context_.probing && HasOnlyLeaves(draft) && !IsConstant(draft) &&
+                        draft.production->function->is_defined())) {
+    return;
+  }
+  if (always_fails) hash = ToTerm(draft, variable_count(), grammar_).hash();
+  worker.Charge(kStepsToLookUp);
+  const auto [place, is_new] = columns_[type].by_values.try_emplace(hash);
+  if (!is_new) return;
+
+  const size_t used = storage_.used();
+  place->second = Store(draft, std::span(values).first(rows()), machine);
+  columns_[type].levels[draft.cost].push_back(place->second);
+  const size_t bytes = storage_.used() - used + kIndexBytes;
+  bytes_ += bytes;
+  worker.Hold(bytes);
+  worker.Charge(kStepsToStore + (bytes / 32));
+}
+
+const Entry* Table::Store(const Entry& draft, std::span<const Value> values,
+                          const Machine& machine) {
+  auto* entry = new (storage_.Make<Entry>()) Entry(draft);
+  entry->is_constant = IsConstant(draft);
+  const size_t arity = draft.production == nullptr ? 0 : draft.production->arity;
+  auto* children = storage_.Make<const Code*>(arity);
+  for (size_t i = 0; i < arity; ++i) {
+    children[i] = draft.children[i];
+    if (!draft.production->slots[i].is_lambda()) continue;
+    auto* body = storage_.Make<const Code*>();
+    *body = &draft.Operand(i);
+    auto* lambda = new (storage_.Make<Code>()) Code(*draft.children[i]);
+    lambda->children = body;
+    children[i] = lambda;
+  }
+  entry->children = children;
+  auto* kept = storage_.Make<Value>(values.size());
+  for (size_t row = 0; row < values.size(); ++row) kept[row] = storage_.Keep(values[row], machine);
+  entry->values = kept;
+  entry->first = kept[0];
+  return entry;
+}
+
+const Entry* Table::Find(TypeId type, uint64_t hash) const {
+  const auto found = columns_[type].by_values.find(hash);
+  return found == columns_[type].by_values.end() ? nullptr : found->second;
+}
+
+size_t Table::bytes() const {
+  size_t bytes = bytes_;
+  for (const auto& body : bodies_) bytes += body == nullptr ? 0 : body->bytes();
+  return bytes;
+}
+
+}  // namespace levin::search

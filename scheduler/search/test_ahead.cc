@@ -1,0 +1,27 @@
+#include "scheduler/search/test_ahead.h"
+
+namespace levin::search {
+
+void TestAhead::Run(const Table& table, const Goal& goal, Worker& worker,
+                    absl::FunctionRef<int(const Solution&)> found) {
+  Enumerator enumerator(worker, slice);
+  Machine& machine = worker.machine();
+  const Value wanted = goal.outputs[0];
+  for (int cost = from_cost; cost < std::min(bound, kMaxCost); ++cost) {
+    const int64_t fuel = worker.FuelFor(cost);
+    const bool finished = enumerator.Generate(table, goal.type, cost, [&](const Entry& term) {
+      if (!Equal(term.first, wanted)) return true;
+      int misses = 0;
+      const bool passes = AllRows(goal.rows & ~Rows{1}, [&](size_t row) {
+        const Value value =
+            worker.Evaluate(fuel, [&] { return ValueAt(term, row, table.frame(row), machine); });
+        return Equal(value, goal.outputs[row]) || (!value.failed() && ++misses <= tolerance);
+      });
+      if (passes) bound = found({ToTerm(term, table.variable_count(), table.grammar()), cost});
+      return cost < bound;
+    });
+    if (!finished) return;
+  }
+}
+
+}  // namespace levin::search

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "absl/functional/function_ref.h"
+#include "scheduler/search/enumerator.h"
+#include "scheduler/search/goal.h"
+
+namespace levin::search {
+
+// Tries the terms of the goal's type in order of cost, storing nothing, until the worker's steps
+// run out. Nearly all are ruled out on row 0, which the goal must have.
+struct TestAhead {
+  int from_cost;
+  // Terms must cost less than this.
+  int bound;
+  // On how many other rows a term may be wrong.
+  int tolerance = 0;
+  Slice slice = {};  // NOLINT(readability-redundant-member-init): lets callers leave it out.
+
+  // `found` is given each term that passes, and returns the new bound.
+  void Run(const Table& table, const Goal& goal, Worker& worker,
+           absl::FunctionRef<int(const Solution&)> found);
+};
+
+}  // namespace levin::search

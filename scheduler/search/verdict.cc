@@ -1,0 +1,72 @@
+#include "scheduler/search/verdict.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "interpreter/behaviour.h"
+#include "interpreter/evaluator.h"
+#include "scheduler/search/examiner.h"
+#include "scheduler/search/nearby.h"
+#include "scheduler/search/setting.h"
+
+namespace levin {
+
+Verdict Judge(const Task& task, const Term& program, const PriceList& prices) {
+  return search::Examiner(task).Examine(program, prices).verdict;
+}
+
+bool Better(const Verdict& a, const Verdict& b) {
+  const auto rank = [](const Verdict& verdict) {
+    const bool is_miss = verdict.fit == Verdict::Fit::kMiss;
+    return std::tuple(is_miss ? verdict.misses.size() : 0, verdict.bits, verdict.misses.size());
+  };
+  return rank(a) < rank(b);
+}
+
+std::optional<std::vector<Datum>> FindDisagreement(const Task& task, const Term& a, const Term& b) {
+  constexpr size_t kTries = 100;
+  constexpr int64_t kStepLimit = 100'000;
+  Evaluator first(a, kStepLimit);
+  Evaluator second(b, kStepLimit);
+  const auto smallest_among = [&](const std::vector<std::vector<Datum>>& inputs) {
+    std::optional<std::vector<Datum>> smallest;
+    size_t least = SIZE_MAX;
+    for (const std::vector<Datum>& input : inputs) {
+      size_t weight = 0;
+      for (const Datum& argument : input) weight += Weight(argument.value());
+      if (weight >= least) continue;
+      const Value x = first.Run(input);
+      const Value y = second.Run(input);
+      if (x.failed() || y.failed() || Equal(x, y)) continue;
+      smallest = input;
+      least = weight;
+    }
+    return smallest;
+  };
+  if (auto nearby = smallest_among(search::NearbyInputs(task, kTries))) return nearby;
+  Random random(0);
+  std::vector<std::vector<Datum>> arbitrary(kTries);
+  for (std::vector<Datum>& input : arbitrary) {
+    for (const Type type : task.type.parameters()) input.push_back(RandomDatum(type, random));
+  }
+  return smallest_among(arbitrary);
+}
+
+std::optional<std::string> FindObstacle(const Task& task, const Vocabulary& vocabulary) {
+  // A sketch may call what the vocabulary lacks.
+  if (task.sketch) return std::nullopt;
+  Effort unlimited;
+  unlimited.steps = UINT64_MAX;
+  const search::Setting setting(task, vocabulary, unlimited);
+  const search::TypeId goal = setting.goal().type;
+  if (search::Table(setting.grammar(), setting.context()).least_cost(goal) <= search::kMaxCost)
+    return std::nullopt;
+  const std::string type = ToString(task.type.result());
+  return setting.grammar().productions(goal).empty()
+             ? fmt::format("no primitive returns {}", type)
+             : fmt::format("no primitive that returns {} can be given its arguments", type);
+}
+
+}  // namespace levin

@@ -1,0 +1,42 @@
+#include "scheduler/search/worker.h"
+
+#include <bit>
+
+#include "scheduler/search/tuning.h"
+
+namespace levin::search {
+namespace {
+
+constexpr uint64_t kStepsBetweenCheckpoints = uint64_t{1} << 18;
+// Keeps sums of steps from overflowing, and one evaluation from delaying a checkpoint for long.
+constexpr uint64_t kMostSteps = uint64_t{1} << 62;
+constexpr uint64_t kMostStepsForFuel = uint64_t{1} << 36;
+
+size_t ScratchWords(size_t example_weight) {
+  return std::clamp<size_t>(256 * example_weight, size_t{1} << 15, size_t{1} << 20);
+}
+
+}  // namespace
+
+Worker::Worker(const Limits& limits, const Checkpoint& checkpoint)
+    : machine_(ScratchWords(limits.example_weight)),
+      checkpoint_(checkpoint),
+      next_checkpoint_(kStepsBetweenCheckpoints),
+      attempt_steps_(std::min(limits.attempt_steps, kMostStepsForFuel)),
+      table_quota_(limits.table_bytes) {
+  const auto doublings = std::max<int64_t>(std::bit_width(limits.attempt_steps) - 12, 4);
+  least_fuel_ = (16 + (2 * static_cast<int64_t>(limits.example_weight))) * doublings;
+  probe_count_ = std::min<size_t>(kProbes - 12 + doublings, 40);
+  SetDeadline(std::min(limits.steps, kMostSteps));
+}
+
+bool Worker::Look() {
+  if (steps_ >= next_checkpoint_ && !stopped_) {
+    next_checkpoint_ = steps_ + kStepsBetweenCheckpoints;
+    stopped_ = !checkpoint_();
+    SetDeadline(deadline_);
+  }
+  return !exhausted();
+}
+
+}  // namespace levin::search
