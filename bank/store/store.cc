@@ -219,6 +219,11 @@ StoreWriter::StoreWriter(const std::filesystem::path& directory)
   }
   // The log alone makes a commit outlive the process, so no commit waits for the disk.
   database_.Execute("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304");
+  // Otherwise a kill during the switch would leave a journal that no reader is allowed to roll
+  // back.
+  if (QueryText(database_, "PRAGMA journal_mode") != "wal") {
+    database_.Execute("PRAGMA journal_mode = MEMORY");
+  }
   if (QueryText(database_, "PRAGMA journal_mode = WAL") != "wal") {
     throw StateError(fmt::format("{} cannot hold a write-ahead log; --state can name a local disk",
                                  directory.string()));
