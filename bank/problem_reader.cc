@@ -193,7 +193,8 @@ void FillProblem(const Node& document, const Scope& scope, Problem& problem) {
   Task task;
   task.type = FindTaskType(fields.Optional("type"), rows);
   if (const Node* sketch = fields.Optional("sketch")) AddSketch(*sketch, scope, task);
-  task.type = Ground(task.type);
+  // An inferred type must keep to the limits of a written one, since it is stored as text.
+  task.type = ParseType(ToString(Ground(task.type)));
   task.examples = ReadExamples(rows, task.type, "example");
   CheckForContradictions(task.examples, rows);
   task.constants = ReadTaskConstants(fields.Items("constants"), task.type);

@@ -49,8 +49,8 @@ void ForEachIndex(size_t count, int threads, const std::function<void(size_t)>& 
 
 class BankScanner::Impl {
  public:
-  Impl(const std::filesystem::path& root, Overrides overrides, Settings settings)
-      : root_(root),
+  Impl(std::filesystem::path root, Overrides overrides, Settings settings)
+      : root_(std::move(root)),
         overrides_(std::move(overrides)),
         settings_(std::make_shared<const Settings>(std::move(settings))),
         identity_(RootIdentity()) {}

@@ -13,6 +13,8 @@
 namespace levin {
 namespace {
 
+constexpr size_t kMaxTupleFields = 256;
+
 // What the values at one place have in common.
 struct Shape {
   enum class Kind : uint8_t { kAny, kInt, kBool, kText, kUnclear, kList, kTuple };
@@ -92,7 +94,14 @@ Shape ShapeOfRows(const Column& rows) {
     tuple.parts.push_back(ShapeOfItems(field));
     if (item) item = CommonShape(*item, tuple.parts.back());
   }
-  return item ? Shape{Shape::Kind::kList, {*std::move(item)}} : tuple;
+  if (item) return {Shape::Kind::kList, {*std::move(item)}};
+  if (tuple.parts.size() > kMaxTupleFields) {
+    throw LineError(rows.front()->line,
+                    fmt::format("these items differ in type, so they are not a list, and are more "
+                                "than a tuple's limit of {}",
+                                kMaxTupleFields));
+  }
+  return tuple;
 }
 
 // Whether the list holds text and nothing that looks like a number or a boolean.

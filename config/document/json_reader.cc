@@ -103,6 +103,13 @@ std::string BlankComments(std::string_view commented) {
   return text;
 }
 
+std::string SpellLiteral(const boost::json::value& json) {
+  if (json.is_int64()) return fmt::to_string(json.get_int64());
+  if (json.is_uint64()) return fmt::to_string(json.get_uint64());
+  if (json.is_double()) return fmt::format("{:#}", json.get_double());
+  return json.is_bool() ? fmt::to_string(json.get_bool()) : "null";
+}
+
 void AddJson(const boost::json::value& json, NodeBuilder& builder) {
   if (const auto* array = json.if_array()) {
     builder.Open(Node::Kind::kSequence, 0);
@@ -117,14 +124,8 @@ void AddJson(const boost::json::value& json, NodeBuilder& builder) {
     builder.Close();
   } else if (const auto* text = json.if_string()) {
     builder.AddScalar(Node::Kind::kQuoted, *text, 0);
-  } else if (json.is_null()) {
-    builder.AddScalar(Node::Kind::kLiteral, "null", 0);
   } else {
-    const std::string typed = json.is_int64()    ? fmt::to_string(json.get_int64())
-                              : json.is_uint64() ? fmt::to_string(json.get_uint64())
-                              : json.is_bool()   ? fmt::to_string(json.get_bool())
-                                                 : fmt::format("{:#}", json.get_double());
-    builder.AddScalar(Node::Kind::kLiteral, typed, 0);
+    builder.AddScalar(Node::Kind::kLiteral, SpellLiteral(json), 0);
   }
 }
 

@@ -116,7 +116,8 @@ LineError Unclear(const Node& scalar) {
     cause = "is not a value; write [] for an empty list";
   } else if (IsDigits(digits) && digits.size() > 1 && digits.starts_with('0')) {
     cause = "has a leading zero; leave that out for a number";
-  } else if ((IsDigits(digits) && digits.size() > 18) || digits.find("e+") != digits.npos) {
+  } else if ((IsDigits(digits) && digits.size() > 18) ||
+             digits.find("e+") != std::string_view::npos) {
     cause = "does not fit in 64 bits; write a smaller number";
   } else if (digits.find('.') != std::string_view::npos) {
     cause = "is not a whole number, and there is no decimal type; scale it to a whole number";

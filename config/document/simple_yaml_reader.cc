@@ -154,9 +154,8 @@ class SimpleYamlReader {
 
   bool ReadPlain(bool in_flow) {
     const size_t start = position_;
-    if (!IsWordByte(Peek()) && Peek() != '(' && !(Peek() == '-' && IsWordByte(Peek(1)))) {
-      return false;
-    }
+    const bool starts = IsWordByte(Peek(Peek() == '-' ? 1 : 0)) || Peek() == '(';
+    if (!starts) return false;
     while (ContinuesPlain(Peek(), in_flow)) ++position_;
     while (text_[position_ - 1] == ' ') --position_;
     builder_.AddScalar(Node::Kind::kPlain, text_.substr(start, position_ - start), line_);

@@ -2,8 +2,7 @@
 // spelt, and lets aliases form cycles.
 #include <fmt/format.h>
 #include <yaml-cpp/eventhandler.h>
-#include <yaml-cpp/exceptions.h>
-#include <yaml-cpp/parser.h>
+#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <istream>
@@ -144,35 +143,40 @@ class YamlEvents : public YAML::EventHandler {
   std::vector<YAML::anchor_t> open_anchors_;
 };
 
-bool StartsValue(std::string_view line, size_t offset) {
+// Whether a quote at `offset` opens a value, rather than being part of one as in 5" or it's.
+bool OpensQuote(std::string_view line, size_t offset, bool in_brackets) {
+  if (line[offset] != '"' && line[offset] != '\'') return false;
   const size_t before = line.substr(0, offset).find_last_not_of(" \t");
-  return before == std::string_view::npos || line.find_first_of(":-[{,'", before) == before;
+  return before == std::string_view::npos || line.find_first_of(":-[{,'", before) == before ||
+         (in_brackets && line[offset] == '"');
+}
+
+// The offset of the quote that closes the one at `offset`, or npos.
+size_t ClosingQuote(std::string_view line, size_t offset) {
+  for (size_t i = offset + 1; i < line.size(); ++i) {
+    if (line[i] == line[offset]) return i;
+    if (line[i] == '\\' && line[offset] == '"') ++i;
+  }
+  return std::string_view::npos;
 }
 
 // The quote or bracket that a line opens and does not close, or 0.
 char LeftOpen(std::string_view line) {
-  char quote = 0;
   std::string brackets;
-  for (size_t i = 0; i < line.size(); ++i) {
+  for (size_t i = 0; i < line.size() && line.substr(i, 2) != " #"; ++i) {
     const char c = line[i];
-    if (quote != 0) {
-      if (c == quote) quote = 0;
-      if (c == '\\' && quote == '"') ++i;
-    } else if (c == '#' && i > 0 && line[i - 1] == ' ') {
-      break;
-    } else if ((c == '"' && !brackets.empty()) ||
-               ((c == '"' || c == '\'') && StartsValue(line, i))) {
-      quote = c;
+    if (OpensQuote(line, i, !brackets.empty())) {
+      i = ClosingQuote(line, i);
+      if (i == std::string_view::npos) return c;
     } else if (c == '[' || c == '{') {
       brackets += c;
     } else if ((c == ']' && brackets.ends_with('[')) || (c == '}' && brackets.ends_with('{'))) {
       brackets.pop_back();
     }
   }
-  if (quote != 0 || brackets.empty()) return quote;
   // A line that ends like this means to go on.
   const char last = line[line.find_last_not_of(" \t")];
-  return last == ',' || last == '[' || last == '{' ? '\0' : brackets.back();
+  return brackets.empty() || last == ',' || last == '[' || last == '{' ? '\0' : brackets.back();
 }
 
 // The usual slips, which yaml-cpp notices late and describes in its own terms. Empty if none.

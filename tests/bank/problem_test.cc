@@ -169,6 +169,11 @@ TEST(Problem, RefusesInputPastTheLimits) {
   EXPECT_THAT(InputType(std::vector<std::string>(kMaxExamples + 1, "1")),
               HasSubstr("limit of 10000 examples"));
   EXPECT_THAT(InputType({std::string(kMaxLength + 1, 'x')}), StartsWith("p.yaml:2: example 1: "));
+  EXPECT_THAT(InputType({std::string(55, '[') + std::string(55, ']')}),
+              HasSubstr("at most 50 deep"));
+  std::string mixed = "[x";
+  for (int i = 0; i < 256; ++i) mixed += ", 1";
+  EXPECT_THAT(InputType({mixed + ']'}), HasSubstr("a tuple's limit of 256"));
   test::TempBank bank;
   EXPECT_THAT(LoadProblem(bank.Write("p.yaml", std::string(kMaxFileBytes + 1, '#')), Scope()).error,
               HasSubstr("limit of 4 MB"));
