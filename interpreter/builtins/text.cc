@@ -23,6 +23,21 @@ bool IsBlank(Value character) {
   return c == 0x85 || uc_is_general_category_withtable(c, UC_CATEGORY_MASK_Z);
 }
 
+// Gives each capital sigma its small form, which at the end of a word is the final one.
+// libunistring would do this too, but unlike Unicode it takes an apostrophe to end a word.
+void LowerSigmas(std::vector<uint32_t>& text) {
+  const auto starts_cased = [](auto first, auto last) {
+    const auto next = std::find_if_not(first, last, uc_is_property_case_ignorable);
+    return next != last && uc_is_property_cased(*next);
+  };
+  for (auto c = text.begin(); c != text.end(); ++c) {
+    if (*c != U'Σ') continue;
+    const bool is_final = starts_cased(std::make_reverse_iterator(c), text.rend()) &&
+                          !starts_cased(c + 1, text.end());
+    *c = is_final ? U'ς' : U'σ';
+  }
+}
+
 // Full case mapping, in which one character may become several, as ß does.
 template <bool kUpper>
 Value ChangeCase(Machine& machine, Value text) {
@@ -37,6 +52,7 @@ Value ChangeCase(Machine& machine, Value text) {
   if (!machine.Spend(4 * text.size())) return machine.GiveUp();
   std::vector<uint32_t> original(text.size());
   std::ranges::transform(text, original.begin(), &Value::AsChar);
+  if (!kUpper) LowerSigmas(original);
   size_t size = 0;
   const std::unique_ptr<uint32_t, void (*)(void*)> changed(
       (kUpper ? u32_toupper : u32_tolower)(original.data(), original.size(), nullptr, nullptr,
