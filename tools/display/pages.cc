@@ -12,37 +12,37 @@
 namespace levin {
 namespace {
 
-using Fields = boost::json::object;
-using Rows = std::vector<std::vector<std::string>>;
+using Answer = boost::json::object;
+using Table = std::vector<std::vector<std::string>>;
 
 // Empty for null.
-std::string TextAt(const Fields& fields, std::string_view key) {
+std::string TextAt(const Answer& fields, std::string_view key) {
   const boost::json::value& value = fields.at(key);
   return value.is_null() ? "" : std::string(value.as_string());
 }
 
-double NumberAt(const Fields& fields, std::string_view key) {
+double NumberAt(const Answer& fields, std::string_view key) {
   return fields.at(key).to_number<double>();
 }
 
-size_t CountAt(const Fields& fields, std::string_view key) {
+size_t CountAt(const Answer& fields, std::string_view key) {
   return fields.at(key).to_number<size_t>();
 }
 
 // Adds a row for each line of `text`, with the label on the first.
-void AddRow(Rows& rows, std::string label, const std::string& text) {
+void AddRow(Table& rows, std::string label, const std::string& text) {
   for (const absl::string_view line : absl::StrSplit(text, '\n', absl::SkipEmpty())) {
     rows.push_back({std::exchange(label, ""), std::string(line)});
   }
 }
 
-std::string EffortSpent(const Fields& fields) {
+std::string EffortSpent(const Answer& fields) {
   return fmt::format("{}, {} steps, {} of CPU", Plural(CountAt(fields, "sweeps"), "sweep"),
                      FormatCount(NumberAt(fields, "steps")),
                      FormatSeconds(NumberAt(fields, "cpu_seconds")));
 }
 
-std::string StatusInFull(const Fields& problem) {
+std::string StatusInFull(const Answer& problem) {
   std::string status = TextAt(problem, "status");
   if (status == "solved") {
     status += problem.at("trusted").as_bool() ? ", trusted" : ", not trusted: add examples";
@@ -53,11 +53,11 @@ std::string StatusInFull(const Fields& problem) {
   return status;
 }
 
-void AddMistakes(Rows& rows, const std::string& label, std::string_view noun,
+void AddMistakes(Table& rows, const std::string& label, std::string_view noun,
                  const boost::json::value& mistakes, size_t most = SIZE_MAX) {
   const boost::json::array& all = mistakes.as_array();
   for (size_t i = 0; i < std::min(all.size(), most); ++i) {
-    const Fields& mistake = all[i].as_object();
+    const Answer& mistake = all[i].as_object();
     const std::string inputs = JsonText(mistake.at("inputs"));
     rows.push_back(
         {i == 0 ? label : "",
@@ -68,7 +68,7 @@ void AddMistakes(Rows& rows, const std::string& label, std::string_view noun,
   }
 }
 
-void AddUsers(Rows& rows, const Fields& entry) {
+void AddUsers(Table& rows, const Answer& entry) {
   constexpr size_t kMostNamed = 12;
   std::vector<std::string> users;
   for (const char* key : {"users", "callers"}) {
@@ -87,10 +87,10 @@ void AddUsers(Rows& rows, const Fields& entry) {
   rows.push_back({"saves", fmt::format("{:.1f} bits", NumberAt(entry, "saved_bits"))});
 }
 
-std::string QuestionText(const Fields& problem) {
-  const Fields* question = problem.at("question").if_object();
+std::string QuestionText(const Answer& problem) {
+  const Answer* question = problem.at("question").if_object();
   if (question == nullptr) return "";
-  Rows rows;
+  Table rows;
   for (const boost::json::value& answer : question->at("answers").as_array()) {
     rows.push_back({"  - " + TextAt(answer.as_object(), "example"),
                     "# " + TextAt(answer.as_object(), "program")});
@@ -99,7 +99,7 @@ std::string QuestionText(const Fields& problem) {
          FormatTable(rows);
 }
 
-std::string PythonText(const Fields& fields) {
+std::string PythonText(const Answer& fields) {
   std::string text;
   for (const absl::string_view line : absl::StrSplit(TextAt(fields, "python"), '\n')) {
     text += "\n" + Printable({line.data(), line.size()});
@@ -107,7 +107,7 @@ std::string PythonText(const Fields& fields) {
   return fields.at("python").is_null() ? "" : text;
 }
 
-std::string BankTotals(const Fields& bank) {
+std::string BankTotals(const Answer& bank) {
   std::string totals = Plural(bank.at("problems").as_array().size(), "problem");
   for (const char* separator = ": "; const auto& count : bank.at("counts").as_object()) {
     if (count.value() == 0) continue;
@@ -123,10 +123,10 @@ std::string BankTotals(const Fields& bank) {
 
 }  // namespace
 
-std::string BankPage(const Fields& bank) {
-  Rows rows = {{"PROBLEM", "STATUS", "TRUSTED", "STEPS", "PROGRAM"}};
+std::string BankPage(const Answer& bank) {
+  Table rows = {{"PROBLEM", "STATUS", "TRUSTED", "STEPS", "PROGRAM"}};
   for (const boost::json::value& value : bank.at("problems").as_array()) {
-    const Fields& problem = value.as_object();
+    const Answer& problem = value.as_object();
     const std::string outcome = TextAt(problem, "program") + TextAt(problem, "error");
     rows.push_back({TextAt(problem, "id"), TextAt(problem, "status"),
                     problem.at("trusted").as_bool() ? "yes" : "no",
@@ -135,10 +135,10 @@ std::string BankPage(const Fields& bank) {
   return (rows.size() > 1 ? FormatTable(rows) + "\n" : "") + BankTotals(bank);
 }
 
-std::string StatusPage(const Fields& bank) {
+std::string StatusPage(const Answer& bank) {
   std::string page = BankPage(bank);
   for (const boost::json::value& value : bank.at("workers").as_array()) {
-    const Fields& worker = value.as_object();
+    const Answer& worker = value.as_object();
     page +=
         fmt::format("Worker {} on {}: {}, {} done.\n", CountAt(worker, "rank"),
                     Printable(TextAt(worker, "host")), Plural(CountAt(worker, "threads"), "thread"),
@@ -152,9 +152,9 @@ std::string StatusPage(const Fields& bank) {
 }
 
 std::string LibraryPage(const boost::json::array& entries) {
-  Rows rows = {{"NAME", "ORIGIN", "USES", "SAVED BITS", "TYPE", "CODE"}};
+  Table rows = {{"NAME", "ORIGIN", "USES", "SAVED BITS", "TYPE", "CODE"}};
   for (const boost::json::value& value : entries) {
-    const Fields& entry = value.as_object();
+    const Answer& entry = value.as_object();
     rows.push_back({TextAt(entry, "name"), TextAt(entry, "origin"), JsonText(entry.at("uses")),
                     fmt::format("{:.1f}", NumberAt(entry, "saved_bits")), TextAt(entry, "type"),
                     TextAt(entry, "code")});
@@ -162,8 +162,8 @@ std::string LibraryPage(const boost::json::array& entries) {
   return FormatTable(rows);
 }
 
-std::string ProblemPage(const Fields& problem, bool brief) {
-  Rows rows = {{"problem", TextAt(problem, "id")}};
+std::string ProblemPage(const Answer& problem, bool brief) {
+  Table rows = {{"problem", TextAt(problem, "id")}};
   AddRow(rows, "about", TextAt(problem, "description"));
   AddRow(rows, "type", TextAt(problem, "type"));
   AddRow(rows, "status", StatusInFull(problem));
@@ -180,7 +180,7 @@ std::string ProblemPage(const Fields& problem, bool brief) {
   }
   AddMistakes(rows, "", "test", problem.at("failed_tests"));
   AddRow(rows, "cause", TextAt(problem, "obstacle"));
-  if (const Fields* miss = problem.at("nearest_miss").if_object()) {
+  if (const Answer* miss = problem.at("nearest_miss").if_object()) {
     AddRow(rows, "nearest",
            fmt::format("{}\nfits {} of {}", TextAt(*miss, "program"),
                        CountAt(*miss, "examples_passed"),
@@ -188,7 +188,7 @@ std::string ProblemPage(const Fields& problem, bool brief) {
     AddMistakes(rows, "", "example", miss->at("mistakes"), 3);
   }
   if (problem.at("error").is_null()) AddRow(rows, "effort", EffortSpent(problem));
-  if (const Fields* entry = problem.at("entry").if_object(); entry != nullptr && !brief) {
+  if (const Answer* entry = problem.at("entry").if_object(); entry != nullptr && !brief) {
     AddRow(rows, "library",
            fmt::format("{} : {}, found in sweep {}", TextAt(*entry, "name"), TextAt(*entry, "type"),
                        CountAt(*entry, "sweep")));
@@ -197,12 +197,12 @@ std::string ProblemPage(const Fields& problem, bool brief) {
   return FormatTable(rows) + QuestionText(problem) + (brief ? "" : PythonText(problem));
 }
 
-std::string EntryPage(const Fields& entry) {
-  Rows rows = {{"function", TextAt(entry, "name")},
-               {"type", TextAt(entry, "type")},
-               {"code", TextAt(entry, "code")}};
+std::string EntryPage(const Answer& entry) {
+  Table rows = {{"function", TextAt(entry, "name")},
+                {"type", TextAt(entry, "type")},
+                {"code", TextAt(entry, "code")}};
   if (entry.at("inlined") != entry.at("code")) AddRow(rows, "inlined", TextAt(entry, "inlined"));
-  if (const Fields* example = entry.at("example").if_object()) {
+  if (const Answer* example = entry.at("example").if_object()) {
     AddRow(rows, "example", TextAt(*example, "call") + " gives " + JsonText(example->at("value")));
   }
   std::string origin = TextAt(entry, "origin");
@@ -216,8 +216,8 @@ std::string EntryPage(const Fields& entry) {
   return FormatTable(rows) + PythonText(entry);
 }
 
-std::string FieldsPage(const Fields& fields) {
-  Rows rows;
+std::string FieldsPage(const Answer& fields) {
+  Table rows;
   for (const auto& field : fields) AddRow(rows, field.key(), TextAt(fields, field.key()));
   return FormatTable(rows);
 }

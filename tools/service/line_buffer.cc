@@ -4,11 +4,7 @@
 
 namespace levin {
 
-void LineBuffer::Append(std::string_view bytes) {
-  // A copy, unlike erase, gives back the memory of a long line.
-  if (start_ > 0) std::string(bytes_, std::exchange(start_, 0)).swap(bytes_);
-  bytes_ += bytes.empty() ? "\n" : bytes;
-}
+void LineBuffer::Append(std::string_view bytes) { bytes_ += bytes.empty() ? "\n" : bytes; }
 
 std::optional<LineBuffer::Line> LineBuffer::Next() {
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
@@ -21,12 +17,17 @@ std::optional<LineBuffer::Line> LineBuffer::Next() {
     if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
     if (text.find_first_not_of(" \t\r") != std::string_view::npos) return Line{.text = text};
   }
+  const bool overflows = !dropping_ && size() > max_line_bytes_;
+  dropping_ |= overflows;
+  if (dropping_) start_ = bytes_.size();
   scanned_ = size();
-  if (!dropping_ && size() <= max_line_bytes_) return std::nullopt;
-  start_ = bytes_.size();
-  scanned_ = 0;
-  if (std::exchange(dropping_, true)) return std::nullopt;
-  return Line{.text = {}, .too_long = true};
+  if (start_ > 0) {
+    // So that a client that goes silent does not keep the memory of its last long line.
+    bytes_.erase(0, std::exchange(start_, 0));
+    bytes_.shrink_to_fit();
+  }
+  if (overflows) return Line{.text = {}, .too_long = true};
+  return std::nullopt;
 }
 
 }  // namespace levin

@@ -12,7 +12,7 @@ namespace levin {
 class LineBuffer {
  public:
   struct Line {
-    // Without its newline. Valid until the next Append.
+    // Without its newline. Valid until the next call.
     std::string_view text;
     // Set as soon as a line passes the limit. Its text is empty, and the rest of it is dropped.
     bool too_long = false;

@@ -104,13 +104,13 @@ class Server::Reactor {
   }
 
   void TakeStep(const ClientPtr& client, Conversation::Lane lane) {
-    auto step = [this, client]() mutable {
+    const auto step = [this, client] {
       try {
         client->output = client->conversation.Step();
-        asio::post(io_, [this, client = std::move(client)] { Write(client); });
+        asio::post(io_, [this, client] { Write(client); });
       } catch (const std::exception& error) {
         LogWarning(std::string("dropped a client: ") + error.what());
-        asio::post(io_, [this, client = std::move(client)] { Drop(*client); });
+        asio::post(io_, [this, client] { Drop(*client); });
       }
     };
     if (lane == Conversation::Lane::kInstant) step();
