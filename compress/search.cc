@@ -16,6 +16,7 @@ namespace levin::compress {
 namespace {
 
 constexpr std::size_t kMaxPatternNodes = 4'000;  // Bounds the recursion.
+constexpr std::size_t kMatchesOnPath = 400'000;  // Past this, memory comes before speed.
 constexpr std::uint64_t kStepsPerCheckpoint = 50'000;
 // Below these sizes, remembering a bound or handing over a branch costs more than it saves.
 constexpr std::size_t kMatchesWorthKeeping = 16;
@@ -123,15 +124,25 @@ class Worker {
     level.next = 0;
     level.searched_in_full = true;
     matcher_.Divide(matches, Bar() + pattern_.LeastCost(), level.split);
+    const bool thrifty = depth_ > 1 && depth_ * matches.size() > kMatchesOnPath;
+    if (thrifty) SaveMemory(level, levels_[depth_ - 2]);
     Cost bound = 0;
     while (level.next < level.split.branches.size() && !MustStop()) {
       const Branch& branch = level.split.branches[level.next++];
-      if (branch.saving - pattern_.LeastCost() < Bar()) break;
+      if (branch.saving - pattern_.LeastCost() < Bar()) continue;
       if (round_.queue.WantsMore()) ShareLargestBranch();
       bound = std::max(bound, VisitBranch(branch, level.split));
     }
+    if (thrifty) level.split = {};
     --depth_;
     return bound;
+  }
+
+  // A long pattern that keeps most of its matches would hold a copy of them at every level. With
+  // its largest branch left to the last, nothing in a level is needed once that branch is divided.
+  static void SaveMemory(Level& level, Level& parent) {
+    std::ranges::reverse(level.split.branches);
+    if (parent.next == parent.split.branches.size()) parent.split.matches = std::vector<Match>();
   }
 
   Cost VisitBranch(const Branch& branch, Split& split) {
@@ -152,7 +163,10 @@ class Worker {
     }
     // Unlike the gain, this bound depends on nothing but the matches, so it may be remembered.
     const Cost bound = cover_.SavingOverPrograms() - pattern_.LeastCost();
-    if (bound >= Bar()) Offer(cover_.SavingOverTasks() - pattern_.LeastCost());
+    if (bound >= Bar()) {
+      Offer(cover_.SavingOverTasks() - pattern_.LeastCost());
+      if (round_.corpus.has_alternatives()) steps_ += round_.corpus.programs().size();
+    }
     steps_ += cover_.visits();
     return bound;
   }

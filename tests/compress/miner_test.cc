@@ -84,6 +84,15 @@ TEST(MinerTest, ThreadsChangeNothing) {
   }
 }
 
+TEST(MinerTest, FoldsALongRunOfOneSymbol) {
+  Forest forest;
+  const NodeId item = forest.NewSymbol(100);
+  NodeId run = forest.NewSymbol(100);
+  for (int i = 0; i < 1'600; ++i) run = forest.Apply(run, item);
+  // Forty calls of an abstraction that adds forty items.
+  EXPECT_EQ(Mine(forest, {{run, 0}}, UpTo(1)).library.cost(), 2 * (100 + 40 * 101));
+}
+
 TEST(MinerTest, ABudgetGivesTheBestSoFar) {
   Forest forest;
   const std::vector<Program> programs = RandomCorpus(forest, 1).Programs(200, 16);

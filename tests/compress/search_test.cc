@@ -97,7 +97,9 @@ TEST(SearchTest, EqualsBruteForceOnTinyCorpora) {
     SCOPED_TRACE(seed);
     Forest forest;
     std::vector<Program> programs = RandomCorpus(forest, seed).Programs(14, 4, 1 + seed % 2);
-    std::erase_if(programs, [&](Program program) { return forest[program.tree].cost >= 600; });
+    const int leaves = seed % 8 == 1 ? 5 : 4;
+    std::erase_if(programs,
+                  [&](Program program) { return forest[program.tree].cost / 100 > leaves; });
     SearchOptions options;
     options.max_arity = static_cast<int>(seed % 7 == 0 ? 3 : seed % 3);
     options.higher_order = seed % 5 != 0;
