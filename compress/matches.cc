@@ -1,6 +1,7 @@
 #include "compress/matches.h"
 
 #include <algorithm>
+#include <bit>
 #include <tuple>
 
 #include "compress/abstraction.h"
@@ -233,6 +234,23 @@ bool Matcher::HasNeedlessParameter(std::span<const Match> matches) const {
         return true;
       }
     }
+  }
+  return false;
+}
+
+bool Matcher::SizesAllow(std::span<const Match> matches, Cost least_saving) {
+  if (pattern_.parameters().size() < max_arity_) return true;
+  const auto cost = [&](NodeId id) { return forest_[id].cost; };
+  // Sizes that share a slot only loosen the bound.
+  const std::size_t slots = std::bit_ceil(2 * matches.size());
+  saving_by_size_.assign(slots, 0);
+  for (const Match& match : matches) {
+    if (!std::ranges::equal(Arguments(match), Arguments(matches.front()), {}, cost, cost)) {
+      return true;
+    }
+    Cost& saving = saving_by_size_[Mix(0, match.saving) & (slots - 1)];
+    saving += match.TotalSaving();
+    if (saving >= least_saving && saving > match.saving) return true;
   }
   return false;
 }

@@ -59,6 +59,11 @@ class Matcher {
   // is passed a variable that no argument uses. A pattern with cheaper calls has the same matches.
   [[nodiscard]] bool HasNeedlessParameter(std::span<const Match> matches) const;
 
+  // Whether the matches' sizes still let a completion save `least_saving`. Once the parameters are
+  // used up, two matches with equally large arguments can only stay together if they are equally
+  // large themselves. This cuts off most patterns that have a long way to go.
+  bool SizesAllow(std::span<const Match> matches, Cost least_saving);
+
   // Valid until the next Advance.
   [[nodiscard]] std::span<const NodeId> Arguments(const Match& match) const {
     return std::span(arena_).subspan(match.arguments, pattern_.parameters().size());
@@ -94,11 +99,12 @@ class Matcher {
   bool higher_order_;
   std::vector<std::uint32_t> arena_;
   std::size_t used_ = 0;
-  // Scratch space for Divide.
+  // Scratch space.
   std::vector<std::uint32_t> bucket_of_head_;
   std::vector<std::uint32_t> per_match_;
   std::vector<Bucket> buckets_;
   std::vector<VariableSet> passed_sets_;
+  std::vector<Cost> saving_by_size_;
 };
 
 }  // namespace levin::compress

@@ -13,10 +13,8 @@ class Miner {
 
   MinerResult Run() && {
     Fill();
-    if (IsFull() && library_.stages().size() > 1) {
-      TrySwaps();
-      Fill();
-    }
+    if (IsFull() && library_.stages().size() > 1) TrySwaps();
+    while (DropUnprofitable()) Fill();
     return {.library = std::move(library_), .steps = steps_, .stopped = stopped_};
   }
 
@@ -27,10 +25,8 @@ class Miner {
   [[nodiscard]] bool CanSearch() const { return !stopped_ && steps_ < options_.step_budget; }
 
   void Fill() {
-    do {
-      while (!IsFull() && Extend(library_, 1)) {
-      }
-    } while (DropUnprofitable());
+    while (!IsFull() && Extend(library_, 1)) {
+    }
   }
 
   // Adds the best abstraction, if it gains at least `least_gain`.

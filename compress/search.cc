@@ -103,6 +103,7 @@ class Worker {
     if (matches.empty() || matcher_.HasNeedlessParameter(matches)) return 0;
     if (pattern_.IsComplete()) return Score(matches);
     if (pattern_.choices().size() == kMaxPatternNodes) return 0;
+    if (!matcher_.SizesAllow(matches, Bar() + pattern_.LeastCost())) return 0;
     if (matches.size() < kMatchesWorthKeeping) return VisitBranches(matches);
 
     std::uint64_t key = pattern_.hash();
