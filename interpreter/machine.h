@@ -20,8 +20,12 @@ class Machine {
   static constexpr int kMaxDepth = 16'000;
 
   // The arena holds `capacity` words. Its pages are not touched until they are used.
-  explicit Machine(size_t capacity)
-      : arena_(new Value[capacity]), top_(arena_.get()), end_(arena_.get() + capacity) {}
+  // No one piece of it may be longer than `longest`.
+  explicit Machine(size_t capacity, size_t longest = kMaxLength)
+      : arena_(new Value[capacity]),
+        top_(arena_.get()),
+        end_(arena_.get() + capacity),
+        longest_(std::min(longest, kMaxLength)) {}
 
   // Starts an evaluation that may take `steps`.
   void Refuel(int64_t steps) {
@@ -40,7 +44,7 @@ class Machine {
   // Returns uninitialised words, or null if the caller must return GiveUp(). A refusal costs
   // nothing, so asking for a huge value fails at once.
   Value* Allocate(size_t words) {
-    if (words > kMaxLength || words > static_cast<size_t>(end_ - top_)) {
+    if (words > longest_ || words > static_cast<size_t>(end_ - top_)) {
       limit_ = Failure::kTooLarge;
       return nullptr;
     }
@@ -111,6 +115,7 @@ class Machine {
   std::unique_ptr<Value[]> arena_;
   Value* top_;
   Value* end_;
+  size_t longest_;
   // The free words in front of the list that Prepend made last.
   Value* spare_ = nullptr;
   Value* front_ = nullptr;

@@ -21,8 +21,9 @@ struct Vocabulary {
     Term term;  // From Term::Quote.
     double bits;
   };
-  // Adds `bits`, which may be negative, to the price of `child` as that argument of `parent`. Both
-  // are symbols. Where the argument is a lambda, the child is the head of its body.
+  // Adds `bits` to the price of `child` as that argument of `parent`. Both are symbols. Where the
+  // argument is a lambda, the child is the head of its body. A search heeds the few most negative
+  // of each argument, for children that are not variables.
   struct Affinity {
     uint64_t parent;
     uint32_t position;

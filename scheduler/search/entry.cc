@@ -9,7 +9,7 @@ Term ToTerm(const Entry& entry, uint32_t variables, const Grammar& grammar) {
   std::vector<Term> arguments;
   for (size_t i = 0; i < production->arity; ++i) {
     const Slot& slot = production->slots[i];
-    const uint32_t bound = slot.is_lambda() ? grammar.signature(slot.signature).size() : 0;
+    const uint32_t bound = slot.is_lambda() ? grammar.signature(slot.signature).arity() : 0;
     const Term operand = ToTerm(entry.Operand(i), variables + bound, grammar);
     arguments.push_back(slot.is_lambda() ? Term::Lambda(bound, operand) : operand);
   }

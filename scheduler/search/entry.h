@@ -18,8 +18,10 @@ struct Entry : Code {
   // Its value on row 0, on which most candidates are ruled out.
   Value first;
   int cost;
-  // Whether it has no variables.
-  bool is_constant;
+  // The variables that it uses: a bit for each slot, with the last for all the rest.
+  uint32_t uses;
+
+  static uint32_t Bit(size_t slot) { return uint32_t{1} << std::min<size_t>(slot, 31); }
 
   // The term in argument `i`, or the body of the lambda there.
   const Entry& Operand(size_t i) const {
@@ -34,11 +36,12 @@ class Draft {
  public:
   // `variables` is how many are in scope.
   Draft(const Production& production, int cost, uint32_t variables) {
-    static_cast<Code&>(entry_) = Code::Call(*production.function, children_.data());
+    static_cast<Code&>(entry_) = Code::Call(*production.function, nullptr);
+    entry_.children = children_.data();
     entry_.production = &production;
     entry_.values = nullptr;
     entry_.cost = cost;
-    entry_.is_constant = false;
+    entry_.uses = 0;
     for (size_t i = 0; i < production.arity; ++i) {
       places_[i] = &children_[i];
       if (!production.slots[i].is_lambda()) continue;

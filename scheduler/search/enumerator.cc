@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scheduler/search/tuning.h"
+
 namespace levin::search {
 
 // Makes the calls of one production at one cost: for each way to split the cost among the operands,
@@ -14,9 +16,15 @@ class Enumerator::Call {
         request_(request),
         production_(production),
         draft_(production, cost, request.table.variable_count()),
-        fuel_(worker_.FuelFor(cost)) {}
+        fuel_(worker_.FuelFor(cost)),
+        in_scope_(request.table.variable_count() < 32
+                      ? Entry::Bit(request.table.variable_count()) - 1
+                      : UINT32_MAX) {}
 
   bool Run() {
+    if (draft_.entry().cost == production_.cost + kReferenceCost &&
+        request_.table.CanReference(production_))
+      return Reference();
     int least = production_.cost;
     for (size_t i = 0; i < production_.arity; ++i) {
       const Slot& slot = production_.slots[i];
@@ -32,24 +40,51 @@ class Enumerator::Call {
   TypeId type(size_t i) const { return production_.slots[i].type; }
   bool is_lambda(size_t i) const { return production_.slots[i].is_lambda(); }
   bool is_stored(size_t i) const { return costs_[i] <= tables_[i]->complete(type(i)); }
-  std::span<const Entry* const> level(size_t i) const {
-    return tables_[i]->Level(type(i), costs_[i]);
+  std::span<const Entry* const> level(size_t i) const { return levels_[i]; }
+
+  bool Reference() {
+    const Table& table = request_.table;
+    for (size_t i = 0; i < production_.arity; ++i)
+      Set(i, &table.Variable(table.variable_count() - production_.arity + i));
+    const auto [begin, end] = enumerator_.PartOf(1, request_.sliced);
+    return begin == end || Emit();
   }
 
   // Shares out `spare`, the cost beyond their least, among the operands from `i` on.
   bool Split(size_t i, int spare) {
-    const bool is_last = i + 1 == production_.arity;
-    const int most = production_.commutative && i == 0 ? spare / 2 : spare;
-    for (int extra = is_last ? spare : 0; extra <= most; ++extra) {
-      // The dearer operand of a commutative call goes first, as in (+ x 1).
-      const int taken = production_.commutative && i == 0 ? spare - extra : extra;
-      costs_[i] = tables_[i]->least_cost(type(i)) + taken;
-      if (is_stored(i) && level(i).empty()) continue;
-      if (!(is_last ? worker_.Charge(2) && Stream(0, request_.sliced)
-                    : Split(i + 1, spare - taken)))
-        return false;
+    if (i == production_.arity) return worker_.Charge(2) && Stream(0, request_.sliced);
+    // The dearer operand of a commutative call goes first, as in (+ x 1).
+    const int least =
+        i + 1 == production_.arity ? spare : (production_.commutative ? (spare + 1) / 2 : 0);
+    for (int extra = least; extra <= spare; ++extra) {
+      const int cost = tables_[i]->least_cost(type(i)) + extra;
+      if (Choose(i, cost, nullptr) && !Split(i + 1, spare - extra)) return false;
+      // A favourite also comes early, by as much as it is favoured.
+      for (const Favourite& favourite : production_.slots[i].favourites) {
+        if (Choose(i, cost + favourite.discount, favourite.head) && !Split(i + 1, spare - extra))
+          return false;
+      }
     }
     return true;
+  }
+
+  // Lets operand `i` range over the terms of that cost and, if given, head. False if there are
+  // none.
+  bool Choose(size_t i, int cost, const Production* head) {
+    costs_[i] = cost;
+    heads_[i] = head;
+    if (head != nullptr && head->cost > cost) return false;
+    if (!is_stored(i)) return true;
+    levels_[i] = tables_[i]->Level(type(i), cost);
+    if (head != nullptr) {
+      // A level is in the order of its productions.
+      const auto rank = [](const Entry* entry) {
+        return entry->production == nullptr ? 0 : entry->production->rank;
+      };
+      levels_[i] = std::ranges::equal_range(levels_[i], head->rank, {}, rank);
+      worker_.Charge(2);
+    }
+    return !levels_[i].empty();
   }
 
   // Loops over the operands from `i` on that are not stored. They go outermost, being dear to make.
@@ -58,13 +93,15 @@ class Enumerator::Call {
     if (i == production_.arity) return Combine(sliced);
     const bool evaluate = request_.evaluate && !is_lambda(i);
     const auto use = [&](const Entry& operand) {
-      if (evaluate && operand.first.failed() && !production_.lazy) return true;
+      if ((evaluate && operand.first.failed() && !production_.lazy) || IsIdle(i, operand))
+        return true;
       Set(i, &operand);
       return Stream(i + 1, false);
     };
-    return enumerator_.Generate(
-        {.table = *tables_[i], .evaluate = evaluate, .sliced = sliced, .visit = use}, type(i),
-        costs_[i]);
+    const Request request{
+        .table = *tables_[i], .evaluate = evaluate, .sliced = sliced, .visit = use};
+    return heads_[i] != nullptr ? enumerator_.Generate(request, *heads_[i], costs_[i])
+                                : enumerator_.Generate(request, type(i), costs_[i]);
   }
 
   // Loops over the stored operands like an odometer, the largest level fastest.
@@ -75,7 +112,7 @@ class Enumerator::Call {
     for (size_t i = 0; i < production_.arity; ++i) {
       if (!is_stored(i)) continue;
       wheels[count++] = i;
-      if (level(i).size() > level(wheels[0]).size()) std::swap(wheels[0], wheels[count - 1]);
+      if (level(i).size() >= level(wheels[0]).size()) std::swap(wheels[0], wheels[count - 1]);
       if (__builtin_mul_overflow(size, level(i).size(), &size)) size = UINT64_MAX;
     }
     if (count == 0) return Emit();
@@ -85,12 +122,16 @@ class Enumerator::Call {
       uint64_t turns = at == 0 ? 0 : at / inner.size();
       const uint64_t start = at - (turns * inner.size());
       const uint64_t length = std::min(inner.size() - start, end - at);
+      bool is_idle = false;
       for (size_t wheel = 1; wheel < count; ++wheel) {
         const auto outer = level(wheels[wheel]);
-        Set(wheels[wheel], outer[wheel + 1 == count ? turns : turns % outer.size()]);
+        const Entry* operand = outer[wheel + 1 == count ? turns : turns % outer.size()];
+        Set(wheels[wheel], operand);
+        is_idle = is_idle || IsIdle(wheels[wheel], *operand);
         if (wheel + 1 < count) turns /= outer.size();
       }
-      if (!Sweep(wheels[0], inner.subspan(start, length))) return false;
+      if (!(is_idle ? worker_.Charge(1) : Sweep(wheels[0], inner.subspan(start, length))))
+        return false;
       at += length;
     }
     return true;
@@ -104,19 +145,30 @@ class Enumerator::Call {
         __builtin_prefetch(&operands[k + (2 * kLookahead)]->first);
         __builtin_prefetch(operands[k + kLookahead]->first.cells());
       }
+      if (IsIdle(i, *operands[k])) continue;
       Set(i, operands[k]);
       if (!Emit()) return false;
     }
     return true;
   }
 
+  bool IsIdle(size_t i, const Entry& operand) const {
+    const uint64_t essential = production_.slots[i].essential;
+    const uint32_t outer = request_.table.variable_count();
+    return essential != 0 && operand.cost > kDearestIdleBody && outer < 24 &&
+           ((operand.uses >> outer) & essential) == 0;
+  }
+
   void Set(size_t i, const Entry* operand) {
+    uses_[i] = operand->uses;
     draft_.Set(i, operand);
     arguments_[i] = operand->first;
   }
 
   bool Emit() {
     Entry& entry = draft_.entry();
+    entry.uses = 0;
+    for (size_t i = 0; i < production_.arity; ++i) entry.uses |= uses_[i] & in_scope_;
     if (!request_.evaluate) return worker_.Charge(1) && request_.visit(entry);
     Machine& machine = worker_.machine();
     Value* mark = machine.Mark();
@@ -139,8 +191,12 @@ class Enumerator::Call {
   const Production& production_;
   Draft draft_;
   int64_t fuel_;
+  uint32_t in_scope_;
+  std::array<uint32_t, kMaxArity> uses_;
   std::array<const Table*, kMaxArity> tables_;
   std::array<int, kMaxArity> costs_;
+  std::array<const Production*, kMaxArity> heads_;
+  std::array<std::span<const Entry* const>, kMaxArity> levels_;
   // The operands' values on row 0.
   std::array<Value, kMaxArity> arguments_;
 };
@@ -148,22 +204,23 @@ class Enumerator::Call {
 bool Enumerator::Generate(const Request& request, TypeId type, int cost) {
   const Table& table = request.table;
   for (uint32_t slot = 0; slot < table.variable_count(); ++slot) {
-    if (table.context().variables[slot] != type || table.VariableCost(slot) != cost) continue;
-    if (!VisitLeaf(request, {Code::Variable(slot), nullptr, nullptr, Value::Empty(), cost, false}))
-      return false;
+    if (table.context().variables[slot] != type || table.Variable(slot).cost != cost) continue;
+    if (!VisitLeaf(request, table.Variable(slot))) return false;
   }
   for (const Production* production : table.grammar().productions(type)) {
     if (production->cost > cost) break;
-    if (production->arity > 0) {
-      if (!Call(*this, request, *production, cost).Run() || !worker_.Charge(1)) return false;
-    } else if (production->cost == cost) {
-      const Code code = production->spelling ? Code::Constant(production->value.value())
-                                             : Code::Call(*production->function, nullptr);
-      if (!VisitLeaf(request, {code, production, nullptr, Value::Empty(), cost, true}))
-        return false;
-    }
+    if (!Generate(request, *production, cost)) return false;
   }
   return true;
+}
+
+bool Enumerator::Generate(const Request& request, const Production& production, int cost) {
+  if (production.arity > 0)
+    return Call(*this, request, production, cost).Run() && worker_.Charge(1);
+  if (production.cost != cost) return true;
+  const Code code = production.spelling ? Code::Constant(production.value.value())
+                                        : Code::Call(*production.function, nullptr);
+  return VisitLeaf(request, {code, &production, nullptr, Value::Empty(), cost, 0});
 }
 
 bool Enumerator::VisitLeaf(const Request& request, Entry leaf) {

@@ -45,6 +45,7 @@ class Enumerator {
   class Call;
 
   bool Generate(const Request& request, TypeId type, int cost);
+  bool Generate(const Request& request, const Production& production, int cost);
   bool VisitLeaf(const Request& request, Entry leaf);
   // This slice's part of a run of `size` terms.
   std::pair<uint64_t, uint64_t> PartOf(uint64_t size, bool sliced);

@@ -23,14 +23,17 @@ constexpr double kDoubtBits = 14;
 constexpr size_t kExamplesPerException = 6;
 constexpr double kApproximateMargin = 0;
 constexpr double kTrustedMargin = 2;
+// A longer program has more parts that may be right by chance, and must explain that much more.
+constexpr double kPlainBits = 24;
 
-// Lists and tuples of literals are priced as literals, whatever they are written with.
-size_t CountCases(const Term& program) {
-  size_t cases = 0;
-  Walk(program, [&](const Term& node) {
-    cases += node.kind() == Term::Kind::kCall && node.function()->is_lazy() ? 1 : 0;
-  });
-  return cases;
+// Whether the examples can be expected to pin down the test of each `if` outside a lambda. Each
+// says one bit about it, and many tests split a few examples in the same way.
+bool TestsAreSettled(const Term& term, size_t examples, const PriceList& prices) {
+  if (term.kind() == Term::Kind::kLambda) return true;
+  const bool is_if = term.kind() == Term::Kind::kCall && term.function()->builtin_name() == "if";
+  if (is_if && prices.Bits(term.children().front()) > static_cast<double>(examples)) return false;
+  return std::ranges::all_of(
+      term.children(), [&](const Term& child) { return TestsAreSettled(child, examples, prices); });
 }
 
 }  // namespace
@@ -97,8 +100,8 @@ Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices)
   }
   if (verdict.misses.empty()) {
     verdict.fit = Verdict::Fit::kExact;
-    verdict.trusted =
-        verdict.margin >= kTrustedMargin + (20.0 * static_cast<double>(CountCases(program)));
+    verdict.trusted = verdict.margin >= kTrustedMargin + std::max(0.0, verdict.bits - kPlainBits) &&
+                      TestsAreSettled(program.body(), task_.examples.size(), prices);
   } else if (verdict.margin >= kApproximateMargin) {
     verdict.fit = Verdict::Fit::kApproximate;
   }

@@ -6,6 +6,7 @@
 #include "interpreter/behaviour.h"
 #include "interpreter/evaluator.h"
 #include "interpreter/inference.h"
+#include "scheduler/search/tuning.h"
 
 namespace levin::search {
 namespace {
@@ -27,6 +28,13 @@ int Oddness(const Function& function, const Universe& universe, std::span<const 
       function.arity() == 2 && std::ranges::all_of(function.type().parameters(), is_variable);
   if (compares && first != Type::Int()) oddness += function.builtin_name() == "=" ? 1 : 3;
   return oddness;
+}
+
+uint64_t EssentialParameters(std::string_view role, size_t arity) {
+  if (arity == 0 || arity >= 64) return 0;
+  if (role == "fold" || role == "paralist" || role == "paranat") return uint64_t{1} << (arity - 1);
+  if (role == "fold-left" || role == "scan" || role == "zip-with") return 1;
+  return (uint64_t{1} << arity) - 1;
 }
 
 }  // namespace
@@ -117,11 +125,17 @@ void Grammar::AddInstance(const FunctionPtr& function, Type type, int cost,
   std::array<Slot, kMaxArity> slots;
   for (size_t i = 0; i < function->arity() && exists; ++i)
     slots[i].type = instantiate(type.parameters()[i].result());
+  if (!exists) return;
+  const std::optional<Resemblance> like = Resemble(function);
   for (size_t i = 0; i < function->arity() && exists; ++i) {
     if (!type.parameters()[i].is_function()) continue;
-    Signature signature;
+    // What behaves like no built-in is taken to be a combinator, such as `until`, which passes its
+    // lambdas all that they need.
+    Signature signature{.parameters = {}, .capture_cost = like ? 0 : kCombinatorCaptureCost};
+    slots[i].essential = EssentialParameters(like ? like->builtin->builtin_name() : "",
+                                             type.parameters()[i].parameters().size());
     for (const Type part : type.parameters()[i].parameters())
-      signature.push_back(instantiate(part));
+      signature.parameters.push_back(instantiate(part));
     if (exists) slots[i].signature = Intern(signature);
   }
   if (!exists) return;
@@ -137,7 +151,7 @@ void Grammar::AddInstance(const FunctionPtr& function, Type type, int cost,
     production.lazy = function->builtin().lazy;
     production.commutative = function->builtin().commutative;
   }
-  if (const std::optional<Resemblance> like = Resemble(function)) {
+  if (like) {
     production.role = like->builtin->builtin_name();
     for (size_t i = 0; i < production.arity; ++i) production.places[like->order[i]] = i;
   }
@@ -164,6 +178,46 @@ void Grammar::Add(Production production) {
   std::vector<const Production*>& list = by_result_[production.result];
   const auto place = std::ranges::upper_bound(list, production.cost, {}, &Production::cost);
   list.insert(place, &productions_.emplace_back(std::move(production)));
+}
+
+void Grammar::Finish(std::span<const Vocabulary::Affinity> affinities) {
+  std::vector<Vocabulary::Affinity> discounts;
+  std::ranges::copy_if(affinities, std::back_inserter(discounts),
+                       [](const auto& affinity) { return affinity.bits <= -1; });
+  const auto place = [](const Vocabulary::Affinity& affinity) {
+    return std::pair<uint64_t, size_t>(affinity.parent, affinity.position);
+  };
+  std::ranges::stable_sort(discounts, {}, [&](const auto& affinity) {
+    return std::pair(place(affinity), affinity.bits);
+  });
+  for (Production& production : productions_) {
+    const auto& peers = by_result_[production.result];
+    production.rank = 1 + (std::ranges::find(peers, &production) - peers.begin());
+    for (size_t i = 0; i < production.arity; ++i) {
+      Favour(production, i,
+             std::ranges::equal_range(discounts, std::pair(production.function->symbol(), i), {},
+                                      place));
+    }
+  }
+}
+
+void Grammar::Favour(Production& parent, size_t position,
+                     std::span<const Vocabulary::Affinity> affinities) {
+  // Each one multiplies the ways to split a cost.
+  constexpr size_t kMostFavourites = 3;
+  std::vector<Favourite> favourites;
+  for (const Vocabulary::Affinity& affinity : affinities) {
+    const auto heads = productions(parent.slots[position].type);
+    const auto head = std::ranges::find(heads, affinity.child, [](const Production* child) {
+      return child->spelling ? SymbolOf(*child->spelling) : child->function->symbol();
+    });
+    if (head == heads.end() || favourites.size() == kMostFavourites) continue;
+    // A term must still cost more than its parts.
+    const int discount = std::min({ToCost(-affinity.bits), parent.cost - 1, (*head)->cost - 1});
+    if (discount > 0) favourites.push_back({*head, discount});
+  }
+  if (!favourites.empty())
+    parent.slots[position].favourites = favourites_.emplace_back(std::move(favourites));
 }
 
 int Grammar::Intern(const Signature& signature) {

@@ -19,8 +19,23 @@ inline constexpr size_t kMaxArity = 6;
 // Costs are whole bits, and no term that is built node by node costs more than this.
 inline constexpr int kMaxCost = 120;
 
-// The types of a lambda's parameters.
-using Signature = std::vector<TypeId>;
+// A kind of lambda.
+struct Signature {
+  std::vector<TypeId> parameters;
+  // What it pays for each use of an outer variable.
+  int capture_cost = 0;
+
+  size_t arity() const { return parameters.size(); }
+  friend bool operator==(const Signature&, const Signature&) = default;
+};
+
+struct Production;
+
+// A head that is likelier in some argument than elsewhere, by `discount` bits.
+struct Favourite {
+  const Production* head;
+  int discount;
+};
 
 // What one argument must be: a term of `type` or, given a signature, a lambda with such a body.
 struct Slot {
@@ -28,6 +43,9 @@ struct Slot {
 
   TypeId type = kNoType;
   int signature = kData;
+  // The parameters that the lambda is there for, one bit each. See kDearestIdleBody.
+  uint64_t essential = 0;
+  std::span<const Favourite> favourites;
 
   bool is_lambda() const { return signature != kData; }
 };
@@ -40,6 +58,8 @@ struct Production {
   Native native = nullptr;
   TypeId result = kNoType;
   int cost = 0;
+  // Its place among the productions of its type, from 1.
+  size_t rank = 0;
   size_t arity = 0;
   bool lazy = false;
   bool commutative = false;
@@ -68,6 +88,8 @@ class Grammar {
   // Offers a closed term as a leaf, at every type that it can have. Ignored if it has none, or if
   // its value is already offered as cheaply.
   void AddConstant(const Term& term, int cost);
+  // Call this once, after the last constant is added and before any table is made.
+  void Finish(std::span<const Vocabulary::Affinity> affinities);
   // The number of a signature, which is added if it is new.
   int Intern(const Signature& signature);
 
@@ -93,11 +115,14 @@ class Grammar {
   void AddInstance(const FunctionPtr& function, Type type, int cost, const Binding& binding);
   TypeId Instantiate(Type type, const Binding& binding) const;
   void Add(Production production);
+  void Favour(Production& parent, size_t position,
+              std::span<const Vocabulary::Affinity> affinities);
 
   Universe universe_;
   std::deque<Production> productions_;
   std::vector<std::vector<const Production*>> by_result_;
   std::vector<Signature> signatures_;
+  std::deque<std::vector<Favourite>> favourites_;
   int variable_cost_;
   bool open_literals_;
 };

@@ -105,19 +105,21 @@ Context MakeProbes(const Table& parent, const Signature& signature, Storage& sto
   const Context& outer = parent.context();
   Context context;
   context.variables = outer.variables;
-  context.variables.insert(context.variables.end(), signature.begin(), signature.end());
-  context.innermost = signature.size();
+  context.variables.insert(context.variables.end(), signature.parameters.begin(),
+                           signature.parameters.end());
+  context.innermost = signature.arity();
+  context.capture_cost = signature.capture_cost;
   context.rows = worker.probe_count();
   context.probing = true;
   context.hint_type = outer.hint_type;
   context.seed = outer.seed;
-  for (const TypeId type : signature) context.seed = Mix(context.seed, type);
+  for (const TypeId type : signature.parameters) context.seed = Mix(context.seed, type);
 
   ProbeMaker maker(parent, context.seed, storage, worker);
   for (size_t probe = 0; probe < context.rows; ++probe) {
     const size_t row = probe % outer.rows;
     context.frames.insert(context.frames.end(), parent.frame(row), parent.frame(row + 1));
-    for (const TypeId type : signature) context.frames.push_back(maker.Draw(type, row));
+    for (const TypeId type : signature.parameters) context.frames.push_back(maker.Draw(type, row));
     if (!outer.hints.empty()) context.hints.push_back(outer.hints[row]);
   }
   worker.Charge(200 + (8 * context.frames.size()));

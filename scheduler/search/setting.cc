@@ -28,6 +28,7 @@ Setting::Setting(const Task& task, const Vocabulary& vocabulary, const Effort& e
       grammar_(UniverseFor(task, vocabulary, effort, sketch_), vocabulary) {
   AddConstants(task, sample_, grammar_);
   if (sketch_) sketch_->AddSignatures(grammar_);
+  grammar_.Finish(vocabulary.affinities);
   const Universe& universe = grammar_.universe();
   for (const Type type : task.type.parameters()) context_.variables.push_back(universe.Find(type));
   context_.innermost = context_.variables.size();

@@ -56,8 +56,9 @@ void Sketch::AddTypes(Universe& universe) const {
 void Sketch::AddSignatures(Grammar& grammar) {
   for (Hole& hole : holes_) {
     Signature signature;
-    for (const Type type : hole.variables) signature.push_back(grammar.universe().Find(type));
-    if (!signature.empty()) hole.signature = grammar.Intern(signature);
+    for (const Type type : hole.variables)
+      signature.parameters.push_back(grammar.universe().Find(type));
+    if (signature.arity() != 0) hole.signature = grammar.Intern(signature);
   }
 }
 

@@ -95,7 +95,7 @@ std::optional<Solution> Solver::Solve(const Goal& goal, int bound, const Rule* e
   failed_[key] = worker_.remaining();
   for (const Rule* rule : Rules()) {
     if (rule == except || !rule->fits(table_.grammar().universe().type(goal.type))) continue;
-    const Worker::Allowance allowance(worker_, rule->share / 2);
+    const Worker::Allowance allowance(worker_, rule->share / (rule->share + 1));
     if (std::optional<Solution> found = Apply(*rule, goal, bound)) {
       bound = found->cost;
       best = std::move(found);

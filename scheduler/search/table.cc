@@ -23,15 +23,6 @@ bool HasOnlyLeaves(const Entry& entry) {
   return true;
 }
 
-bool IsConstant(const Entry& entry) {
-  if (entry.production == nullptr) return false;
-  for (size_t i = 0; i < entry.production->arity; ++i) {
-    if (!entry.production->slots[i].is_lambda() && !entry.Operand(i).is_constant) return false;
-    if (entry.production->slots[i].is_lambda()) return false;
-  }
-  return true;
-}
-
 }  // namespace
 
 uint64_t HashRows(const Value* values, Rows rows) {
@@ -48,15 +39,29 @@ Table::Table(const Grammar& grammar, Context context)
       context_(std::move(context)),
       columns_(grammar.universe().size()),
       bodies_(grammar.signature_count()) {
+  for (uint32_t slot = 0; slot < variable_count(); ++slot) {
+    variables_.push_back({Code::Variable(slot), nullptr, nullptr, frame(0)[slot],
+                          VariableCost(slot), Entry::Bit(slot)});
+  }
   FindLeastCosts();
 }
 
-// A variable is less likely when an inner lambda binds another of its type.
 int Table::VariableCost(size_t slot) const {
   const auto inner = std::span(context_.variables).last(context_.innermost);
   const bool is_outer = slot < variable_count() - inner.size();
   const bool is_overshadowed = is_outer && std::ranges::count(inner, context_.variables[slot]) != 0;
-  return grammar_.variable_cost() + (is_overshadowed ? kOvershadowedCost : 0);
+  return grammar_.variable_cost() + (is_outer ? context_.capture_cost : 0) +
+         (is_overshadowed ? kOvershadowedCost : 0);
+}
+
+bool Table::CanReference(const Production& production) const {
+  const auto takes = [](const Slot& slot, TypeId type) {
+    return !slot.is_lambda() && slot.type == type;
+  };
+  return production.arity == context_.innermost && production.arity != 0 &&
+         variable_count() > production.arity &&
+         std::ranges::equal(std::span(production.slots).first(production.arity),
+                            std::span(context_.variables).last(production.arity), takes);
 }
 
 int Table::LeastCost(const Slot& slot) const {
@@ -74,6 +79,7 @@ void Table::FindLeastCosts() {
         int cost = production->cost;
         if (cost >= least_cost(type)) break;
         for (size_t i = 0; i < production->arity; ++i) cost += LeastCost(production->slots[i]);
+        if (CanReference(*production)) cost = std::min(cost, production->cost + kReferenceCost);
         changed = changed || cost < least_cost(type);
         columns_[type].least_cost = std::min(cost, least_cost(type));
       }
@@ -128,22 +134,29 @@ bool Table::Build(TypeId type, int cost, Worker& worker) {
 }
 
 bool Table::BuildAll(int cost, Worker& worker) {
+  const uint64_t start = worker.steps();
   for (TypeId type = 0; type < columns_.size(); ++type) {
     if (!Build(type, cost - (2 * grammar_.universe().penalty(type)), worker)) return false;
   }
-  for (TypeId type = 0; type < columns_.size(); ++type) {
-    const int reach = cost + kBodyLead - (2 * grammar_.universe().penalty(type));
-    for (const Production* production : grammar_.productions(type)) {
-      if (cost > 2 * kBodyLead && !BuildOperands(*production, reach, true, worker)) return false;
+  // The bodies run ahead only while that has taken fewer steps than the levels themselves.
+  lead_credit_ += static_cast<int64_t>(worker.steps() - start);
+  for (lead_ = std::max(lead_, cost + 1); lead_ <= cost + kBodyLead && lead_credit_ > 0; ++lead_) {
+    const uint64_t before = worker.steps();
+    for (TypeId type = 0; type < columns_.size(); ++type) {
+      for (const Production* production : grammar_.productions(type)) {
+        if (!BuildOperands(*production, lead_ - (2 * grammar_.universe().penalty(type)), true,
+                           worker))
+          return false;
+      }
     }
+    lead_credit_ -= static_cast<int64_t>(kLeadPrice * (worker.steps() - before));
   }
   return true;
 }
 
 void Table::Consider(const Entry& draft, TypeId type, Worker& worker) {
   // Where any literal may be written, working one out is seldom the shorter way.
-  if (grammar_.open_literals() && draft.cost > kDearestComputedConstant && IsConstant(draft))
-    return;
+  if (grammar_.open_literals() && draft.cost > kDearestComputedConstant && draft.uses == 0) return;
   Machine& machine = worker.machine();
   const int64_t fuel = worker.FuelFor(draft.cost);
   std::array<Value, kMaxRows> values;
@@ -162,8 +175,8 @@ void Table::Consider(const Entry& draft, TypeId type, Worker& worker) {
   }
   // Probes may miss the few cases on which a function works, so a plain call of it stays.
   const bool always_fails = failures == rows();
-  if (always_fails && !(context_.probing && HasOnlyLeaves(draft) && !IsConstant(draft) &&
-                        draft.production->function->is_defined())) {
+  if (always_fails && !(context_.probing && HasOnlyLeaves(draft) && draft.uses != 0 &&
+                        draft.production != nullptr && draft.production->function->is_defined())) {
     return;
   }
   if (always_fails) hash = ToTerm(draft, variable_count(), grammar_).hash();
@@ -183,7 +196,6 @@ void Table::Consider(const Entry& draft, TypeId type, Worker& worker) {
 const Entry* Table::Store(const Entry& draft, std::span<const Value> values,
                           const Machine& machine) {
   auto* entry = new (storage_.Make<Entry>()) Entry(draft);
-  entry->is_constant = IsConstant(draft);
   const size_t arity = draft.production == nullptr ? 0 : draft.production->arity;
   auto* children = storage_.Make<const Code*>(arity);
   for (size_t i = 0; i < arity; ++i) {

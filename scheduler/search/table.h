@@ -23,6 +23,7 @@ struct Context {
   std::vector<TypeId> variables;
   // How many of the variables, at the end, the innermost lambda binds.
   size_t innermost = 0;
+  int capture_cost = 0;
   // Row after row. The values must outlive the table.
   std::vector<Value> frames;
   size_t rows = 0;
@@ -58,7 +59,9 @@ class Table {
   Rows all_rows() const { return ~Rows{0} >> (kMaxRows - rows()); }
   uint32_t variable_count() const { return context_.variables.size(); }
   const Value* frame(size_t row) const { return context_.frames.data() + (row * variable_count()); }
-  int VariableCost(size_t slot) const;
+  const Entry& Variable(size_t slot) const { return variables_[slot]; }
+  // Whether `production` can be the lambda itself: its parameters are those of the innermost one.
+  bool CanReference(const Production& production) const;
 
   // Every term of `type` that costs no more than this is stored, or has an equal that is.
   int complete(TypeId type) const { return columns_[type].complete; }
@@ -84,6 +87,7 @@ class Table {
     absl::flat_hash_map<uint64_t, const Entry*> by_values;
   };
 
+  int VariableCost(size_t slot) const;
   void FindLeastCosts();
   bool BuildOperands(const Production& production, int cost, bool bodies_only, Worker& worker);
   void Consider(const Entry& draft, TypeId type, Worker& worker);
@@ -91,10 +95,15 @@ class Table {
 
   const Grammar& grammar_;
   Context context_;
+  std::vector<Entry> variables_;
   std::vector<Column> columns_;
   std::vector<std::unique_ptr<Table>> bodies_;
   Storage storage_;
   size_t bytes_ = 0;
+  // The cost of the terms whose lambda bodies are next to be built ahead, and the steps due to
+  // that.
+  int lead_ = 0;
+  int64_t lead_credit_ = 0;
 };
 
 // Hashes the values on the given rows.

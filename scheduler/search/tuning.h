@@ -14,7 +14,18 @@ inline constexpr double kDoubtShare = 0.015;
 // How far the tables of lambda bodies run ahead of their parent. They are small, and testing ahead
 // gains most from having no duplicates there.
 inline constexpr int kBodyLead = 4;
+inline constexpr size_t kLeadPrice = 2;
+// What a lambda pays for using an outer variable: if it is given to a combinator, and if it binds
+// a variable of that type itself.
+inline constexpr int kCombinatorCaptureCost = 5;
 inline constexpr int kOvershadowedCost = 1;
+// What a lambda that only passes its parameters on, as in (fold + 0 xs), adds to the function.
+inline constexpr int kReferenceCost = 0;
+// A lambda that ignores the arguments that it is there for, such as a fold's total, is a roundabout
+// way to write something else. Past this cost it is not tried.
+inline constexpr int kDearestIdleBody = 9;
+// How many times more steps a guess at `map` or `filter` gets if the examples bear it out.
+inline constexpr double kSureShare = 4;
 inline constexpr int kDearestComputedConstant = 11;
 
 inline constexpr size_t kProbes = 20;

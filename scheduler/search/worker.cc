@@ -12,19 +12,25 @@ constexpr uint64_t kStepsBetweenCheckpoints = uint64_t{1} << 18;
 constexpr uint64_t kMostSteps = uint64_t{1} << 62;
 constexpr uint64_t kMostStepsForFuel = uint64_t{1} << 36;
 
-size_t ScratchWords(size_t example_weight) {
-  return std::clamp<size_t>(256 * example_weight, size_t{1} << 15, size_t{1} << 20);
+int64_t Doublings(uint64_t steps) {
+  return std::max<int64_t>(static_cast<int64_t>(std::bit_width(steps)) - 12, 4);
+}
+
+// Values far larger than the examples are seldom on the way to them, and are dear to make.
+Machine MachineFor(const Worker::Limits& limits) {
+  const size_t longest = (4 + (Doublings(limits.attempt_steps) / 4)) * (limits.example_weight + 12);
+  return Machine(std::clamp<size_t>(64 * longest, size_t{1} << 15, size_t{1} << 20), longest);
 }
 
 }  // namespace
 
 Worker::Worker(const Limits& limits, const Checkpoint& checkpoint)
-    : machine_(ScratchWords(limits.example_weight)),
+    : machine_(MachineFor(limits)),
       checkpoint_(checkpoint),
       next_checkpoint_(kStepsBetweenCheckpoints),
       attempt_steps_(std::min(limits.attempt_steps, kMostStepsForFuel)),
       table_quota_(limits.table_bytes) {
-  const auto doublings = std::max<int64_t>(std::bit_width(limits.attempt_steps) - 12, 4);
+  const int64_t doublings = Doublings(limits.attempt_steps);
   least_fuel_ = (16 + (2 * static_cast<int64_t>(limits.example_weight))) * doublings;
   probe_count_ = std::min<size_t>(kProbes - 12 + doublings, 40);
   SetDeadline(std::min(limits.steps, kMostSteps));

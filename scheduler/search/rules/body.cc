@@ -4,6 +4,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "interpreter/hash.h"
+#include "scheduler/search/evidence.h"
 #include "scheduler/search/tuning.h"
 
 namespace levin::search {
@@ -42,12 +43,26 @@ void Arrange(std::vector<Case>& cases, size_t arity, Reach reach, uint64_t seed)
   for (const Ranked& next : ranked) cases.push_back(next.call);
 }
 
+// The bits of a few results, given their arguments. A list that is the wrong source has items that
+// say nothing of the results, which shows where those are lists or texts themselves.
+int Strangeness(Split& split, const Production& production, std::span<const Case> cases) {
+  constexpr size_t kCasesWeighed = 6;
+  const Type type = split.universe().type(production.RoleSlot(0).type);
+  double bits = 0;
+  for (const Case& call : cases.first(std::min(cases.size(), kCasesWeighed))) {
+    if (!call.output.is_sequence()) break;
+    bits += OutputBits(call.output, type, std::span(call.arguments).first(1));
+    split.worker().Charge(20);
+  }
+  return static_cast<int>(bits);
+}
+
 class BodySearch {
  public:
   BodySearch(Split& split, const Slot& slot, std::vector<Case> cases, Reach reach)
       : outer_(split.solver().table()),
         worker_(split.worker()),
-        signature_(split.grammar().signature(slot.signature)),
+        signature_(split.grammar().signature(slot.signature).parameters),
         type_(slot.type),
         reach_(reach),
         cases_(std::move(cases)) {
@@ -110,7 +125,7 @@ class BodySearch {
 
   const Table& outer_;
   Worker& worker_;
-  const Signature& signature_;
+  const std::vector<TypeId>& signature_;
   TypeId type_;
   Reach reach_;
   std::vector<Case> cases_;
@@ -131,7 +146,7 @@ std::optional<Solution> SolveBody(Split& split, const Production& production,
                                   std::vector<Case> cases, int spent, double share, Reach reach) {
   const Worker::Allowance allowance(split.worker(), share);
   const Slot& slot = production.RoleSlot(0);
-  const size_t arity = split.grammar().signature(slot.signature).size();
+  const size_t arity = split.grammar().signature(slot.signature).arity();
   int bound = split.bound() - spent - production.cost;
   if (cases.empty() || bound <= 1 || split.worker().remaining() < 4 * kStepsToStartTable)
     return std::nullopt;
@@ -176,10 +191,11 @@ void SolveOverSources(
     const Entry* source;
     std::vector<Case> cases;
     int rank;
+    bool is_sure;
   };
   std::vector<Guess> guesses;
   for (const Production* production : split.grammar().WithRole(role, split.goal().type)) {
-    const size_t arity = split.grammar().signature(production->RoleSlot(0).signature).size();
+    const size_t arity = split.grammar().signature(production->RoleSlot(0).signature).arity();
     const size_t count = std::clamp<size_t>(split.worker().remaining() / 8000, 2, kMostSources);
     // Two calls in a row are one call with a longer lambda.
     for (const Entry* source :
@@ -191,16 +207,18 @@ void SolveOverSources(
       });
       if (!IsFunction(split, cases, arity, Reach::kEverything)) continue;
       // That equal items get equal results across the examples is unlikely to be chance.
-      const int promise = IsFunction(split, cases, arity, Reach::kParameters) ? 6 : 0;
-      guesses.push_back(
-          {production, source, std::move(cases), production->cost + source->cost - promise});
+      const bool is_sure = IsFunction(split, cases, arity, Reach::kParameters) && source->uses != 0;
+      const int rank = production->cost + source->cost + Strangeness(split, *production, cases) -
+                       (is_sure ? 6 : 0);
+      guesses.push_back({production, source, std::move(cases), rank, is_sure});
     }
   }
   std::ranges::stable_sort(guesses, {}, &Guess::rank);
   for (size_t rank = 0; rank < guesses.size() && !split.worker().exhausted(); ++rank) {
     Guess& guess = guesses[rank];
+    const double share = guess.is_sure && rank == 0 ? 0.8 : ShareOfRank(rank) / kSureShare;
     if (const auto body = SolveBody(split, *guess.production, std::move(guess.cases),
-                                    guess.source->cost, ShareOfRank(rank))) {
+                                    guess.source->cost, share)) {
       split.Offer(Compose(*guess.production, split.grammar(),
                           {*body, split.solver().ToSolution(*guess.source)}));
     }

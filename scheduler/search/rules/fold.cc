@@ -57,7 +57,7 @@ void InvertFoldOver(Split& split, const Production& fold, FoldKind kind, size_t 
   if (start == nullptr) return;
   std::vector<Case> cases = FoldCases(split, kind, slot, *start);
   if (cases.size() < 2) return;
-  const Solution list{Term::Variable(table.variable_count() - 1 - slot), table.VariableCost(slot)};
+  const Solution list{Term::Variable(table.variable_count() - 1 - slot), table.Variable(slot).cost};
   const Solution first = split.solver().ToSolution(*start);
   // The whole list would give the cases away, so the lambda sees it only if other inputs matter.
   const Reach reach = table.variable_count() == 1 ? Reach::kParameters : Reach::kEverything;

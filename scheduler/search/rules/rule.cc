@@ -46,7 +46,7 @@ Solution Compose(const Production& production, const Grammar& grammar,
     const Slot& slot = production.RoleSlot(i);
     const Term& term = arguments[i].term;
     terms[production.places[i]] =
-        slot.is_lambda() ? Term::Lambda(grammar.signature(slot.signature).size(), term) : term;
+        slot.is_lambda() ? Term::Lambda(grammar.signature(slot.signature).arity(), term) : term;
     cost += arguments[i].cost;
   }
   return {Term::Call(production.function, std::move(terms)), cost};
