@@ -40,10 +40,4 @@ Exported Export(const Snapshot& snapshot, ExportFormat format, std::span<const s
   return exported;
 }
 
-std::string ToPython(const Term& program, Type type, std::string_view name, const Scope& scope) {
-  exports::Module module(scope);
-  module.Add(Function::Define(program, type), name);
-  return exports::WritePythonFunctions(module);
-}
-
 }  // namespace levin

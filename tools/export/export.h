@@ -7,10 +7,6 @@
 #include <string_view>
 #include <vector>
 
-#include "interpreter/scope.h"
-#include "interpreter/term.h"
-#include "interpreter/type.h"
-
 namespace levin {
 
 struct Snapshot;
@@ -31,8 +27,5 @@ struct Exported {
 // if a word names nothing.
 Exported Export(const Snapshot& snapshot, ExportFormat format,
                 std::span<const std::string> words = {});
-
-// One closed program as a Python function called after `name`, preceded by all that it calls.
-std::string ToPython(const Term& program, Type type, std::string_view name, const Scope& scope);
 
 }  // namespace levin

@@ -55,7 +55,10 @@ class ProgramFinder {
 void AddProblem(const ProblemView& view, const ProgramFinder& finder, Module& module) {
   const FunctionPtr function = finder.Find(view);
   Routine& routine = module.Add(function, view.problem->name);
-  if (routine.description.empty()) routine.description = Description(view);
+  if (routine.title.empty()) {
+    routine.title = view.problem->name;
+    routine.description = Description(view);
+  }
   module.AddSolution({view.id(), function, view.task().type});
 }
 
@@ -120,11 +123,15 @@ void DescribeEntries(const Snapshot& snapshot, Module& module) {
     const LibraryEntry* entry = snapshot.library().Find(routine.function->id());
     if (entry == nullptr) continue;
     routine.origin = entry->origin;
+    if (entry->origin == LibraryEntry::Origin::kDefined) routine.title.clear();
     if (!routine.description.empty()) continue;
     if (entry->origin == LibraryEntry::Origin::kMined) {
       routine.description = "A pattern that several programs share.";
-    } else if (const auto problem = problems.find(entry->task); problem != problems.end()) {
-      routine.description = Description(*problem->second);
+    } else if (const auto found = problems.find(entry->task); found != problems.end()) {
+      const ProblemView& view = *found->second;
+      routine.description = *view.program() == routine.function->code()
+                                ? Description(view)
+                                : fmt::format("An earlier program for {}.", view.id());
     }
   }
 }
@@ -149,8 +156,19 @@ size_t Module::Place(const FunctionPtr& function, std::string_view name) {
     scope_.Bind(label, function);
   }
   places_.emplace(function->id(), routines_.size());
-  routines_.push_back({function, std::move(label), std::nullopt, "", true});
+  routines_.push_back({function, std::move(label), "", std::nullopt, "", true});
   return routines_.size() - 1;
+}
+
+std::vector<std::string> Module::ClaimNames(NameTable& names) const {
+  std::vector<std::string> claimed(routines_.size());
+  for (size_t i = 0; i < routines_.size(); ++i) {
+    if (!routines_[i].title.empty()) claimed[i] = names.Claim(routines_[i].title);
+  }
+  for (size_t i = 0; i < routines_.size(); ++i) {
+    if (claimed[i].empty()) claimed[i] = names.Claim(routines_[i].name);
+  }
+  return claimed;
 }
 
 Module Select(const Snapshot& snapshot, std::span<const std::string> words,

@@ -9,6 +9,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "interpreter/library.h"
+#include "tools/export/names.h"
 
 namespace levin {
 
@@ -20,6 +21,8 @@ struct Routine {
   FunctionPtr function;
   // Unique in the module, and valid in levin's language.
   std::string name;
+  // The name of the problem that it was learnt for, if any. Unlike `name`, it has no suffix.
+  std::string title;
   std::optional<LibraryEntry::Origin> origin;
   // For a reader. It may be empty, and may be any text that a user wrote.
   std::string description;
@@ -51,6 +54,9 @@ class Module {
   // The place in routines() of a function that was added.
   size_t IndexOf(const Function& function) const { return places_.at(function.id()); }
   const Scope& scope() const { return scope_; }
+
+  // An identifier from `names` for each routine. Solutions have first choice.
+  std::vector<std::string> ClaimNames(NameTable& names) const;
 
  private:
   size_t Place(const FunctionPtr& function, std::string_view name);

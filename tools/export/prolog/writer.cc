@@ -84,8 +84,7 @@ std::string WriteProlog(const Module& module) {
   Prelude prelude(kPrologHelpers, {.separator = "\n\n", .comment = "%", .keyword = ""});
   NameTable names(
       fmt::format("{} {} {}", prolog::kReserved, prolog::AllPatterns(), prelude.AllWords()));
-  std::vector<std::string> predicates;
-  for (const Routine& routine : module.routines()) predicates.push_back(names.Claim(routine.name));
+  const std::vector<std::string> predicates = module.ClaimNames(names);
   const prolog::Context context{module, predicates, names, prelude};
 
   std::string text(prolog::kHeader);

@@ -178,6 +178,7 @@ def _parse_int(s: str) -> int:
 
 
 def _character(code: int) -> str:
-    if 0xD800 <= code <= 0xDFFF:
-        raise ValueError("a surrogate is not a character")
+    """Unlike chr, refuse surrogates."""
+    if not (0 <= code < 0xD800 or 0xE000 <= code <= 0x10FFFF):
+        raise ValueError(f"not a character: {code}")
     return chr(code)

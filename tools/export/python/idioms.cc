@@ -171,6 +171,23 @@ constexpr auto kIdioms = std::to_array<Idiom>({
     {"chr", "_character($0)"},
 });
 
+constexpr auto kLoops = std::to_array<Loop>({
+    {"fold", 1, 2, 1, 0, "reversed($0)"},
+    {"fold-left", 1, 2, 0, 1, "@0"},
+    {"paranat", 2, 1, 1, 0, "range($0)"},
+    {"paralist", 2, 1, 2, 0, "reversed($0)"},
+});
+
+// Whether the arguments appear in order. A comprehension's body is not an argument.
+bool KeepsOrder(std::string_view pattern) {
+  if (pattern.find("$8") != std::string_view::npos) return true;
+  std::string places;
+  for (size_t i = 1; i < pattern.size(); ++i) {
+    if (pattern[i - 1] == '$' || pattern[i - 1] == '@') places += pattern[i];
+  }
+  return std::ranges::is_sorted(places);
+}
+
 }  // namespace
 
 void Facts::Assume(const Term& condition, bool truth, size_t depth) {
@@ -197,6 +214,19 @@ const Idiom* FindIdiom(const Site& site) {
       return &idiom;
   }
   return nullptr;
+}
+
+const Loop* FindLoop(std::string_view builtin) {
+  const auto* loop = std::ranges::find(kLoops, builtin, &Loop::builtin);
+  return loop == kLoops.end() ? nullptr : loop;
+}
+
+bool ReordersArguments(std::string_view builtin) {
+  // A literal that changes places can neither fail nor run for ever.
+  return FindLoop(builtin) != nullptr || std::ranges::any_of(kIdioms, [&](const Idiom& idiom) {
+           return idiom.builtin == builtin && idiom.applies != LiteralFirst &&
+                  !KeepsOrder(idiom.pattern);
+         });
 }
 
 bool HasPlainFunction(const TypedTerm& call) {

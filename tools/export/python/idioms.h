@@ -47,6 +47,24 @@ struct Idiom {
 // shape the code around them.
 const Idiom* FindIdiom(const Site& site);
 
+// A built-in that is a `for` loop. Its function is its first argument.
+struct Loop {
+  std::string_view builtin;
+  // Which arguments are the first total and what is looped over.
+  size_t start;
+  size_t source;
+  // Which of the function's parameters are the total and the item.
+  size_t total;
+  size_t item;
+  std::string_view items;
+};
+
+// Null if the built-in is not one.
+const Loop* FindLoop(std::string_view builtin);
+
+// Whether some translation of the built-in takes its arguments in another order than from the left.
+bool ReordersArguments(std::string_view builtin);
+
 // Whether the first argument of `call` may be spliced into a comprehension or a loop.
 bool HasPlainFunction(const TypedTerm& call);
 

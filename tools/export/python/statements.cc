@@ -15,28 +15,9 @@
 namespace levin::exports::python {
 namespace {
 
-// A built-in that is a `for` loop. Its function is its first argument.
-struct Loop {
-  std::string_view builtin;
-  // Which arguments are the first total and what is looped over.
-  size_t start;
-  size_t source;
-  // Which of the function's parameters are the total and the item.
-  size_t total;
-  size_t item;
-  std::string_view items;
-};
-
-constexpr auto kLoops = std::to_array<Loop>({
-    {"fold", 1, 2, 1, 0, "reversed($0)"},
-    {"fold-left", 1, 2, 0, 1, "@0"},
-    {"paranat", 2, 1, 1, 0, "range($0)"},
-    {"paralist", 2, 1, 2, 0, "reversed($0)"},
-});
-
-const Loop* FindLoop(const TypedTerm& call) {
-  const auto* loop = std::ranges::find(kLoops, BuiltinOf(call.term), &Loop::builtin);
-  if (loop == kLoops.end() || !HasPlainFunction(call)) return nullptr;
+const Loop* LoopFor(const TypedTerm& call) {
+  const Loop* loop = FindLoop(BuiltinOf(call.term));
+  if (loop == nullptr || !HasPlainFunction(call)) return nullptr;
   const Term& function = call.term.children()[0];
   if (loop->builtin == "paranat" && !IsNatural(call.term.children()[loop->source])) return nullptr;
   if (loop->builtin == "paralist" &&
@@ -159,7 +140,7 @@ bool Translator::TryWhileLoop(const TypedTerm& body) {
 
 // Writes a fold as a loop, and gives the variable that holds its result.
 std::optional<Expression> Translator::TryForLoop(const TypedTerm& call) {
-  const Loop* loop = may_write_ ? FindLoop(call) : nullptr;
+  const Loop* loop = may_write_ ? LoopFor(call) : nullptr;
   if (loop == nullptr) return std::nullopt;
   const TypedTerm& function = call.children[0];
   const bool is_lambda = function.term.kind() == Term::Kind::kLambda;
@@ -178,7 +159,7 @@ std::optional<Expression> Translator::TryForLoop(const TypedTerm& call) {
     variables_.insert(variables_.end(), names.begin(), names.end());
     Update(total, function.children[0]);
   } else {
-    Write(total + " = ", fmt::format("{}({})", Translate(function).text, fmt::join(names, ", ")));
+    Write(total + " = ", Splice(function, names, false).text);
   }
   return Expression{total};
 }

@@ -141,27 +141,42 @@ Expression Translator::Say(std::string_view pattern, const TypedTerm& call) {
     return Fill(pattern, TranslateAll(call.children));
 
   std::vector<Expression> parts(10);
-  for (size_t i = 1; i < call.children.size(); ++i) parts[i] = Translate(call.children[i]);
+  // A `map` over a `filter` is one comprehension, if it cannot hang before the filter would fail.
+  const TypedTerm& source = call.children.back();
+  const Term& mapped = call.term.children()[0];
+  const bool fused = BuiltinOf(call.term) == "map" && BuiltinOf(source.term) == "filter" &&
+                     HasPlainFunction(source) && mapped.kind() == Term::Kind::kLambda &&
+                     !context_.ordering.MayNotEnd(mapped);
+  if (fused) pattern = "[$0 for $8 in @1 if $2]";
+  for (size_t i = 1; i < call.children.size(); ++i) {
+    parts[i] = Translate(fused ? source.children[1] : call.children[i]);
+  }
   const Block block(*this, Block::Kind::kExpression);
   const TypedTerm& function = call.children[0];
-  const bool is_lambda = function.term.kind() == Term::Kind::kLambda;
-  const bool keeps_items = pattern.starts_with("[$8");
+  const bool filters = pattern.find(" if ") != std::string_view::npos;
   std::vector<std::string> names;
   for (const Type parameter : function.type.parameters()) {
-    const bool used = !is_lambda || keeps_items || UsesParameter(function.term, names.size());
+    const bool used = filters || function.term.kind() != Term::Kind::kLambda ||
+                      UsesParameter(function.term, names.size());
     names.push_back(used ? Claim(ItemNames(parameter)) : "_");
   }
   parts[8] = {fmt::format("{}", fmt::join(names, ", "))};
-  if (is_lambda) {
-    variables_.insert(variables_.end(), names.begin(), names.end());
-    parts[0] =
-        keeps_items ? Condition(function.children[0], true) : Translate(function.children[0]);
-  } else {
-    parts[0] = FillWith("$0($1)", {Translate(function), parts[8]});
-  }
+  parts[0] = Splice(function, names, filters && !fused);
+  if (fused) parts[2] = Splice(source.children[0], names, true);
   if (pattern.find("$9") != std::string_view::npos)
     parts[9] = {Claim(ItemNames(call.type.element()))};
   return Fill(pattern, parts);
+}
+
+// What a lambda or a variable gives on the variables `names`.
+Expression Translator::Splice(const TypedTerm& function, std::span<const std::string> names,
+                              bool as_condition) {
+  if (function.term.kind() != Term::Kind::kLambda) {
+    return {fmt::format("{}({})", Translate(function).text, fmt::join(names, ", "))};
+  }
+  const Block block(*this, Block::Kind::kExpression);
+  variables_.insert(variables_.end(), names.begin(), names.end());
+  return as_condition ? Condition(function.children[0], true) : Translate(function.children[0]);
 }
 
 Expression Translator::Sequence(const TypedTerm& list) {

@@ -13,6 +13,7 @@
 #include "tools/export/prelude.h"
 #include "tools/export/python/expression.h"
 #include "tools/export/python/idioms.h"
+#include "tools/export/python/ordering.h"
 
 namespace levin::exports::python {
 
@@ -20,6 +21,7 @@ namespace levin::exports::python {
 struct Context {
   const NameTable& names;
   Prelude& prelude;
+  Ordering& ordering;
   // The name of a defined function, as it is written for arguments and a result of that type.
   absl::FunctionRef<std::string(const Function&, Type)> name_of;
 };
@@ -71,6 +73,8 @@ class Translator {
   Expression Negation(const TypedTerm& term);
   Expression Builtin(const TypedTerm& call);
   Expression Say(std::string_view pattern, const TypedTerm& call);
+  Expression Splice(const TypedTerm& function, std::span<const std::string> names,
+                    bool as_condition);
   Expression Sequence(const TypedTerm& list);
   Expression Lambda(const TypedTerm& lambda);
   Expression Apply(const TypedTerm& application);

@@ -69,9 +69,8 @@ bool AnyComparesTuples(const TypedTerm& term) {
 class Writer {
  public:
   explicit Writer(const Module& module) : module_(module), entries_(module.routines().size()) {
-    for (const Routine& routine : module.routines()) {
-      EntryOf(*routine.function).name = names_.Claim(routine.name);
-    }
+    const std::vector<std::string> names = module.ClaimNames(names_);
+    for (size_t i = 0; i < names.size(); ++i) entries_[i].name = names[i];
     for (const Solution& solution : module.solutions()) {
       Entry& entry = EntryOf(*solution.function);
       entry.solves = true;
@@ -134,7 +133,7 @@ class Writer {
   }
 
   void Write(const Function& function, Type type, const std::string& name) {
-    const TypedTerm code = Annotate(function.code(), type);
+    const TypedTerm code = Annotate(ordering_.Secure(function.code()), type);
     const auto name_of = [&](const Function& callee, Type instance) {
       return NameOf(callee, instance);
     };
@@ -144,7 +143,7 @@ class Writer {
         .converts_tuples = EntryOf(function).solves && Holds(type, Type::Kind::kTuple) &&
                            ComparesTuplesWithin(function)};
     Definition definition =
-        Translator::Define(code, function.arity(), heading, {names_, prelude_, name_of});
+        Translator::Define(code, function.arity(), heading, {names_, prelude_, ordering_, name_of});
     recurses_ = recurses_ || definition.recurses;
     definitions_.push_back(std::move(definition.text));
   }
@@ -192,6 +191,7 @@ class Writer {
   std::vector<Entry> entries_;
   NameTable names_{kReserved};
   Prelude prelude_{kPythonHelpers, {.separator = "\n\n\n", .comment = "#", .keyword = "def "}};
+  Ordering ordering_;
   std::vector<std::string> definitions_;
   bool recurses_ = false;
 };
@@ -204,10 +204,6 @@ std::string WritePython(const Module& module) {
   const std::string solutions = writer.Solutions();
   return fmt::format("\"\"\"Functions that levin learnt from examples.\"\"\"\n\n{}\n\n{}",
                      writer.Functions(), solutions);
-}
-
-std::string WritePythonFunctions(const Module& module) {
-  return python::Writer(module).Functions();
 }
 
 }  // namespace levin::exports

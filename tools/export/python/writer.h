@@ -9,7 +9,4 @@ namespace levin::exports {
 // A Python module with every routine as a function, and the dict SOLUTIONS.
 std::string WritePython(const Module& module);
 
-// Only the functions, and the imports and helpers that they need.
-std::string WritePythonFunctions(const Module& module);
-
 }  // namespace levin::exports
