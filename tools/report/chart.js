@@ -11,7 +11,8 @@ const DURATIONS = [
 function formatSeconds(seconds) {
   const units = [[86400, 'd'], [3600, 'h'], [60, 'min'], [1, 's']];
   const [size, unit] = units.find(([size]) => seconds >= size) ?? [0.001, 'ms'];
-  return seconds === 0 ? '0' : `${Number((seconds / size).toFixed(unit === 'ms' ? 0 : 1))} ${unit}`;
+  if (seconds < size) return seconds === 0 ? '0' : '<1 ms';
+  return `${Number((seconds / size).toFixed(unit === 'ms' ? 0 : 1))} ${unit}`;
 }
 
 function multiples(step, limit) {
@@ -26,7 +27,8 @@ function valueTicks(highest) {
 }
 
 function timeAxis(span, width, logarithmic) {
-  const scale = logarithmic ? (time) => Math.log1p(time * 100) : (time) => time;
+  const unit = 0.01;  // Below this, a logarithmic axis is linear.
+  const scale = logarithmic ? (time) => Math.log1p(time / unit) : (time) => time;
   const x = (time) => MARGIN.left + (width - MARGIN.left - MARGIN.right) * scale(time) / scale(span);
   const fits = (from, to) => x(to) - x(from) >= 56;
   if (!logarithmic) {
@@ -70,18 +72,17 @@ function drawSteps(svg, points, field, logarithmic) {
   return {x, y};
 }
 
-// Marks abstractions on the curve and solutions on the axis. Those that would overlap share a mark.
+// Marks promotions on the curve. Those that would overlap share a mark.
 function drawPromotions(svg, promotions, {x, y}, onClick) {
   const marks = new Map();
   for (const promotion of promotions) {
-    const place = `${promotion.origin} ${Math.round(x(promotion.time) / 4)}`;
+    const place = Math.round(x(promotion.time) / 4);
     if (!marks.has(place)) marks.set(place, {...promotion, names: []});
     marks.get(place).names.push(promotion.name);
   }
-  for (const {origin, time, solved, names} of marks.values()) {
-    const d = origin === 'mined' ? `M${x(time)} ${y(solved) - 7}l6 11h-12Z` :
-                                   `M${x(time)} ${y(0)}v-7`;
-    const mark = addShape(svg, 'path', {class: `promotion ${origin}`, d});
+  for (const {time, solved, names} of marks.values()) {
+    const d = `M${x(time)} ${y(solved) - 7}l6 11h-12Z`;
+    const mark = addShape(svg, 'path', {class: 'promotion', d});
     const rest = names.length > 8 ? ` and ${names.length - 8} more` : '';
     addShape(mark, 'title', {}, `${formatSeconds(time)}: ${names.slice(0, 8).join(', ')}${rest}`);
     mark.addEventListener('click', () => onClick(names[0]));

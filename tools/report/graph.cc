@@ -16,10 +16,10 @@
 namespace levin::report {
 namespace {
 
-constexpr size_t kMaxNodes = 48;
-constexpr size_t kMaxCallers = 8;
+constexpr size_t kMaxNodes = 44;
+constexpr size_t kMaxCallers = 6;
 
-// The most used entries, each with a few of its callers; then others while there is room.
+// The most used entries, each with a few of its callers. If nothing is used, any entries.
 std::vector<const LibraryEntry*> ChooseNodes(const Catalogue& catalogue) {
   const Library& library = catalogue.library;
   std::vector<size_t> order(library.entries().size());
@@ -39,13 +39,15 @@ std::vector<const LibraryEntry*> ChooseNodes(const Catalogue& catalogue) {
     callers.resize(std::min(callers.size(), kMaxCallers));
     for (const uint64_t caller : callers) add(library.Find(caller));
   }
-  for (const size_t i : order) add(&library.entries()[i]);
+  if (nodes.empty()) {
+    for (const LibraryEntry& entry : library.entries()) add(&entry);
+  }
   return nodes;
 }
 
 std::string DescribeGraph(const std::vector<const LibraryEntry*>& nodes) {
   std::string dot = R"(digraph library {
-  graph [rankdir=LR, bgcolor=transparent, nodesep=0.1, ranksep=0.4, pack=10, ratio=auto];
+  graph [rankdir=LR, bgcolor=transparent, nodesep=0.1, ranksep=0.4];
   node [shape=box, style="rounded,filled", fontname=Helvetica, fontsize=10, height=0.28];
   edge [arrowsize=0.6];
 )";

@@ -20,7 +20,7 @@ function link(text, onClick) {
 
 // A searchable list that draws only its first items, so that its length does not matter.
 class Listing {
-  static PAGE = 50;
+  static PAGE = 12;
 
   constructor(section, items, render, searchedText) {
     Object.assign(this, {section, items, render, allows: () => true});
@@ -159,7 +159,7 @@ function showCharts() {
     drawSteps(find('#bits-chart'), history, 'bits', toggle.checked);
   };
   // Budgets double, so most of what happens in a long run happens at its very start.
-  toggle.checked = history.length > 2 && history[history.length >> 1].time < history.at(-1).time / 10;
+  toggle.checked = history.length > 2 && history[history.length >> 1].time < history.at(-1).time / 5;
   toggle.addEventListener('change', draw);
   window.addEventListener('resize', draw);
   draw();

@@ -203,10 +203,8 @@ json::array PromotionMarks(std::span<const Event> timeline, const Library& libra
   for (const Event& event : timeline) {
     const LibraryEntry* entry = event.kind == "promoted" ? library.Find(event.id) : nullptr;
     if (entry == nullptr) continue;
-    marks.emplace_back(json::object{{"time", event.time},
-                                    {"solved", event.solved},
-                                    {"name", entry->name()},
-                                    {"origin", ToString(entry->origin)}});
+    marks.emplace_back(
+        json::object{{"time", event.time}, {"solved", event.solved}, {"name", entry->name()}});
   }
   return marks;
 }
