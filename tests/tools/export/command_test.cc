@@ -1,0 +1,136 @@
+// `levin export` on a bank that the real binary has learnt.
+#include <gmock/gmock.h>
+
+#include <memory>
+
+#include "tests/tools/harness/process.h"
+
+namespace levin::test {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+constexpr std::string_view kAwkwardId = R"(it's "a" \N &amp; </script>)";
+
+class ExportCommand : public testing::Test {
+ protected:
+  static void SetUpTestSuite() {
+    bank = std::make_unique<TempBank>();
+    bank->Write("levin.yaml", R"(
+primitives: [map, reverse]
+define:
+  - {name: plus, code: (lambda (a b) (+ a b)), hidden: true}
+  - {name: double, code: (lambda (n) (plus n n)), cost: 1.5}
+  - {name: length, code: '(lambda (xs) (if (null? xs) "\"" (length (cdr xs))))'}
+)");
+    bank->Write("doubles.yaml", R"(
+name: class
+description: "Say \"\"\" \\N \r:- halt(7).\n:- halt(7).\nend \""
+examples: [{input: [1, 20, 300], output: [2, 40, 600]}, {input: [41, 7], output: [82, 14]}]
+)");
+    bank->Write(std::string(kAwkwardId) + ".yaml",
+                "examples: [{input: stressed, output: desserts}, {input: levin, output: nivel}]");
+    bank->Write("fluke.yaml",
+                "{examples: [{input: 500, output: 2000}], tests: [{input: 1, output: 0}]}");
+    bank->Write("hopeless.yaml", "examples: [{input: 1, output: true}]");
+    bank->Write("broken.yaml", "examples: 3");
+    ASSERT_EQ(Levin({"learn", bank->path(), "--sweeps", "6"}).status, 0);
+  }
+  static void TearDownTestSuite() { bank.reset(); }
+
+  static Exit ExportTo(const std::string& format, std::vector<std::string> words = {}) {
+    words.insert(words.begin(), {"export", "--bank", bank->path(), "--to", format});
+    return Levin(words);
+  }
+
+  static inline std::unique_ptr<TempBank> bank;
+};
+
+TEST_F(ExportCommand, PythonKeepsIdsAndDescriptions) {
+  const Exit exported = ExportTo("python");
+  EXPECT_THAT(exported.err, AllOf(HasSubstr("left out 1 overfit problem: fluke"),
+                                  HasSubstr("left out 1 unsolved problem: hopeless"),
+                                  HasSubstr("left out 1 invalid problem: broken")));
+  const Exit run = Process({"python3", "-"}, exported.out + R"(
+import inspect
+print(*SOLUTIONS, class_([4]), list(SOLUTIONS.values())[1]("abc"), sep="\n")
+print(inspect.getdoc(class_).strip())
+)")
+                       .Wait();
+  EXPECT_EQ(run.out, "doubles\n" + std::string(kAwkwardId) +
+                         "\n[8]\ncba\nSay \"\"\" \\N \r:- halt(7).\n:- halt(7).\nend \"\n")
+      << run.err;
+}
+
+TEST_F(ExportCommand, PrologKeepsIdsAndTakesStrings) {
+  TempBank files;
+  const Exit run =
+      Process({"swipl", "-f", "none", "-g", R"(solution(Id, ["abc"], [c, b, a]), write(Id))", "-t",
+               "halt", files.Write("learnt.pl", ExportTo("prolog").out)})
+          .Wait();
+  EXPECT_EQ(run.out, kAwkwardId);
+  EXPECT_EQ(run.err, "");
+}
+
+TEST_F(ExportCommand, DotSaysWhatCallsWhat) {
+  const std::string dot = ExportTo("dot").out;
+  EXPECT_THAT(dot, AllOf(HasSubstr("double -> plus;"), HasSubstr("class -> double;")));
+  const Exit drawn = Process({"dot", "-Tsvg"}, dot).Wait();
+  EXPECT_EQ(drawn.err, "");
+  EXPECT_THAT(drawn.out,
+              HasSubstr(R"(solves it&#39;s &quot;a&quot; \N &amp;amp; &lt;/script&gt;)"));
+}
+
+TEST_F(ExportCommand, YamlCarriesTheLibraryToAnotherBank) {
+  const std::string yaml = ExportTo("yaml").out;
+  EXPECT_THAT(yaml, AllOf(HasSubstr("hidden: true"), HasSubstr("cost: 1.5")));
+  const TempBank other(
+      {{"levin.yaml", "primitives: none\n" + yaml},
+       {"fourfold.yaml", "examples: [{input: [1, 20, 33], output: [4, 80, 132]}]"}});
+  EXPECT_EQ(ProblemIn(Levin({"learn", other.path(), "--sweeps", "6", "--json"}).Json(),
+                      "fourfold")["status"],
+            "solved");
+  EXPECT_EQ(Levin({"eval", "--bank", other.path(), "class", "[5]"}).out, "[10]\n");
+  EXPECT_EQ(Levin({"eval", "--bank", other.path(), "length", "[5]"}).out, "\"\\\"\"\n");
+}
+
+TEST_F(ExportCommand, TakesOnlyWhatIsNamedAndWhatThatCalls) {
+  const Exit exported = ExportTo("python", {"fluke", "hopeless", "fluke"});
+  EXPECT_THAT(exported.out, AllOf(HasSubstr("def plus("), HasSubstr("but fails a test"),
+                                  Not(HasSubstr("class_"))));
+  EXPECT_THAT(exported.err, AllOf(HasSubstr("fluke is overfit"),
+                                  HasSubstr("left out hopeless, which is unsolved")));
+  EXPECT_THAT(ExportTo("python", {"double"}).out, HasSubstr("def double("));
+
+  const Exit unknown = ExportTo("python", {"nothing"});
+  EXPECT_EQ(unknown.status, 2);
+  EXPECT_THAT(unknown.err, HasSubstr("no problem or library function is called 'nothing'"));
+}
+
+TEST(ExportOfASolution, HasItsProblemsNameThoughABuiltinHasItToo) {
+  const TempBank bank({{"take.yaml", "examples: [{input: stressed, output: desserts}]"}});
+  ASSERT_EQ(Levin({"learn", bank.path(), "--sweeps", "4"}).status, 0);
+  EXPECT_THAT(Levin({"export", "--bank", bank.path(), "--to", "python"}).out,
+              HasSubstr("def take("));
+}
+
+TEST(ExportOfAnEmptyBank, LoadsEverywhere) {
+  TempBank bank;
+  const auto exported = [&](const std::string& format) {
+    return Levin({"export", "--bank", bank.path(), "--to", format}).out;
+  };
+  EXPECT_EQ(Process({"python3", "-"}, exported("python") + "print(SOLUTIONS)").Wait().out, "{}\n");
+  EXPECT_EQ(Process({"dot"}, exported("dot")).Wait().status, 0);
+  const Exit prolog = Process({"swipl", "-f", "none", "-g", "\\+ solution(_, _, _)", "-t", "halt",
+                               bank.Write("learnt.pl", exported("prolog"))})
+                          .Wait();
+  EXPECT_EQ(prolog.status, 0);
+  EXPECT_EQ(prolog.err, "");
+  bank.Write("levin.yaml", exported("yaml"));
+  EXPECT_EQ(Levin({"learn", bank.path()}).status, 0);
+}
+
+}  // namespace
+}  // namespace levin::test

@@ -1,0 +1,71 @@
+#include "tests/tools/export/trial.h"
+
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+
+#include "config/json.h"
+#include "interpreter/evaluator.h"
+#include "interpreter/parser.h"
+#include "tests/tools/harness/process.h"
+#include "tools/export/prolog/writer.h"
+#include "tools/export/python/writer.h"
+
+namespace levin::test {
+
+FunctionPtr Trial::Define(const std::string& name, std::string_view code) {
+  FunctionPtr function = Function::Define(Parse(code, scope_, {.self = name}));
+  scope_.Bind(name, function);
+  return function;
+}
+
+void Trial::Add(const std::string& id, const Term& program, Type type) {
+  solutions_.push_back({id, Function::Define(program, type), type});
+}
+
+bool Trial::Call(std::span<const Datum> arguments) {
+  const auto& [id, function, type] = solutions_.back();
+  Evaluator evaluator(function->code(), 1'000'000);
+  const Value result = evaluator.Run(arguments);
+  if (result.gave_up() || (result.failed() && result.failure() == Failure::kOverflow)) return false;
+
+  boost::json::array values;
+  for (const Datum& argument : arguments) {
+    values.push_back(ToJson(argument.value(), type.parameters()[values.size()]));
+  }
+  boost::json::object line{{"id", id}, {"type", ToString(type)}, {"args", values}};
+  if (!result.failed()) line["value"] = ToJson(result, type.result());
+  cases_ += serialize(line) + "\n";
+  return true;
+}
+
+void Trial::Add(std::string_view type, std::string_view program,
+                std::initializer_list<std::string_view> calls) {
+  Add(std::string(program), Parse(program, scope_), ParseType(type));
+  for (const std::string_view call : calls) {
+    const boost::json::array arguments = boost::json::parse(call).as_array();
+    EXPECT_TRUE(Call(ReadArguments(arguments, ParseType(type)).values)) << program << call;
+  }
+}
+
+exports::Module Trial::Module() const {
+  exports::Module module(scope_);
+  for (const exports::Solution& solution : solutions_) {
+    module.Add(solution.function, "program");
+    module.AddSolution(solution);
+  }
+  return module;
+}
+
+testing::AssertionResult Trial::ExportsAgree() const {
+  const exports::Module module = Module();
+  TempBank files;
+  const Exit check = Process({"python3", SourcePath("tests/tools/export/agreement.py"),
+                              files.Write("learnt.py", WritePython(module)),
+                              files.Write("learnt.pl", WriteProlog(module))},
+                             cases_)
+                         .Wait();
+  if (check.status == 0 && !cases_.empty()) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << check.out << check.err;
+}
+
+}  // namespace levin::test
