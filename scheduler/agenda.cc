@@ -160,7 +160,7 @@ void Agenda::Plan() {
 void Agenda::Launch(const Ticket& ticket, uint64_t steps) {
   TaskState& state = tasks_.at(ticket.task);
   const std::shared_ptr<const Standing> standing = learner_.StandingOf(ticket.task);
-  auto job = std::make_shared<Job>(Job{ticket, steps, state.task, {}, learner_.prices()});
+  auto job = std::make_shared<Job>(Job{ticket, steps, state.task, {}, learner_.prices(), memory_});
   for (Pricing& pricing : learner_.Pricings(ticket.task, steps, ticket.pass)) {
     Effort effort;
     effort.steps = static_cast<uint64_t>(static_cast<double>(steps) * pricing.fraction);

@@ -81,4 +81,13 @@ constexpr uint64_t TableBytes(uint64_t steps, uint64_t memory) {
   return std::min(MaxTableBytes(memory), std::max(steps * 4, uint64_t{8} << 20));
 }
 
+// About what a problem takes, with its programs and the copy of them that a promotion works on.
+constexpr uint64_t ProblemBytes(size_t examples) { return (uint64_t{12} << 10) + examples * 512; }
+// What the attempts may hold beside a bank of that size. A large bank lowers how many run at once,
+// which changes no result, but always leaves room for a deep one and a small one.
+constexpr uint64_t RoomBytes(uint64_t memory, uint64_t bank_bytes) {
+  const uint64_t least = AttemptBytes(MaxTableBytes(memory)) + AttemptBytes(TableBytes(0, memory));
+  return SearchBytes(memory) - std::min(bank_bytes, SearchBytes(memory) - least);
+}
+
 }  // namespace levin::budget

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -29,7 +30,7 @@ class Chronicle {
   void ForgetUnless(const std::function<bool(const std::string& id)>& is_present);
 
   uint64_t last_event() const { return last_event_; }
-  bool has_news() const { return !events_.empty(); }
+  size_t new_events() const { return events_.size(); }
   // Hand over what is new since the last call.
   std::vector<Event> TakeEvents();
   std::map<std::string, Announcement> TakeAnnouncements();

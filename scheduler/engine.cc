@@ -24,6 +24,8 @@ using Mode = EngineOptions::Mode;
 constexpr auto kProgressInterval = std::chrono::milliseconds(250);
 constexpr int kRestPerCommit = 20;
 constexpr auto kLongestRest = std::chrono::seconds(2);
+// A daemon with so little news is not busy with a flood of files, and someone may be waiting.
+constexpr size_t kFewEvents = 8;
 
 std::vector<Record> ReadImport(const std::optional<std::filesystem::path>& from) {
   if (!from) return {};
@@ -108,7 +110,7 @@ class Engine::Owner {
   mutable std::mutex reader_mutex_;
   std::unique_ptr<StoreReader> reader_;
   Clock::time_point last_commit_;
-  Clock::duration commit_rest_ = {};
+  Clock::duration commit_took_ = {};
   // Committed, and not yet told to the listener.
   std::optional<std::vector<Event>> untold_;
   std::vector<std::function<void(const Snapshot&)>> awaiting_load_;
@@ -191,7 +193,7 @@ bool Engine::Owner::TakeRequests() {
   lock.unlock();
   for (Request& request : requests) {
     session_->Apply(request.changes);
-    if (request.changes.settings) ConfigurePool();
+    ConfigurePool();
     if (request.loaded) awaiting_load_.push_back(std::move(request.loaded));
   }
   return false;
@@ -199,13 +201,17 @@ bool Engine::Owner::TakeRequests() {
 
 void Engine::Owner::ConfigurePool() {
   const Settings& settings = session_->settings();
-  pool_.Configure(cluster_.OwnThreads(settings.threads), settings.memory);
+  pool_.Configure(cluster_.OwnThreads(settings.threads), settings.memory, session_->bank_bytes());
 }
 
 std::optional<Clock::time_point> Engine::Owner::NextCommit() const {
-  if (session_->has_news()) return last_commit_ + commit_rest_;
+  const auto rest = std::min<Clock::duration>(commit_took_ * kRestPerCommit, kLongestRest);
+  if (session_->has_news()) {
+    const bool awaited = options_.mode == Mode::kServe && session_->new_events() <= kFewEvents;
+    return last_commit_ + (awaited ? commit_took_ : rest);
+  }
   if (!session_->has_progress()) return std::nullopt;
-  return last_commit_ + std::max<Clock::duration>(commit_rest_, kProgressInterval);
+  return last_commit_ + std::max<Clock::duration>(rest, kProgressInterval);
 }
 
 void Engine::Owner::Sleep() {
@@ -232,7 +238,7 @@ void Engine::Owner::Commit() {
   if (!untold_) untold_.emplace();
   std::ranges::move(batch.events, std::back_inserter(*untold_));
   last_commit_ = Clock::now();
-  commit_rest_ = std::min<Clock::duration>((last_commit_ - start) * kRestPerCommit, kLongestRest);
+  commit_took_ = last_commit_ - start;
 }
 
 void Engine::Owner::Notify(const Listener& listener) {

@@ -22,6 +22,11 @@ std::vector<uint32_t> FailedTests(const Term& program, const std::vector<Example
   return failed;
 }
 
+uint64_t BytesOf(const Problem& problem) {
+  return budget::ProblemBytes(problem.tests.size() +
+                              (problem.task ? problem.task->examples.size() : 0));
+}
+
 Status StatusOf(const ProblemView& view) {
   if (!view.problem->task) return Status::kInvalid;
   if (view.program() == nullptr) return Status::kUnsolved;
@@ -39,6 +44,7 @@ void Roster::Add(ProblemPtr problem, TaskKey key) {
   view->standing = empty;
   view->status = StatusOf(*view);
   ++counts_[static_cast<size_t>(view->status)];
+  bytes_ += BytesOf(*view->problem);
   if (view->problem->task) tasks_[key].ids.push_back(view->id());
   problems_.emplace_hint(problems_.end(), view->id(), view);
 }
@@ -46,6 +52,7 @@ void Roster::Add(ProblemPtr problem, TaskKey key) {
 void Roster::Remove(const std::string& id) {
   const std::shared_ptr<const ProblemView> view = problems_.extract(id).mapped();
   --counts_[static_cast<size_t>(view->status)];
+  bytes_ -= BytesOf(*view->problem);
   if (!view->problem->task) return;
   std::vector<std::string>& ids = tasks_.at(view->key).ids;
   std::erase(ids, view->id());

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
@@ -33,6 +34,8 @@ class Roster {
   void Update(TaskKey key, const Spent& spent, bool resting);
 
   size_t count(Status status) const { return counts_[static_cast<size_t>(status)]; }
+  // An estimate of the memory that the problems take, with what is learnt from them.
+  uint64_t bytes() const { return bytes_; }
   // Sets the problems, their counts and the sums of their effort.
   void Fill(Snapshot& snapshot) const;
 
@@ -47,6 +50,7 @@ class Roster {
   std::map<std::string, std::shared_ptr<const ProblemView>> problems_;
   absl::flat_hash_map<TaskKey, Sharers> tasks_;
   std::array<size_t, kStatuses.size()> counts_ = {};
+  uint64_t bytes_ = 0;
 };
 
 }  // namespace levin

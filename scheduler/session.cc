@@ -53,7 +53,7 @@ void Session::Apply(const BankChanges& changes) {
   if (changes.settings) SetSettings(changes.settings);
   ReplaceProblems(changes);
   bank_changed_ = true;
-  if (chronicle_.has_news()) idle_ = false;
+  if (new_events() > 0) idle_ = false;
 }
 
 void Session::SetSettings(std::shared_ptr<const Settings> settings) {
@@ -130,6 +130,19 @@ bool Session::Advance() {
   return more;
 }
 
+std::vector<std::string> Session::Warnings() const {
+  std::vector<std::string> warnings;
+  if (!settings_error_.empty()) {
+    warnings.push_back(settings_error_ + "; the old settings stay in force");
+  }
+  if (bank_missing_) warnings.emplace_back("the bank has vanished; its problems are kept");
+  const uint64_t memory = settings_->memory;
+  if (roster_.bytes() + budget::RoomBytes(memory, roster_.bytes()) > memory) {
+    warnings.emplace_back("the bank is too large for the memory cap to hold; raise `memory`");
+  }
+  return warnings;
+}
+
 Session::Batch Session::TakeBatch() {
   bank_changed_ = false;
   Batch batch;
@@ -156,10 +169,7 @@ Session::Batch Session::TakeBatch() {
   snapshot.bits = learner_.description_bits();
   snapshot.last_event = chronicle_.last_event();
   snapshot.idle = idle_;
-  if (!settings_error_.empty()) {
-    snapshot.warnings.push_back(settings_error_ + "; the old settings stay in force");
-  }
-  if (bank_missing_) snapshot.warnings.emplace_back("the bank has vanished; its problems are kept");
+  snapshot.warnings = Warnings();
   return batch;
 }
 

@@ -29,9 +29,11 @@ class Session {
   void Drain() { agenda_.Drain(); }
 
   const Settings& settings() const { return *settings_; }
+  uint64_t bank_bytes() const { return roster_.bytes(); }
   bool idle() const { return idle_; }
   // Whether there is something to commit that someone may be waiting for, or just effort spent.
-  bool has_news() const { return bank_changed_ || chronicle_.has_news(); }
+  bool has_news() const { return bank_changed_ || new_events() > 0; }
+  size_t new_events() const { return chronicle_.new_events(); }
   bool has_progress() const { return agenda_.has_changed(); }
 
   // What has changed since the last call, and the snapshot to publish once that is committed.
@@ -47,6 +49,7 @@ class Session {
   void ReplaceProblems(const BankChanges& changes);
   void Report(const Changes& changes);
   std::string NameOf(uint64_t entry) const;
+  std::vector<std::string> Warnings() const;
 
   std::shared_ptr<const Settings> settings_;
   Learner learner_;

@@ -33,11 +33,11 @@ auto Fields(OneOf<Task, Vocabulary::Affinity> auto& plain) {
   auto& [a, b, c, d] = plain;
   return std::tie(a, b, c, d);
 }
-auto Fields(OneOf<Assignment, Job, Verdict> auto& plain) {
+auto Fields(OneOf<Assignment, Verdict> auto& plain) {
   auto& [a, b, c, d, e] = plain;
   return std::tie(a, b, c, d, e);
 }
-auto Fields(OneOf<Effort, Outcome, Vocabulary> auto& plain) {
+auto Fields(OneOf<Effort, Job, Outcome, Vocabulary> auto& plain) {
   auto& [a, b, c, d, e, f] = plain;
   return std::tie(a, b, c, d, e, f);
 }

@@ -144,8 +144,9 @@ bool Board::HasRoom(size_t site, const Ticket& ticket, uint64_t bytes) const {
              std::max<size_t>(residence.running, 1) * budget::ShareBytes(residence.table_bytes);
     if (residence.ticket < ticket) may_use_reserve = false;
   }
-  const uint64_t reserve = budget::AttemptBytes(budget::MaxTableBytes(memory_));
-  return bytes + (may_use_reserve ? 0 : reserve) <= budget::SearchBytes(memory_);
+  const uint64_t room = budget::RoomBytes(memory_, site == 0 ? bank_bytes_ : 0);
+  const uint64_t reserve = std::min(budget::AttemptBytes(budget::MaxTableBytes(memory_)), room / 3);
+  return bytes + (may_use_reserve ? 0 : reserve) <= room;
 }
 
 const Board::Stage* Board::FindStage(const Assignment& assignment) const {

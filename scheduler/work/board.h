@@ -23,8 +23,11 @@ class Board {
 
   explicit Board(size_t site_count) : sites_(site_count) {}
 
-  // The cap on each site's process.
-  void SetMemory(uint64_t memory) { memory_ = memory; }
+  // The cap on each site's process, and how much of that the bank takes at site 0.
+  void SetMemory(uint64_t memory, uint64_t bank_bytes = 0) {
+    memory_ = memory;
+    bank_bytes_ = bank_bytes;
+  }
 
   // Requires a ticket that no job on the board has.
   void Add(JobPtr job);
@@ -100,6 +103,7 @@ class Board {
   void ReleaseIfUnused(size_t site, uint64_t attempt);
 
   uint64_t memory_ = 0;
+  uint64_t bank_bytes_ = 0;
   uint64_t attempts_ = 0;
   std::map<Ticket, Entry> jobs_;
   std::vector<Site> sites_;

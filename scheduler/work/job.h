@@ -36,6 +36,8 @@ struct Job {
   // At least one.
   std::vector<Search> searches;
   std::shared_ptr<const PriceList> prices;
+  // The cap on the process that runs it.
+  uint64_t memory = 0;
 };
 
 using JobPtr = std::shared_ptr<const Job>;

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "scheduler/budget.h"
+
 namespace levin {
 namespace {
 
@@ -21,9 +23,9 @@ Pool::Pool(size_t site_count, std::function<void()> wake)
 
 Pool::~Pool() { Stop(); }
 
-void Pool::Configure(size_t threads, uint64_t memory) {
+void Pool::Configure(size_t threads, uint64_t memory, uint64_t bank_bytes) {
   const Lock lock(mutex_);
-  board_.SetMemory(memory);
+  board_.SetMemory(memory, bank_bytes);
   thread_limit_ = threads;
   while (threads_.size() < threads) threads_.emplace_back(&Pool::Work, this, threads_.size());
   changed_.notify_all();
@@ -154,10 +156,8 @@ void Pool::RunAssignment(Lock& lock, const Assignment& assignment) {
   const Checkpoint checkpoint = [&] {
     Lock inner(mutex_);
     while (AwaitResume(inner) && board_.IsWanted(assignment)) {
-      if (assignment.kind == Assignment::Kind::kWholeJob || idle_threads_ > 0 ||
-          !RunUrgentWork(inner, max_wait)) {
-        return true;
-      }
+      const bool yields = assignment.kind != Assignment::Kind::kWholeJob && idle_threads_ == 0;
+      if (!yields || !RunUrgentWork(inner, max_wait)) return true;
     }
     return false;
   };
@@ -177,7 +177,11 @@ void Pool::RunPromotion(Lock& lock) {
   lock.unlock();
   const bool finished = Learner::Run(*promotion, [&] {
     Lock inner(mutex_);
-    return AwaitResume(inner) && promotion_ == promotion;
+    while (AwaitResume(inner) && promotion_ == promotion) {
+      // Where there is another thread, that one sees to a new file.
+      if (thread_limit_ > 1 || !RunUrgentWork(inner, budget::kSplitSteps)) return true;
+    }
+    return false;
   });
   lock.lock();
   if (!finished || promotion_ != promotion) return;

@@ -29,8 +29,8 @@ class Pool {
   Pool(size_t site_count, std::function<void()> wake);
   ~Pool();
 
-  // Sets how many threads work, and the cap on the process. Nothing runs before the first call.
-  void Configure(size_t threads, uint64_t memory);
+  // Sets how many threads work; for the rest see Board. Nothing runs before the first call.
+  void Configure(size_t threads, uint64_t memory, uint64_t bank_bytes);
   void SetPaused(bool paused);
   // Ends all work here for good, and waits for the threads. What they found stays with the jobs.
   void Stop();

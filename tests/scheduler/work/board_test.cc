@@ -168,6 +168,16 @@ TEST(BoardTest, ANewFileFindsRoomBesideDeepAttempts) {
   EXPECT_EQ(urgent->job->ticket.task, 9);
 }
 
+TEST(BoardTest, ALargeBankLeavesRoomForOneDeepAttemptAndASmallOne) {
+  Board board(1);
+  board.SetMemory(kBoardMemory, kBoardMemory);
+  board.Add(MakeJob(1, kDeepSteps, 2));
+  EXPECT_TRUE(board.Take(0));
+  EXPECT_FALSE(board.Take(0));
+  board.Add(MakeJob(2, budget::kFirstSteps, 1));
+  EXPECT_TRUE(board.Take(0));
+}
+
 TEST(BoardTest, AStoppedJobGivesUpWhatItHasFound) {
   Board board(1);
   board.SetMemory(kBoardMemory);

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "absl/strings/str_split.h"
 #include "tests/tools/engine/sample_bank.h"
 #include "tests/tools/harness/daemon.h"
 
@@ -20,21 +21,14 @@ class ClusterTest : public ::testing::Test {
     WriteSampleBank(bank);
   }
 
-  // Open MPI does not free all that it allocates.
+  // Open MPI does not free all that it allocates, and was not built for ThreadSanitizer.
   static std::vector<std::string> Mpirun(int ranks, const std::vector<std::string>& command) {
-    std::vector<std::string> words = {"env",
-                                      "ASAN_OPTIONS=detect_leaks=0",
-                                      "mpirun",
-                                      "--allow-run-as-root",
-                                      "--oversubscribe",
-                                      "--mca",
-                                      "btl",
-                                      "self,vader",
-                                      "--mca",
-                                      "pml",
-                                      "ob1",
-                                      "-n",
-                                      std::to_string(ranks)};
+    std::vector<std::string> words = absl::StrSplit(
+        "env ASAN_OPTIONS=detect_leaks=0 "
+        "TSAN_OPTIONS=ignore_noninstrumented_modules=1:detect_deadlocks=0 "
+        "mpirun --allow-run-as-root --oversubscribe --mca btl self,vader --mca pml ob1 -n",
+        ' ');
+    words.push_back(std::to_string(ranks));
     words.insert(words.end(), command.begin(), command.end());
     return words;
   }
