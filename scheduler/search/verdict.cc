@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 
 #include "interpreter/behaviour.h"
@@ -23,6 +24,16 @@ bool Better(const Verdict& a, const Verdict& b) {
     return std::tuple(is_miss ? verdict.misses.size() : 0, verdict.bits, verdict.misses.size());
   };
   return rank(a) < rank(b);
+}
+
+uint64_t StepsToSettle(const Verdict& verdict, uint64_t steps) {
+  // About the doublings in which enumeration gets through all the shorter programs.
+  const double to_exhaust = 4 + (0.7 * verdict.bits);
+  const double found = std::log2(static_cast<double>(steps));
+  const double doublings = verdict.trusted
+                               ? std::min(to_exhaust, std::max(found + 3, 19.0))
+                               : std::max({found + 4, 20.0, std::min(to_exhaust, 28.0)});
+  return uint64_t{1} << static_cast<int>(std::clamp(doublings, found, std::max(found, 62.0)));
 }
 
 std::optional<std::vector<Datum>> FindDisagreement(const Task& task, const Term& a, const Term& b) {

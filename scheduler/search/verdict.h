@@ -40,6 +40,10 @@ Verdict Judge(const Task& task, const Term& program, const PriceList& prices);
 // that only memorises the exceptions loses. Misses come last, the nearest first.
 bool Better(const Verdict& a, const Verdict& b);
 
+// The budget up to which a better program is worth looking for, once an attempt of `steps` has
+// found an exact one. A rule can find a long program before enumeration reaches a shorter one.
+uint64_t StepsToSettle(const Verdict& verdict, uint64_t steps);
+
 // A small input like the examples' on which two programs give different values, if one is found.
 std::optional<std::vector<Datum>> FindDisagreement(const Task& task, const Term& a, const Term& b);
 
