@@ -339,7 +339,7 @@ void Agenda::ConsiderPromotion() {
   if (!due) return;
   sweep_ended_ = false;
   may_promote_ = false;
-  promotion_ = learner_.PlanPromotion(/*sweep_ended=*/true);
+  promotion_ = learner_.PlanPromotion();
   if (!promotion_) return;
   steps_since_promotion_ = 0;
   promotion_steps_ = cost;

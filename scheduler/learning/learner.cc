@@ -13,8 +13,6 @@
 namespace levin {
 namespace {
 
-// Within a sweep, a promotion waits for news from one task in this many.
-constexpr size_t kPromotionBatch = 8;
 // A trusted program no longer than this is not worth searching for again.
 constexpr double kShortProgramBits = 24;
 
@@ -246,14 +244,13 @@ Changes Learner::Absorb(TaskKey key, std::vector<Candidate> found, uint32_t swee
   return changes;
 }
 
-std::shared_ptr<Promotion> Learner::PlanPromotion(bool sweep_ended) const {
+std::shared_ptr<Promotion> Learner::PlanPromotion() const {
   const State& state = *state_;
   const LearningOptions& options = state.options;
   if (options.frozen || !(options.reuse || options.mining || options.weights)) return nullptr;
-  const size_t batch = sweep_ended ? 0 : state.knowledge.tasks.size() / kPromotionBatch;
   const bool switched =
       options != state.knowledge.learnt_with && !state.knowledge.library.entries().empty();
-  if (std::cmp_less_equal(state.fresh_count, batch) && !switched) return nullptr;
+  if (state.fresh_count == 0 && !switched) return nullptr;
 
   auto promotion =
       std::make_shared<Promotion>(Promotion{options, state.generation, {}, state.knowledge});

@@ -72,9 +72,8 @@ class Learner {
   Changes Absorb(TaskKey key, std::vector<Candidate> found, uint32_t sweep);
 
   // The job that turns new solutions into library entries and weights, or null if there is nothing
-  // to do. Ask after every round. Within a sweep it waits until a fair part of the tasks have news,
-  // which keeps the total work in step with the size of the bank.
-  std::shared_ptr<Promotion> PlanPromotion(bool sweep_ended) const;
+  // to do. Planning it and doing it both take time in step with the size of the bank.
+  std::shared_ptr<Promotion> PlanPromotion() const;
   // Does the job's work, on any thread, without touching the learner. Returns false if stopped, and
   // then the job should be dropped: it will be planned again.
   static bool Run(Promotion& promotion, const Checkpoint& checkpoint);

@@ -35,7 +35,7 @@ TEST(Promotion, ASolutionBecomesCallableAtItsMostGeneralType) {
   EXPECT_EQ(ToString(room.Entry("length-2").function->type()), "[a] -> int");
   EXPECT_EQ(room.Evaluate("(length-2 \"abc\")"), 3);
   EXPECT_TRUE(room.Price("other", "length-2"));
-  EXPECT_EQ(room.learner().PlanPromotion(true), nullptr);
+  EXPECT_EQ(room.learner().PlanPromotion(), nullptr);
 }
 
 TEST(Promotion, FoldsGiveRiseToMap) {
@@ -162,7 +162,7 @@ TEST(Promotion, ProgramsFoundWhileItRunsAreKeptAndRelinked) {
   const Term late = Parse("(lambda (xs) (- 1 (total xs)))", room.learner().scope());
   room.Tell("total", kSum);
 
-  const std::shared_ptr<Promotion> promotion = room.learner().PlanPromotion(true);
+  const std::shared_ptr<Promotion> promotion = room.learner().PlanPromotion();
   room.Pose("early", "[int] -> int", "(lambda (xs) (+ 1 (total xs)))");
   room.Tell("early", early);
   ASSERT_TRUE(Learner::Run(*promotion, [] { return true; }));
@@ -180,7 +180,7 @@ TEST(Promotion, ProgramsFoundWhileItRunsAreKeptAndRelinked) {
 TEST(Promotion, AStoppedJobIsPlannedAgain) {
   Classroom room;
   SolveMaps(room);
-  EXPECT_FALSE(Learner::Run(*room.learner().PlanPromotion(true), [] { return false; }));
+  EXPECT_FALSE(Learner::Run(*room.learner().PlanPromotion(), [] { return false; }));
   EXPECT_THAT(room.Current(), IsEmpty());
   room.Promote();
   EXPECT_THAT(room.Current(), Contains("map-2"));
@@ -211,7 +211,7 @@ TEST(Promotion, AnEditedProblemShowsItsProgramRatherThanACallOfItself) {
 TEST(Promotion, EachKindOfLearningCanBeSwitchedOff) {
   Classroom none({.reuse = false, .mining = false, .weights = false});
   SolveMaps(none);
-  EXPECT_EQ(none.learner().PlanPromotion(true), nullptr);
+  EXPECT_EQ(none.learner().PlanPromotion(), nullptr);
 
   Classroom room({.reuse = false});
   SolveMaps(room);
