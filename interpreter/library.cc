@@ -6,6 +6,7 @@
 #include <boost/graph/reverse_graph.hpp>
 #include <iterator>
 #include <map>
+#include <tuple>
 #include <utility>
 
 #include "fmt/core.h"
@@ -112,6 +113,27 @@ std::string Library::FreeName(std::string_view wanted) const {
     (scope_.Find(numbered(middle)) == nullptr ? free : taken) = middle;
   }
   return numbered(free);
+}
+
+Library Library::Sorted() const {
+  std::vector<const LibraryEntry*> order;
+  order.reserve(entries_.size());
+  for (const LibraryEntry& entry : entries_) order.push_back(&entry);
+  std::ranges::sort(order, {}, [](const LibraryEntry* entry) {
+    return std::tuple(entry->origin != LibraryEntry::Origin::kDefined, entry->sweep,
+                      entry->function->id());
+  });
+  Library sorted;
+  for (const LibraryEntry* entry : order) sorted.AddWithCallees(*this, *entry);
+  return sorted;
+}
+
+void Library::AddWithCallees(const Library& source, const LibraryEntry& entry) {
+  if (Find(entry.function->id()) != nullptr) return;
+  for (const FunctionPtr& callee : Callees(entry.function->code())) {
+    AddWithCallees(source, *source.Find(callee->id()));
+  }
+  Add(entry);
 }
 
 const LibraryEntry* Library::Find(uint64_t id) const {

@@ -24,10 +24,12 @@ struct LibraryEntry {
   // Fingerprint(function), for a learned entry.
   uint64_t behaviour = 0;
   // The Hash(Task) of the task that it is the current solution of, or 0. The task may be gone, so
-  // the entry remembers what kind of task it was, and whether the solution was trusted.
+  // the entry remembers what kind of task it was, and how sure the solution was: whether
+  // it was trusted, and the whole bits of output that it explained beyond its own length.
   uint64_t task = 0;
   uint32_t traits = 0;
   bool trusted = false;
+  int32_t margin = 0;
   // The sweep that found it.
   uint32_t sweep = 0;
   // A retired entry still runs, but no search uses it and nothing current calls it.
@@ -63,16 +65,19 @@ class Library {
   // `wanted` if it means nothing yet, or else the like of "wanted-2".
   std::string FreeName(std::string_view wanted) const;
 
+  // The same entries in order of sweep, callees first, whatever order they were added in.
+  Library Sorted() const;
+
   // By Function::id(), or by any of its names. Null if there is none. Valid until the next Add.
   const LibraryEntry* Find(uint64_t id) const;
   const LibraryEntry* Find(std::string_view name) const;
 
-  // Oldest first, so that every entry comes after those that it calls. Retired ones are included.
+  // Every entry comes after those that it calls. Retired ones are included.
   std::span<const LibraryEntry> entries() const { return entries_; }
   const Scope& scope() const { return scope_; }
 
-  // The entries that call any of `ids`, directly or not, and those of `ids` themselves. Oldest
-  // first, as ids.
+  // The entries that call any of `ids`, directly or not, and those of `ids` themselves. As ids, in
+  // the order of entries().
   std::vector<uint64_t> Dependents(std::span<const uint64_t> ids) const;
   // Likewise for the entries that they call.
   std::vector<uint64_t> Dependencies(std::span<const uint64_t> ids) const;
@@ -82,6 +87,7 @@ class Library {
  private:
   struct CallGraph;
 
+  void AddWithCallees(const Library& source, const LibraryEntry& entry);
   std::vector<uint32_t> PositionsOf(std::span<const uint64_t> ids) const;
   std::vector<uint64_t> IdsAt(const std::vector<uint32_t>& positions) const;
 

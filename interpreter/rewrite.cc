@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "interpreter/builtins.h"
+#include "interpreter/evaluator.h"
 #include "interpreter/function.h"
 
 namespace levin {
@@ -89,6 +90,7 @@ bool CannotFail(const Term& term) {
       return false;
   }
   const Function& function = *term.function();
+  if (function.is_defined() && function.type().is_data()) return EvaluateConstant(term).has_value();
   if (function.is_defined()) {
     if (function.arity() == 0 ? !CannotFail(function.code()) : !IsSafeToCall(function.code()))
       return false;

@@ -6,9 +6,13 @@
 #include <vector>
 
 #include "interpreter/behaviour.h"
+#include "interpreter/builtins.h"
 #include "interpreter/hash.h"
 #include "interpreter/inference.h"
+#include "interpreter/rewrite.h"
 #include "scheduler/learning/catalogue.h"
+#include "scheduler/learning/description.h"
+#include "scheduler/learning/familiar.h"
 #include "scheduler/learning/naming.h"
 #include "scheduler/learning/relinker.h"
 #include "scheduler/mining/mining.h"
@@ -17,8 +21,14 @@ namespace levin {
 namespace {
 
 constexpr size_t kMaxMinedTasks = 256;
-constexpr MiningOptions kMining = {
-    .max_abstractions = 6, .max_arity = 3, .call_bits = kMinedCallBits, .steps = 2'000'000};
+constexpr size_t kMostGeneralisations = 1000;
+// What an abstraction must save to be worth its place in every search.
+constexpr double kLeastSavedBits = 4;
+constexpr MiningOptions kMining = {.max_abstractions = 6,
+                                   .max_arity = 3,
+                                   .call_bits = kMinedCallBits,
+                                   .definition_bits = kLeastSavedBits,
+                                   .steps = 2'000'000};
 
 // Programs on their way through the miner, and where each group came from.
 struct MiningBatch {
@@ -115,6 +125,62 @@ void AddMined(Library& library, const FunctionPtr& function) {
   entry.retired = false;
 }
 
+// The built-ins that the search has, or has something like.
+absl::flat_hash_set<uint64_t> RolesFilled(const Knowledge& knowledge) {
+  absl::flat_hash_set<uint64_t> roles;
+  const auto add = [&](const FunctionPtr& function) {
+    if (const auto like = Resemble(function)) roles.insert(like->builtin->symbol());
+  };
+  for (const auto& [function, bits] : knowledge.background->vocabulary.functions) add(function);
+  for (const LibraryEntry& entry : knowledge.library.entries()) {
+    if (!entry.retired && entry.origin != LibraryEntry::Origin::kDefined) add(entry.function);
+  }
+  return roles;
+}
+
+// `program` without the mined entries that are mere patterns, which would hide what it is.
+Term Unpatterned(const Knowledge& knowledge, const Term& program) {
+  return Inline(program, [&](const Function& callee) {
+    const LibraryEntry& entry = *knowledge.library.Find(callee.id());
+    return entry.origin == LibraryEntry::Origin::kMined && entry.task == 0 &&
+           !Resemble(entry.function);
+  });
+}
+
+// Adds `function` if calling it in `form`, which behaves like the task's best program, pays for it.
+bool TryFamiliar(Knowledge& knowledge, KnownTask& known, const Term& form,
+                 const FunctionPtr& function) {
+  Vocabulary vocabulary = PricedEntries(knowledge);
+  vocabulary.functions.insert(vocabulary.functions.begin(), {function, MinedCallBits(function)});
+  const PriceList prices(vocabulary);
+  const TaskPrograms group{known.task->type, {form}};
+  const Term program = RewriteWith({{function}}, {{group}}, prices).front().programs.front();
+  const Candidate best = *known.standing->best();
+  const double bits = prices.Bits(program);
+  if (Spelt(program) != program || bits >= prices.Bits(best.program) ||
+      bits + DefinitionBits(function, prices) >=
+          prices.Bits(Unpatterned(knowledge, best.program))) {
+    return false;
+  }
+  AddMined(knowledge.library, function);
+  Reprice(knowledge);
+  std::vector<Candidate> programs = known.standing->programs;
+  Candidate rewritten = Rejudge(knowledge, known, best, program);
+  if (FitsAsWell(rewritten.verdict, best.verdict)) programs.front() = std::move(rewritten);
+  SetPrograms(known, std::move(programs));
+  return true;
+}
+
+// The best program, and its mirror image if the search could have written that.
+std::vector<Term> FormsOf(const Knowledge& knowledge, const KnownTask& known) {
+  const Term program = Unpatterned(knowledge, known.standing->best()->program);
+  const bool can_negate =
+      std::ranges::count(knowledge.background->vocabulary.functions, FindBuiltin("not"),
+                         &Vocabulary::PricedFunction::function) != 0;
+  if (!can_negate || Mirrored(program) == program) return {program};
+  return {program, Mirrored(program)};
+}
+
 }  // namespace
 
 void UseAbstractions(Knowledge& knowledge) {
@@ -125,6 +191,32 @@ void UseAbstractions(Knowledge& knowledge) {
     }
   }
   RewriteTasks(knowledge, functions, [](TaskKey, const KnownTask& known) { return known.fresh; });
+}
+
+bool RecogniseFamiliar(Knowledge& knowledge, std::span<const TaskKey> recent,
+                       const Checkpoint& checkpoint) {
+  // A background that has most of the built-ins leaves little to recognise.
+  if (2 * knowledge.background->vocabulary.functions.size() > Builtins().size()) return true;
+  absl::flat_hash_set<uint64_t> roles = RolesFilled(knowledge);
+  absl::flat_hash_set<uint64_t> tried;
+  std::vector<FunctionPtr> added;
+  for (const TaskKey key : recent) {
+    KnownTask& known = knowledge.tasks.at(key);
+    if (!HasPrograms(known) || tried.size() > kMostGeneralisations) continue;
+    if (!checkpoint()) return false;
+    for (const Term& form : FormsOf(knowledge, known)) {
+      for (const FunctionPtr& function : Generalisations(form)) {
+        const auto like = tried.insert(function->id()).second ? Resemble(function) : std::nullopt;
+        if (like && !roles.contains(like->builtin->symbol()) &&
+            TryFamiliar(knowledge, known, form, function)) {
+          roles.insert(like->builtin->symbol());
+          added.push_back(function);
+        }
+      }
+    }
+  }
+  RewriteTasks(knowledge, added, [](TaskKey, const KnownTask&) { return true; });
+  return true;
 }
 
 bool MineLibrary(Knowledge& knowledge, std::span<const TaskKey> recent,

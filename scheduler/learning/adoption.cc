@@ -36,6 +36,18 @@ bool CanStandIn(const Knowledge& knowledge, const KnownTask& known, const Functi
          !FindDisagreement(*known.task, best.program, call);
 }
 
+// Makes the task the owner of its entry, unless another is.
+void Claim(Library& library, TaskKey key, const KnownTask& known) {
+  LibraryEntry& entry = library.Edit(library.Find(known.entry)->function->id());
+  const bool is_ours =
+      entry.task == 0 || entry.task == key || (known.fresh && entry.name() == known.name);
+  if (!is_ours || entry.origin == LibraryEntry::Origin::kDefined) return;
+  entry.task = key;
+  if (known.task != nullptr) entry.traits = known.traits;
+  entry.trusted = known.standing->trusted();
+  entry.margin = static_cast<int32_t>(known.standing->best()->verdict.margin);
+}
+
 // One wave of adoptions.
 class Adopter {
  public:
@@ -103,17 +115,8 @@ class Adopter {
         relinker_.Forward(own->function->id(), function);
       }
     }
-    Claim(key, known);
+    Claim(library_, key, known);
     NameDelegate(known);
-  }
-
-  void Claim(TaskKey key, const KnownTask& known) {
-    LibraryEntry& entry = library_.Edit(library_.Find(known.entry)->function->id());
-    const bool is_ours = entry.task == 0 || entry.task == key || entry.name() == known.name;
-    if (!is_ours || entry.origin == LibraryEntry::Origin::kDefined) return;
-    entry.task = key;
-    entry.traits = known.traits;
-    entry.trusted = known.standing->trusted();
   }
 
   // A mined function that solves a problem with its arguments in another order is named after it.
@@ -138,6 +141,7 @@ class Adopter {
     for (auto& [key, known] : knowledge_.tasks) {
       if (known.task != nullptr) RedirectPrograms(key, known, successors);
     }
+    DissolveSuperseded(knowledge_);
   }
 
   void RedirectPrograms(TaskKey key, KnownTask& known,
@@ -179,6 +183,19 @@ bool CanReplace(const Knowledge& knowledge, const LibraryEntry& twin, const Libr
 }
 
 }  // namespace
+
+void DissolveSuperseded(Knowledge& knowledge) {
+  // An entry that several tasks share outlives the one that it came from.
+  for (const auto& [key, known] : knowledge.tasks) {
+    const LibraryEntry* entry = knowledge.library.Find(known.entry);
+    if (entry != nullptr && known.standing->best() != nullptr) Claim(knowledge.library, key, known);
+  }
+  Relinker relinker;
+  for (const LibraryEntry& entry : knowledge.library.entries()) {
+    if (IsSuperseded(entry)) relinker.Dissolve(entry.function->id());
+  }
+  std::move(relinker).Apply(knowledge);
+}
 
 void AdoptSolutions(Knowledge& knowledge, LearningOptions options) {
   for (int wave = 0; wave < kMaxWaves; ++wave) {

@@ -9,6 +9,9 @@ namespace levin {
 // examples still hold.
 void AdoptSolutions(Knowledge& knowledge, LearningOptions options);
 
+// Gives each caller of a solution that no task has any more its own copy of the code.
+void DissolveSuperseded(Knowledge& knowledge);
+
 // Makes one entry of those that behave alike, where at least one of them is not in `before`.
 void MergeAlike(Knowledge& knowledge, const Library& before);
 

@@ -10,9 +10,8 @@ namespace levin {
 namespace {
 
 bool CallsOnlyEntries(const Term& program, const Library& library) {
-  return std::ranges::all_of(Callees(program), [&](const FunctionPtr& callee) {
-    return library.Find(callee->id()) != nullptr;
-  });
+  return std::ranges::all_of(
+      Callees(program), [&](const FunctionPtr& callee) { return IsCallable(library, *callee); });
 }
 
 // Calls what now bears each departed callee's name if the program still fits, and otherwise writes

@@ -1,6 +1,7 @@
 #include "scheduler/learning/catalogue.h"
 
 #include "interpreter/rewrite.h"
+#include "scheduler/learning/description.h"
 #include "scheduler/learning/knowledge.h"
 
 namespace levin {
@@ -30,7 +31,7 @@ std::vector<Catalogue::Usage> MeasureUsage(const Knowledge& knowledge) {
     if (knowledge.tasks.contains(entry.task) || (entry.retired && entry.task == 0)) continue;
     count_calls(entry.function->code(), std::nullopt);
     if (entry.origin == LibraryEntry::Origin::kMined && entry.task == 0) {
-      usage[i].saved_bits -= prices.Bits(entry.function->code());
+      usage[i].saved_bits -= DefinitionBits(entry.function, prices);
     }
   }
   return usage;

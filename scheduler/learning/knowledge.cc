@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "interpreter/rewrite.h"
+#include "scheduler/learning/description.h"
 
 namespace levin {
 namespace {
@@ -22,14 +23,17 @@ bool SameCandidate(const Candidate& a, const Candidate& b) {
 
 }  // namespace
 
-void Reprice(Knowledge& knowledge) {
+Vocabulary PricedEntries(const Knowledge& knowledge) {
   Vocabulary vocabulary = knowledge.background->vocabulary;
   for (const LibraryEntry& entry : knowledge.library.entries()) {
     if (entry.origin == LibraryEntry::Origin::kDefined) continue;
-    const bool mined = entry.origin == LibraryEntry::Origin::kMined;
-    vocabulary.functions.push_back({entry.function, mined ? kMinedCallBits : kSolutionCallBits});
+    vocabulary.functions.push_back({entry.function, CallBits(entry)});
   }
-  knowledge.prices = std::make_shared<const PriceList>(vocabulary);
+  return vocabulary;
+}
+
+void Reprice(Knowledge& knowledge) {
+  knowledge.prices = std::make_shared<const PriceList>(PricedEntries(knowledge));
 }
 
 bool SetPrograms(KnownTask& known, std::vector<Candidate> programs) {
@@ -80,8 +84,17 @@ Term Redirect(const Term& term, absl::FunctionRef<FunctionPtr(const FunctionPtr&
   });
 }
 
+bool IsCallable(const Library& library, const Function& function) {
+  const LibraryEntry* entry = library.Find(function.id());
+  return entry != nullptr && !IsSuperseded(*entry);
+}
+
 Term InlineStrangers(const Term& term, const Library& library) {
-  return Inline(term, [&](const Function& callee) { return library.Find(callee.id()) == nullptr; });
+  return Inline(term, [&](const Function& callee) { return !IsCallable(library, callee); });
+}
+
+bool IsSuperseded(const LibraryEntry& entry) {
+  return entry.origin == LibraryEntry::Origin::kSolution && entry.task == 0;
 }
 
 const LibraryEntry* OwnEntry(const Knowledge& knowledge, TaskKey key) {

@@ -50,10 +50,8 @@ struct Knowledge {
   std::vector<uint64_t> imports;
 };
 
-// What a call of an entry adds to a description. These do not follow the fitted weights, so that
-// programs found hours apart can be compared, and a rewrite is never undone by the next.
-inline constexpr double kMinedCallBits = 6;
-inline constexpr double kSolutionCallBits = 8;
+// The background with every learned entry, at the prices in description.h.
+Vocabulary PricedEntries(const Knowledge& knowledge);
 
 // Brings `prices` up to date with the background and the library.
 void Reprice(Knowledge& knowledge);
@@ -71,8 +69,15 @@ bool FitsAsWell(const Verdict& a, const Verdict& b);
 // Calls choose(callee) in place of each defined callee, unless that is null or has another arity.
 Term Redirect(const Term& term, absl::FunctionRef<FunctionPtr(const FunctionPtr&)> choose);
 
-// Writes out each callee that `library` lacks.
+// Whether a program may call `function`. A superseded solution must be written out instead, or its
+// callers would get its code for the price of a name, and nothing would pay for the rest.
+bool IsCallable(const Library& library, const Function& function);
+
+// Writes out each callee that is not callable.
 Term InlineStrangers(const Term& term, const Library& library);
+
+// Whether `entry` was a task's solution until a different one took its place.
+bool IsSuperseded(const LibraryEntry& entry);
 
 // The entry that was made from the task's own program, or null.
 const LibraryEntry* OwnEntry(const Knowledge& knowledge, TaskKey key);

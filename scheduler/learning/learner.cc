@@ -7,6 +7,7 @@
 
 #include "interpreter/inference.h"
 #include "scheduler/learning/arrivals.h"
+#include "scheduler/learning/description.h"
 #include "scheduler/learning/knowledge.h"
 #include "scheduler/learning/promotion.h"
 
@@ -71,7 +72,7 @@ class Learner::State {
     catalogue = nullptr;
   }
 
-  // Puts `next` in the place of the knowledge. It has the same tasks.
+  // Puts `next` in the place of the knowledge. It has no new tasks.
   Changes Replace(Knowledge next) {
     Changes changes;
     changes.promoted = MinedOnlyIn(next.library, knowledge.library);
@@ -90,6 +91,7 @@ class Learner::State {
     NoteDepartures(knowledge.library, next.library, former_names);
     if (!saved_library) saved_library = std::move(knowledge.library);
     knowledge = std::move(next);
+    knowledge.library = knowledge.library.Sorted();
     ++generation;
     pricer.reset();
     catalogue = nullptr;
@@ -129,7 +131,7 @@ class Learner::State {
     for (const auto& [key, known] : knowledge.tasks) Count(known, 1);
     for (const LibraryEntry& entry : knowledge.library.entries()) {
       if (IsCurrentMined(&entry) && !knowledge.tasks.contains(entry.task)) {
-        bits += knowledge.prices->Bits(entry.function->code());
+        bits += DefinitionBits(entry.function, *knowledge.prices);
       }
     }
   }
@@ -185,10 +187,11 @@ TaskKey Learner::AddTask(std::shared_ptr<const Task> task, std::string name) {
 
 Changes Learner::RemoveTask(TaskKey key) {
   if (!state_->knowledge.tasks.contains(key)) return {};
-  state_->EditTask(key, [](KnownTask& known) { known = {}; });
-  state_->knowledge.tasks.erase(key);
-  Changes changes;
-  changes.tasks = {key};
+  Knowledge next = state_->knowledge;
+  Forget(next, key);
+  Changes changes = state_->Replace(std::move(next));
+  changes.tasks.push_back(key);
+  state_->unsaved_tasks.insert(key);
   return changes;
 }
 

@@ -51,7 +51,7 @@ class Learner {
 
   // Adding a task again changes nothing. `name` only labels its solution.
   TaskKey AddTask(std::shared_ptr<const Task> task, std::string name);
-  // Forgets a task's programs. Its solution stays in the library while anything calls it.
+  // Forgets a task's programs. Its solution is retired, and its callers get the code.
   Changes RemoveTask(TaskKey key);
   // Every task that was added or restored, and not removed.
   std::vector<TaskKey> Tasks() const;

@@ -28,11 +28,6 @@ void SettleRetirement(Knowledge& knowledge, bool reuse) {
     const Candidate* best = known.standing->best();
     if (best == nullptr) continue;
     for (const FunctionPtr& callee : Callees(best->program)) wanted.push_back(callee->id());
-    // An entry that several tasks share outlives the one that it came from.
-    const LibraryEntry* entry = library.Find(known.entry);
-    if (entry != nullptr && entry->task == 0 && entry->origin != Origin::kDefined) {
-      library.Edit(entry->function->id()).task = key;
-    }
   }
   for (const LibraryEntry& entry : library.entries()) {
     if (entry.retired ? entry.task != 0 && reuse
@@ -91,6 +86,8 @@ bool Promote(Knowledge& knowledge, LearningOptions options, const Checkpoint& ch
   AdoptSolutions(knowledge, options);
   MergeAlike(knowledge, before);
   if (options.mining) {
+    if (!RecogniseFamiliar(knowledge, recent, checkpoint)) return false;
+    AdoptSolutions(knowledge, options);
     if (!checkpoint() || !MineLibrary(knowledge, recent, checkpoint)) return false;
     AdoptSolutions(knowledge, options);
     MergeAlike(knowledge, before);
@@ -138,9 +135,18 @@ bool Rebase(Knowledge& knowledge, std::shared_ptr<const Background> background) 
       knowledge.library.Edit(own->function->id()).task = 0;
     }
   }
+  DissolveSuperseded(knowledge);
   SettleRetirement(knowledge, false);
   ++knowledge.version;
   return true;
+}
+
+void Forget(Knowledge& knowledge, TaskKey key) {
+  if (const LibraryEntry* own = OwnEntry(knowledge, key))
+    knowledge.library.Edit(own->function->id()).task = 0;
+  knowledge.tasks.erase(key);
+  DissolveSuperseded(knowledge);
+  SettleRetirement(knowledge, false);
 }
 
 bool ImportLibrary(Knowledge& knowledge, const Library& other) {

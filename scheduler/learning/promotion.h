@@ -15,6 +15,9 @@ bool Promote(Knowledge& knowledge, LearningOptions options, const Checkpoint& ch
 // Moves the library and the programs to another background. Returns whether it differs.
 bool Rebase(Knowledge& knowledge, std::shared_ptr<const Background> background);
 
+// Drops a task, and retires its solution.
+void Forget(Knowledge& knowledge, TaskKey key);
+
 // Adds the entries of another bank's library, unless that was done before. Returns whether it did.
 bool ImportLibrary(Knowledge& knowledge, const Library& other);
 

@@ -92,6 +92,7 @@ json::value WriteEntry(const LibraryEntry& entry, uint32_t depth, const Scope& s
           {"task", entry.task},
           {"traits", entry.traits},
           {"trusted", entry.trusted},
+          {"margin", entry.margin},
           {"sweep", entry.sweep},
           {"retired", entry.retired}};
 }
@@ -106,6 +107,7 @@ LibraryEntry ReadEntry(const json::value& value, const Scope& scope) {
   ReadField(value, "task", entry.task);
   ReadField(value, "traits", entry.traits);
   ReadField(value, "trusted", entry.trusted);
+  ReadField(value, "margin", entry.margin);
   ReadField(value, "sweep", entry.sweep);
   ReadField(value, "retired", entry.retired);
   return entry;
@@ -123,7 +125,7 @@ Library ReadLibrary(std::span<const Record> records) {
   Library library;
   for (const auto& [depth, key, index] : order)
     library.Add(ReadEntry(values[index], library.scope()));
-  return library;
+  return library.Sorted();
 }
 
 void ReadSummary(const json::value& value, Knowledge& knowledge) {

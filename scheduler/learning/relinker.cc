@@ -25,6 +25,7 @@ void FoldInto(LibraryEntry& kept, const LibraryEntry& gone) {
     kept.task = gone.task;
     kept.traits = gone.traits;
     kept.trusted = gone.trusted;
+    kept.margin = gone.margin;
   }
 }
 

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "fmt/core.h"
+#include "interpreter/builtins.h"
 #include "interpreter/parser.h"
 #include "tests/scheduler/learning/classroom.h"
 
@@ -122,7 +123,7 @@ TEST(Promotion, ANameKeepsItsMeaningAndCallersMoveOnlyIfTheirExamplesHold) {
   EXPECT_EQ(room.Evaluate("(square 2000)"), 0) << room.Describe();
   EXPECT_EQ(room.Evaluate("(square-2 2000)"), 4'000'000);
   EXPECT_THAT(room.Program("plus-one"), HasSubstr("(square-2 "));
-  EXPECT_THAT(room.Program("leans"), HasSubstr("(square "));
+  EXPECT_THAT(room.Program("leans"), HasSubstr("1000"));
   for (const char* name : {"fourth", "plus-one", "leans"}) {
     EXPECT_TRUE(room.learner().StandingOf(room.Key(name))->exact()) << name;
   }
@@ -186,15 +187,30 @@ TEST(Promotion, AStoppedJobIsPlannedAgain) {
   EXPECT_THAT(room.Current(), Contains("map-2"));
 }
 
-TEST(Promotion, TheLibraryOutlivesItsTasks) {
-  Classroom room;
-  SolveMaps(room);
+TEST(Promotion, AForgottenSolutionIsRetiredAndItsCallersStaySolved) {
+  Classroom room(kReuseOnly);
+  const TaskKey key = room.Solve("total", "[int] -> int", kSum);
   room.Promote();
-  const std::vector<std::string> names = room.Current();
-  for (const TaskKey key : room.learner().Tasks()) room.learner().RemoveTask(key);
-  room.Solve("same", "int -> int", "(lambda (x) x)");
+  room.Solve("more", "[int] -> int", "(lambda (xs) (+ 1 (total xs)))");
   room.Promote();
-  EXPECT_THAT(room.Current(), ::testing::IsSupersetOf(names));
+  room.learner().RemoveTask(key);
+  EXPECT_THAT(room.Current(), ElementsAre("more"));
+  EXPECT_THAT(room.Program("more"), HasSubstr("(fold "));
+  EXPECT_EQ(room.Evaluate("(+ (more (list 3 4)) (total (list 1)))"), 9);
+}
+
+TEST(Promotion, OneFoldIsEnoughToRecogniseFilter) {
+  for (const char* choice : {"(cons x r) r", "r (cons x r)"}) {
+    Background background = SmallBackground();
+    background.vocabulary.functions.push_back({FindBuiltin("not"), 5});
+    Classroom room({}, background);
+    room.Solve("some", "int -> [int] -> [int]",
+               fmt::format("(lambda (n xs) (fold (lambda (x r) (if (< x n) {})) nil xs))", choice));
+    room.Promote();
+    EXPECT_EQ(ToString(room.Entry("filter-2").function->type()), "(a -> bool) -> [a] -> [a]");
+    EXPECT_THAT(room.Program("some"), HasSubstr("(filter-2 "));
+    EXPECT_TRUE(room.learner().StandingOf(room.Key("some"))->exact());
+  }
 }
 
 TEST(Promotion, AnEditedProblemShowsItsProgramRatherThanACallOfItself) {

@@ -1,0 +1,21 @@
+// What library entries add to the description of a bank. These prices do not follow the fitted
+// weights, so that programs found hours apart can be compared, and no rewrite is undone by the
+// next.
+#pragma once
+
+#include "interpreter/library.h"
+#include "interpreter/vocabulary.h"
+
+namespace levin {
+
+// A call of a mined function, unless it is familiar.
+inline constexpr double kMinedCallBits = 7;
+
+// A call of a learned entry.
+double CallBits(const LibraryEntry& entry);
+double MinedCallBits(const FunctionPtr& function);
+
+// The definition of a mined function.
+double DefinitionBits(const FunctionPtr& function, const PriceList& prices);
+
+}  // namespace levin
