@@ -39,7 +39,7 @@ uint64_t NextPassSteps(uint64_t steps, const TaskProgress& progress, const Stand
 bool IsOpen(const TaskProgress& progress, const Standing& standing, std::optional<int> sweeps) {
   const uint32_t level = progress.spent.level;
   if (level >= std::min<uint32_t>(budget::kLevels, sweeps.value_or(budget::kLevels))) return false;
-  return !standing.trusted() && (!standing.exact() || level < progress.rest_level);
+  return !standing.exact() || level < progress.rest_level;
 }
 
 Agenda::Agenda(Learner& learner, Pool& pool, Options options,
@@ -88,7 +88,7 @@ void Agenda::Attach(TaskKey key, std::shared_ptr<const Task> task, const std::st
   const TaskProgress before = progress;
   progress.id = id;
   std::erase_if(progress.focus, [&](uint32_t index) { return index >= task->examples.size(); });
-  if (options_.alone) progress.rest_level = budget::kLevels;
+  if (options_.alone && !learner_.StandingOf(key)->trusted()) progress.rest_level = budget::kLevels;
   if (progress.version != version_ && learner_.DeservesPass(key, progress.version)) {
     progress.pass_steps = budget::kFirstPassSteps;
   }
@@ -161,6 +161,7 @@ void Agenda::Launch(const Ticket& ticket, uint64_t steps) {
   TaskState& state = tasks_.at(ticket.task);
   const std::shared_ptr<const Standing> standing = learner_.StandingOf(ticket.task);
   auto job = std::make_shared<Job>(Job{ticket, steps, state.task, {}, learner_.prices(), memory_});
+  job->ends_when_trusted = !standing->trusted();
   for (Pricing& pricing : learner_.Pricings(ticket.task, steps, ticket.pass)) {
     Effort effort;
     effort.steps = static_cast<uint64_t>(static_cast<double>(steps) * pricing.fraction);
@@ -238,7 +239,7 @@ void Agenda::Apply(const Ticket& ticket, Outcome outcome) {
   const bool refocused = AddFocus(progress.focus, outcome.counterexamples);
   const Changes changes = learner_.Absorb(key, std::move(outcome.found), sweeps_ + 1);
   const bool improved = !changes.improved.empty();
-  if (improved && !options_.alone) progress.rest_level = budget::RestLevel(flight.steps);
+  if (improved) progress.rest_level = RestLevel(*learner_.StandingOf(key)->best(), flight.steps);
   if (!changes.tasks.empty()) may_promote_ = true;
   if (!outcome.stopped) {
     RecordSearch(key, ticket.pass, flight);
@@ -249,6 +250,11 @@ void Agenda::Apply(const Ticket& ticket, Outcome outcome) {
   Spread(changes);
   if (improved) ForgetRefuted(key);
   if (!outcome.stopped && ticket.pass == Pass::kDeep) CountSweeps(progress.spent.level);
+}
+
+uint32_t Agenda::RestLevel(const Candidate& best, uint64_t steps) const {
+  if (options_.alone && !best.verdict.trusted) return budget::kLevels;
+  return budget::LevelOf(StepsToSettle(best.verdict, steps)) + 1;
 }
 
 void Agenda::RecordSearch(TaskKey key, Pass pass, const Flight& flight) {

@@ -104,6 +104,8 @@ class Agenda {
   // False if the next in line is not done.
   bool ApplyNext();
   void Apply(const Ticket& ticket, Outcome outcome);
+  // For a task whose best program was found by a job of `steps`.
+  uint32_t RestLevel(const Candidate& best, uint64_t steps) const;
   void RecordSearch(TaskKey key, Pass pass, const Flight& flight);
   void OnNewLibrary();
   void CountSweeps(uint32_t level_reached);

@@ -20,12 +20,6 @@ constexpr uint32_t LevelOf(uint64_t steps) { return std::bit_width((steps - 1) /
 
 constexpr uint64_t SaturatingAdd(uint64_t a, uint64_t b) { return a + std::min(b, ~a); }
 
-// The level at which a task rests, given the budget that found its exact but untrusted program:
-// four more doublings, and never just a trifling amount.
-constexpr uint32_t RestLevel(uint64_t steps) {
-  return std::max(LevelOf(steps) + 4, LevelOf(uint64_t{1} << 20)) + 1;
-}
-
 // After the library changes, a task gets passes that start cheap and grow, up to a part of its last
 // deep budget. Another change starts them over.
 inline constexpr uint64_t kFirstPassSteps = uint64_t{1} << 20;

@@ -21,7 +21,7 @@ struct Spent {
 // Where the search on one task stands.
 struct TaskProgress {
   Spent spent;
-  // The level at which it rests if its best program is exact but not trusted.
+  // The level at which it rests if its best program is exact.
   uint32_t rest_level = 0;
   // The version of the library that it was last searched with.
   uint64_t version = 0;

@@ -194,7 +194,7 @@ void Board::Record(Entry& entry, Position position, Outcome outcome) {
   Stage& stage = entry.stages[position.first];
   stage.running.erase(position.second);
   if (position.second == 0) stage.share_count = outcome.share_count;
-  if (outcome.settles()) entry.last = position;
+  if (outcome.Settles(*entry.job)) entry.last = position;
   entry.early.emplace(position, std::move(outcome));
   while (!entry.done()) {
     auto part = entry.early.extract(entry.next);

@@ -14,7 +14,7 @@ namespace levin {
 
 // Splits jobs into assignments, hands those out on demand within each process's memory, and puts
 // their outcomes together. Who runs what, and when, has no effect on a job's outcome: that is its
-// parts' outcomes in order, up to the first with a trusted program.
+// parts' outcomes in order, up to the first that settles it.
 //
 // A site is a process, and site 0 is this one. The board runs nothing and is not thread-safe.
 class Board {

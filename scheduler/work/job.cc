@@ -7,8 +7,9 @@
 
 namespace levin {
 
-bool Outcome::settles() const {
-  return std::ranges::any_of(found, [](const Candidate& one) { return one.verdict.trusted; });
+bool Outcome::Settles(const Job& job) const {
+  return job.ends_when_trusted &&
+         std::ranges::any_of(found, [](const Candidate& one) { return one.verdict.trusted; });
 }
 
 void Outcome::Append(Outcome later) {

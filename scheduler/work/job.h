@@ -23,7 +23,7 @@ struct Ticket {
   friend auto operator<=>(const Ticket&, const Ticket&) = default;
 };
 
-// One budget spent on one task: an attempt for each pricing, until one gives a trusted program.
+// One budget spent on one task: an attempt for each pricing.
 struct Job {
   struct Search {
     std::shared_ptr<const Vocabulary> vocabulary;
@@ -38,6 +38,8 @@ struct Job {
   std::shared_ptr<const PriceList> prices;
   // The cap on the process that runs it.
   uint64_t memory = 0;
+  // Whether any trusted program will do. Once the task has one, the search is for a better one.
+  bool ends_when_trusted = true;
 };
 
 using JobPtr = std::shared_ptr<const Job>;
@@ -65,8 +67,8 @@ struct Outcome {
   // Whether the work was cut short.
   bool stopped = false;
 
-  // Whether a trusted program was found, which makes the later parts of the job needless.
-  bool settles() const;
+  // Whether this makes the later parts of `job` needless.
+  bool Settles(const Job& job) const;
   void Append(Outcome later);
 };
 

@@ -49,7 +49,7 @@ Outcome RunWholeJob(const Job& job, const Checkpoint& checkpoint) {
   Outcome outcome;
   const auto goes_on_after = [&](Findings findings) {
     outcome.Append(Judged(job, std::move(findings)));
-    return !outcome.stopped && !outcome.settles();
+    return !outcome.stopped && !outcome.Settles(job);
   };
   for (const Job::Search& search : job.searches) {
     Attempt attempt(job.task, search.vocabulary, search.effort);

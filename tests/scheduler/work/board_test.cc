@@ -18,6 +18,7 @@ JobPtr MakeJob(TaskKey task, uint64_t steps, size_t searches) {
   auto job = std::make_shared<Job>();
   job->ticket = {steps, Pass::kDeep, task};
   job->steps = steps;
+  job->ends_when_trusted = task % 5 != 0;
   job->searches.resize(searches);
   for (Job::Search& search : job->searches) {
     search.effort.table_bytes = budget::TableBytes(steps, kBoardMemory);
@@ -49,7 +50,7 @@ std::vector<uint32_t> PartsOnOneThread(const Job& job) {
   Outcome all;
   for (size_t search = 0; search < job.searches.size(); ++search) {
     const size_t shares = PartOutcome(job.ticket.task, search, 0).share_count;
-    for (size_t part = 0; part <= shares && !all.settles(); ++part) {
+    for (size_t part = 0; part <= shares && !all.Settles(job); ++part) {
       all.Append(PartOutcome(job.ticket.task, search, part));
     }
   }

@@ -63,7 +63,7 @@ TEST(RepeatabilityTest, AnUntrustedAnswerRestsAfterAFewMoreDoublings) {
   const boost::json::object tie = ProblemIn(LearnFor(bank, 40), "tie");
   EXPECT_EQ(tie.at("trusted"), false);
   EXPECT_EQ(tie.at("resting"), true);
-  EXPECT_THAT(tie.at("sweeps").as_int64(), testing::AllOf(testing::Ge(5), testing::Le(12)));
+  EXPECT_THAT(tie.at("sweeps").as_int64(), testing::AllOf(testing::Ge(5), testing::Le(15)));
 }
 
 TEST(TransferTest, AFrozenLibraryIsUsedButNotChanged) {
