@@ -29,7 +29,7 @@ inline bool Fits(const Node& node, Site site) {
     return false;
   }
   const bool may_fail = node.kind == Kind::kApply || (node.traits & kMayFail) != 0;
-  return !(may_fail && site.deferred && site.passed == 0);
+  return !may_fail || !site.deferred || site.passed != 0;
 }
 
 // What an argument adds to the cost of a call, on top of the subtree that it is made from.

@@ -25,7 +25,7 @@ Cost SumOfCheapest(std::span<const Program> programs, CostOf cost) {
   for (auto program = programs.begin(); program != programs.end();) {
     const std::uint32_t task = program->task;
     Cost cheapest = cost(program->tree);
-    while (++program != programs.end() && program->task == task) {
+    for (++program; program != programs.end() && program->task == task; ++program) {
       cheapest = std::min(cheapest, cost(program->tree));
     }
     sum += cheapest;

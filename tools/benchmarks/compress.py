@@ -31,9 +31,10 @@ class Run:
 def run_once(levin: Path, corpus: Path, threads: int) -> Run:
     # A child of this script would inherit its peak memory, which a child of GNU time does not.
     command = ["time", "--format=%M", str(levin), "compress", str(corpus), *FLAGS]
+    command += ["--threads", str(threads)]
     with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
-        child = subprocess.Popen([*command, "--threads", str(threads)], stdout=output, stderr=errors)
+        child = subprocess.Popen(command, stdout=output, stderr=errors)
         _, status, usage = os.wait4(child.pid, 0)
         wall_seconds = time.perf_counter() - start
         output.seek(0)

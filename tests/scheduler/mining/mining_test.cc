@@ -107,6 +107,7 @@ class MiningTest : public testing::Test {
 
   static std::vector<FunctionPtr> Functions(const MiningResult& result) {
     std::vector<FunctionPtr> functions;
+    functions.reserve(result.abstractions.size());
     for (const MinedAbstraction& mined : result.abstractions) functions.push_back(mined.function);
     return functions;
   }
