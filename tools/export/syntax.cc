@@ -9,8 +9,8 @@ namespace levin::exports {
 std::vector<std::string_view> WordsIn(std::string_view code) {
   const auto in_word = [](char c) { return absl::ascii_isalnum(c) || c == '_'; };
   std::vector<std::string_view> words;
-  for (auto end = code.begin();;) {
-    const auto start = std::find_if(end, code.end(), in_word);
+  for (const auto* end = code.begin();;) {
+    const auto* start = std::find_if(end, code.end(), in_word);
     if (start == code.end()) return words;
     end = std::find_if_not(start, code.end(), in_word);
     words.emplace_back(start, end);

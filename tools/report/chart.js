@@ -29,7 +29,8 @@ function valueTicks(highest) {
 function timeAxis(span, width, logarithmic) {
   const unit = 0.01;  // Below this, a logarithmic axis is linear.
   const scale = logarithmic ? (time) => Math.log1p(time / unit) : (time) => time;
-  const x = (time) => MARGIN.left + (width - MARGIN.left - MARGIN.right) * scale(time) / scale(span);
+  const length = width - MARGIN.left - MARGIN.right;
+  const x = (time) => MARGIN.left + length * scale(time) / scale(span);
   const fits = (from, to) => x(to) - x(from) >= 56;
   if (!logarithmic) {
     return {x, ticks: multiples(DURATIONS.find((step) => fits(0, step)) ?? span, span)};
@@ -64,7 +65,8 @@ function drawSteps(svg, points, field, logarithmic) {
              level.toLocaleString('en', {notation: 'compact'}));
   }
   for (const time of ticks) {
-    addShape(svg, 'text', {x: x(time), y: height - 3, 'text-anchor': 'middle'}, formatSeconds(time));
+    addShape(svg, 'text', {x: x(time), y: height - 3, 'text-anchor': 'middle'},
+             formatSeconds(time));
   }
   const steps = points.map((point) => `H${x(point.time)}V${y(point[field])}`).join('');
   addShape(svg, 'path', {class: 'area', d: `M${x(0)} ${y(0)}${steps}V${y(0)}Z`});

@@ -36,7 +36,8 @@ class Listing {
   refresh(first) {
     const words = this.search.value.toLowerCase().split(/\s+/);
     const matches = (item) => words.every((word) => this.texts.get(item).includes(word));
-    this.matches = this.items.filter((item) => item !== first && this.allows(item) && matches(item));
+    this.matches =
+        this.items.filter((item) => item !== first && this.allows(item) && matches(item));
     if (first) this.matches.unshift(first);
     this.shown = 0;
     find('.items', this.section).replaceChildren();
@@ -88,7 +89,8 @@ function renderUsers(label, names, onClick) {
 }
 
 function renderEntry(entry) {
-  const saving = entry.saved_bits > 0 ? `, saves ${plural(Math.round(entry.saved_bits), 'bit')}` : '';
+  const saving =
+      entry.saved_bits > 0 ? `, saves ${plural(Math.round(entry.saved_bits), 'bit')}` : '';
   return element(
       'article', entry.origin,
       element('div', 'bar', element('h3', '', entry.name), element('span', 'tag', entry.origin)),
@@ -159,7 +161,8 @@ function showCharts() {
     drawSteps(find('#bits-chart'), history, 'bits', toggle.checked);
   };
   // Budgets double, so most of what happens in a long run happens at its very start.
-  toggle.checked = history.length > 2 && history[history.length >> 1].time < history.at(-1).time / 5;
+  toggle.checked =
+      history.length > 2 && history[history.length >> 1].time < history.at(-1).time / 5;
   toggle.addEventListener('change', draw);
   window.addEventListener('resize', draw);
   draw();

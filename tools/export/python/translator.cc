@@ -29,6 +29,7 @@ Expression FillWith(std::string_view pattern, std::initializer_list<Expression> 
 // The type at which `call` uses its function.
 Type InstanceAt(const TypedTerm& call) {
   std::vector<Type> parameters;
+  parameters.reserve(call.children.size());
   for (const TypedTerm& argument : call.children) parameters.push_back(argument.type);
   return Type::Function(std::move(parameters), call.type);
 }
@@ -182,6 +183,7 @@ Expression Translator::Splice(const TypedTerm& function, std::span<const std::st
 Expression Translator::Sequence(const TypedTerm& list) {
   const ListShape shape = ShapeOf(list);
   std::vector<Expression> parts;
+  parts.reserve(shape.items.size() + 1);
   for (const TypedTerm* item : shape.items) parts.push_back(Translate(*item));
   if (shape.rest != nullptr) parts.push_back(Translate(*shape.rest));
   if (list.type != Type::Str()) {
