@@ -51,13 +51,8 @@ endfunction()
 
 # Each layer uses only those before it.
 foreach(layer interpreter compress config bank scheduler/search scheduler tools)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${layer}/CMakeLists.txt)
-    add_subdirectory(${layer})
-  endif()
+  add_subdirectory(${layer})
 endforeach()
-if(NOT TARGET levin_search)
-  add_library(levin_search INTERFACE)
-endif()
 
 if(LEVIN_TESTS)
   enable_testing()

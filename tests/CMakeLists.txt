@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
+include(GoogleTest)
 
 # Makes the program NAME_test from the sources below FOLDER, apart from the sub-folder EXCLUDE.
 function(levin_test name folder)
@@ -15,7 +16,8 @@ function(levin_test name folder)
   target_link_libraries(${name}_test PRIVATE levin_${name} GTest::gmock_main rapidcheck)
   # The code under test is optimised; the tests themselves only need to compile quickly.
   target_compile_options(${name}_test PRIVATE -O0)
-  add_test(NAME ${name} COMMAND ${name}_test)
+  gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
+                       DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endfunction()
 
 levin_test(interpreter interpreter)

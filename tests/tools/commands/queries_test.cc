@@ -74,13 +74,13 @@ TEST_F(QueryCommand, ShowsAFunctionWithAnExampleCallThatRuns) {
 }
 
 TEST_F(QueryCommand, SaysWhyAProblemIsUnsolved) {
-  bank.Write("levin.yaml", "primitives: magiclisper\n");
+  bank.Write("levin.yaml", "primitives: [inc]\n");
   bank.Write("greet.yaml", "examples:\n  - {input: 1, output: one}\n  - {input: 2, output: two}\n");
-  bank.Write("hopeless.yaml", kHopeless);
+  bank.Write("hopeless.yaml", std::string(kHopeless) + "  - {input: [7], output: [7]}\n");
   Learn("3");
   EXPECT_THAT(Query({"show", "greet"}).out, ContainsRegex("cause +no primitive returns"));
   const std::string page = Query({"show", "hopeless"}).out;
-  EXPECT_THAT(page, ContainsRegex("nearest +\\(lambda"));
+  EXPECT_THAT(page, ContainsRegex("nearest +\\(lambda \\(xs\\) xs\\)\n +fits 1 of 9 examples"));
   EXPECT_THAT(page, ContainsRegex("effort +3 sweeps, [0-9.kM]+ steps"));
 }
 
