@@ -26,8 +26,9 @@ struct Builtin {
   bool commutative = false;
   // Whether it can fail on well-typed arguments, the limits of an evaluation aside.
   bool partial = false;
-  // Whether it works on any list, but is mostly used on text.
-  bool textual = false;
+  // What a function of any list is mostly used on.
+  enum class Habit : uint8_t { kAnything, kText, kNotText };
+  Habit habit = Habit::kAnything;
 };
 
 // Every built-in, in the manual's order. Each family appears once, as (tuple a b), (list x) and

@@ -34,14 +34,6 @@ bool AlwaysEvaluates(const Term& term, uint32_t index) {
          (children.size() == 3 && evaluates(children[1]) && evaluates(children[2]));
 }
 
-size_t CountUses(const Term& term, uint32_t index) {
-  if (term.kind() == Term::Kind::kVariable) return term.index() == index ? 1 : 0;
-  if (term.kind() == Term::Kind::kLambda) index += term.arity();
-  size_t uses = 0;
-  for (const Term& child : term.children()) uses += CountUses(child, index);
-  return uses;
-}
-
 // Whether calling the function value `term` cannot fail.
 bool IsSafeToCall(const Term& term) {
   return term.kind() == Term::Kind::kLambda && CannotFail(term.body());

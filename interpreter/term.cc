@@ -146,6 +146,14 @@ bool Uses(const Term& term, uint32_t index) {
                              [&](const Term& child) { return Uses(child, index); });
 }
 
+size_t CountUses(const Term& term, uint32_t index) {
+  if (term.kind() == Term::Kind::kVariable) return term.index() == index ? 1 : 0;
+  if (term.kind() == Term::Kind::kLambda) index += term.arity();
+  size_t uses = 0;
+  for (const Term& child : term.children()) uses += CountUses(child, index);
+  return uses;
+}
+
 bool Contains(const Term& term, Term::Kind kind) {
   return term.kind() == kind || std::ranges::any_of(term.children(), [&](const Term& child) {
            return Contains(child, kind);

@@ -82,8 +82,9 @@ void Walk(const Term& term, absl::FunctionRef<void(const Term&)> visit);
 // The learned and defined functions that `term` calls directly, each once, in order of appearance.
 std::vector<FunctionPtr> Callees(const Term& term);
 
-// Whether the free variable `index` occurs in `term`.
+// Whether, and how often, the free variable `index` occurs in `term`.
 bool Uses(const Term& term, uint32_t index);
+size_t CountUses(const Term& term, uint32_t index);
 
 // Whether any node of `term` is of that kind.
 bool Contains(const Term& term, Term::Kind kind);

@@ -44,6 +44,7 @@ struct Sightings {
   std::set<int64_t> numbers;
   // Characters other than letters and digits, and runs of them.
   std::set<std::u32string> marks;
+  std::set<char32_t> characters;
 
   void Note(Value value, Type type) {
     if (type == Type::Int()) numbers.insert(value.AsInt());
@@ -61,6 +62,7 @@ struct Sightings {
     for (const Value c : text) {
       const bool is_mark =
           !is_letter->Call(unused, &c).AsBool() && (c.AsChar() < '0' || c.AsChar() > '9');
+      characters.insert(c.AsChar());
       if (is_mark) {
         marks.insert({c.AsChar()});
         run += c.AsChar();
@@ -84,29 +86,43 @@ std::vector<Key> Commonest(const std::map<Key, size_t>& counts, size_t least) {
   return keys;
 }
 
+void AddText(std::u32string_view text, int cost, Grammar& grammar) {
+  std::vector<Value> characters;
+  for (const char32_t c : text) characters.push_back(Value::Small(c));
+  grammar.AddConstant(
+      Term::Literal(Datum(Value::Sequence(characters.data(), characters.size())), Type::Str()),
+      cost);
+  if (text.size() == 1)
+    grammar.AddConstant(Term::Literal(Datum::Char(text[0]), Type::Char()), cost + 1);
+}
+
 void AddRecurring(const Task& task, std::span<const uint32_t> sample, Grammar& grammar) {
   std::map<int64_t, size_t> numbers;
   std::map<std::u32string, size_t> marks;
+  std::map<char32_t, size_t> lost;
+  std::set<char32_t> written;
   for (const uint32_t i : sample) {
     const Example& example = task.examples[i];
     Sightings seen;
     seen.Note(example.output.value(), task.type.result());
+    written.merge(seen.characters);
     for (size_t k = 0; k < example.inputs.size(); ++k)
       seen.Note(example.inputs[k].value(), task.type.parameters()[k]);
     for (const int64_t number : seen.numbers)
       numbers[number] += number < 0 || number > kLargestNumeral ? 1 : 0;
     for (const std::u32string& mark : seen.marks) ++marks[mark];
+    for (const char32_t c : seen.characters) ++lost[c];
   }
   for (const int64_t number : Commonest(numbers, std::max<size_t>((sample.size() + 1) / 2, 3))) {
     grammar.AddConstant(Term::Int(number), 7);
   }
-  for (const std::u32string& mark : Commonest(marks, (sample.size() + 2) / 3)) {
-    std::vector<Value> characters;
-    for (const char32_t c : mark) characters.push_back(Value::Small(c));
-    const Datum text(Value::Sequence(characters.data(), characters.size()));
-    grammar.AddConstant(Term::Literal(text, Type::Str()), mark.size() == 1 ? 4 : 5);
-    if (mark.size() == 1) grammar.AddConstant(Term::Literal(Datum::Char(mark[0]), Type::Char()), 5);
-  }
+  for (const std::u32string& mark : Commonest(marks, (sample.size() + 2) / 3))
+    AddText(mark, mark.size() == 1 ? 4 : 5, grammar);
+  // A character that nearly every input has, and no output, may be cut at or taken out.
+  std::erase_if(lost, [&](const auto& count) { return written.contains(count.first); });
+  for (const char32_t c : Commonest(lost, std::max<size_t>(sample.size() * 4 / 5, 3)))
+    AddText({&c, 1}, 7, grammar);
+  AddText(U"", 4, grammar);
 }
 
 }  // namespace

@@ -22,7 +22,11 @@ int Oddness(const Function& function, const Universe& universe, std::span<const 
   }
   if (function.is_defined() || binding.empty()) return oddness;
   const Type first = universe.type(binding.front());
-  if (function.builtin().textual && first != Type::Char()) oddness += 3;
+  const auto is_char = [&](TypeId id) { return universe.type(id) == Type::Char(); };
+  const Builtin::Habit habit = function.builtin().habit;
+  if (habit == Builtin::Habit::kText && first != Type::Char()) oddness += 3;
+  if (habit == Builtin::Habit::kNotText && std::ranges::any_of(binding, is_char)) oddness += 3;
+  if (habit == Builtin::Habit::kNotText && first == Type::Str()) oddness += 2;
   const auto is_variable = [](Type type) { return type.kind() == Type::Kind::kVariable; };
   const bool compares =
       function.arity() == 2 && std::ranges::all_of(function.type().parameters(), is_variable);

@@ -1,13 +1,12 @@
 // Arithmetic: for each stored number a, what must be added to it, multiplied by it and so on is
 // looked up. Constants, such as those of 37a + 5 and a mod 7, are worked out from the rows.
+#include <algorithm>
 #include <numeric>
 
 #include "scheduler/search/rules/rule.h"
 
 namespace levin::search {
 namespace {
-
-bool IsInteger(Type type) { return type == Type::Int(); }
 
 // Sums and products of two such numbers cannot overflow.
 bool IsModest(Value value) {
@@ -21,6 +20,7 @@ class ArithmeticSearch {
         add_(split.Role("+")),
         subtract_(split.Role("-")),
         multiply_(split.Role("*")),
+        divide_(split.Role("div")),
         modulo_(split.Role("mod")) {
     split.EveryRow([&](size_t row) {
       rows_.push_back(row);
@@ -32,7 +32,9 @@ class ArithmeticSearch {
     if (!split_.EveryRow([&](size_t row) { return IsModest(entry.values[row]); })) return;
     entry_ = &entry;
     TryLine();
+    TryPlanes();
     TryModulus();
+    TryDivisor();
     if (const Entry* b = Find(add_, [&](size_t row) { return y(row) - a(row); }))
       Offer(add_, Of(*b), Of(entry));
     if (const Entry* b = Find(subtract_, [&](size_t row) { return y(row) + a(row); }))
@@ -96,12 +98,74 @@ class ArithmeticSearch {
     if (slope == 0 ||
         !split_.EveryRow([&](size_t row) { return y(row) == (slope * a(row)) + offset; }))
       return;
-    const auto times = [&](int64_t factor) {
-      return factor == 1 ? Of(*entry_) : Call(multiply_, Of(*entry_), Constant(factor));
+    OfferSum({{slope, entry_}, {offset, nullptr}});
+  }
+
+  // y = k * a + l * b + offset, for the few cheapest a and b
+  void TryPlanes() {
+    constexpr size_t kBasisSize = 48;
+    const auto is_tiny = [&](size_t row) { return std::abs(a(row)) < 1 << 14; };
+    if (entry_->uses == 0 || basis_.size() == kBasisSize || rows_.size() < 5 ||
+        !split_.EveryRow(is_tiny))
+      return;
+    for (const Entry* other : basis_) TryPlane(*other);
+    split_.worker().Charge(8 * basis_.size());
+    basis_.push_back(entry_);
+  }
+
+  void TryPlane(const Entry& other) {
+    const size_t origin = rows_[0];
+    const auto da = [&](size_t row) { return a(row) - a(origin); };
+    const auto db = [&](size_t row) {
+      return other.values[row].AsInt() - other.values[origin].AsInt();
     };
-    if (offset == 0) return Offer(multiply_, Of(*entry_), Constant(slope));
-    if (slope < 0) return Offer(subtract_, Constant(offset), times(-slope));
-    Offer(offset > 0 ? add_ : subtract_, times(slope), Constant(std::abs(offset)));
+    const auto dy = [&](size_t row) { return y(row) - y(origin); };
+    for (size_t i = 2; i < rows_.size(); ++i) {
+      const size_t p = rows_[i - 1];
+      const size_t q = rows_[i];
+      const int64_t determinant = (da(p) * db(q)) - (da(q) * db(p));
+      if (determinant == 0) continue;
+      const int64_t k = ((dy(p) * db(q)) - (dy(q) * db(p))) / determinant;
+      const int64_t l = ((da(p) * dy(q)) - (da(q) * dy(p))) / determinant;
+      if (k == 0 || l == 0 ||
+          !split_.EveryRow([&](size_t row) { return dy(row) == (k * da(row)) + (l * db(row)); }))
+        return;
+      return OfferSum(
+          {{k, entry_},
+           {l, &other},
+           {y(origin) - (k * a(origin)) - (l * other.values[origin].AsInt()), nullptr}});
+    }
+  }
+
+  // Offers the sum of multiples of terms, in which null stands for 1.
+  void OfferSum(std::vector<std::pair<int64_t, const Entry*>> addends) {
+    std::erase_if(addends, [](const auto& addend) {
+      return addend.first == 0 || !Value::FitsInline(addend.first);
+    });
+    std::ranges::stable_partition(addends, [](const auto& addend) { return addend.first > 0; });
+    const auto times = [&](int64_t factor, const Entry* term) {
+      if (term == nullptr) return Constant(factor);
+      return factor == 1 ? Of(*term) : Call(multiply_, Of(*term), Constant(factor));
+    };
+    if (addends.empty()) return;
+    std::optional<Solution> sum = times(addends[0].first, addends[0].second);
+    for (const auto& [factor, term] : std::span(addends).subspan(1))
+      sum = Call(factor > 0 ? add_ : subtract_, sum, times(std::abs(factor), term));
+    if (sum) split_.Offer(*sum);
+  }
+
+  // y = a div k
+  void TryDivisor() {
+    int64_t least = 2;
+    int64_t most = INT32_MAX;
+    const bool may_divide = divide_ != nullptr && split_.EveryRow([&](size_t row) {
+      if (y(row) < 0 || a(row) < 0) return false;
+      least = std::max(least, (a(row) / (y(row) + 1)) + 1);
+      if (y(row) > 0) most = std::min(most, a(row) / y(row));
+      return least <= most;
+    });
+    if (may_divide && most != INT32_MAX)
+      Offer(divide_, Of(*entry_), Constant(Roundest(least, most)));
   }
 
   // y = a mod k
@@ -126,9 +190,12 @@ class ArithmeticSearch {
   const Production* add_;
   const Production* subtract_;
   const Production* multiply_;
+  const Production* divide_;
   const Production* modulo_;
   std::vector<size_t> rows_;
   const Entry* entry_ = nullptr;
+  // The cheapest terms with variables.
+  std::vector<const Entry*> basis_;
 };
 
 void InvertArithmetic(Split& split) {

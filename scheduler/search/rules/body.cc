@@ -4,6 +4,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "interpreter/hash.h"
+#include "interpreter/rewrite.h"
 #include "scheduler/search/evidence.h"
 #include "scheduler/search/tuning.h"
 
@@ -59,11 +60,12 @@ int Strangeness(Split& split, const Production& production, std::span<const Case
 
 class BodySearch {
  public:
-  BodySearch(Split& split, const Slot& slot, std::vector<Case> cases, Reach reach)
+  BodySearch(Split& split, std::vector<TypeId> parameters, TypeId result, std::vector<Case> cases,
+             Reach reach)
       : outer_(split.solver().table()),
         worker_(split.worker()),
-        signature_(split.grammar().signature(slot.signature).parameters),
-        type_(slot.type),
+        signature_(std::move(parameters)),
+        type_(result),
         reach_(reach),
         cases_(std::move(cases)) {
     worker_.Charge(16 * cases_.size());
@@ -125,7 +127,7 @@ class BodySearch {
 
   const Table& outer_;
   Worker& worker_;
-  const std::vector<TypeId>& signature_;
+  std::vector<TypeId> signature_;
   TypeId type_;
   Reach reach_;
   std::vector<Case> cases_;
@@ -146,21 +148,39 @@ std::optional<Solution> SolveBody(Split& split, const Production& production,
                                   std::vector<Case> cases, int spent, double share, Reach reach) {
   const Worker::Allowance allowance(split.worker(), share);
   const Slot& slot = production.RoleSlot(0);
-  const size_t arity = split.grammar().signature(slot.signature).arity();
+  const std::vector<TypeId>& parameters = split.grammar().signature(slot.signature).parameters;
   int bound = split.bound() - spent - production.cost;
   if (cases.empty() || bound <= 1 || split.worker().remaining() < 4 * kStepsToStartTable)
     return std::nullopt;
   std::optional<Solution> best;
   // Without the outer variables, far fewer terms stand before the right one.
-  if (IsFunction(split, cases, arity, Reach::kParameters)) {
+  if (IsFunction(split, cases, parameters.size(), Reach::kParameters)) {
     const Worker::Allowance part(split.worker(), reach == Reach::kParameters ? 1 : 0.5);
-    best = BodySearch(split, slot, cases, Reach::kParameters).Run(bound);
+    best = BodySearch(split, parameters, slot.type, cases, Reach::kParameters).Run(bound);
     if (best) bound = best->cost;
   }
   if (reach == Reach::kParameters) return best;
   std::optional<Solution> wider =
-      BodySearch(split, slot, std::move(cases), Reach::kEverything).Run(bound);
+      BodySearch(split, parameters, slot.type, std::move(cases), Reach::kEverything).Run(bound);
   return wider ? wider : best;
+}
+
+std::optional<Solution> SolveFrom(Split& split, const Entry& start, TypeId type, double share) {
+  const Worker::Allowance allowance(split.worker(), share);
+  std::vector<Case> cases;
+  split.EveryRow([&](size_t row) {
+    cases.push_back({row, {start.values[row]}, split.output(row)});
+    return true;
+  });
+  if (!IsFunction(split, cases, 1, Reach::kParameters)) return std::nullopt;
+  const int extra = start.cost - split.grammar().variable_cost();
+  const std::optional<Solution> rest =
+      BodySearch(split, {type}, split.goal().type, std::move(cases), Reach::kParameters)
+          .Run(split.bound() - extra);
+  if (!rest) return std::nullopt;
+  const Term first = split.solver().ToSolution(start).term;
+  const auto uses = static_cast<int>(CountUses(rest->term, 0));
+  return Solution{Substitute(rest->term, std::span(&first, 1)), rest->cost + (uses * extra)};
 }
 
 std::vector<const Entry*> FindSources(Split& split, TypeId type, size_t count,

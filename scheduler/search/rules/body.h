@@ -28,6 +28,10 @@ std::optional<Solution> SolveBody(Split& split, const Production& production,
                                   std::vector<Case> cases, int spent, double share,
                                   Reach reach = Reach::kEverything);
 
+// Solves the goal as a function of `start` alone, a stored term of that type, in a table of its
+// own.
+std::optional<Solution> SolveFrom(Split& split, const Entry& start, TypeId type, double share);
+
 // Up to `count` of the cheapest stored terms of a list type that `suit` the output on every row.
 std::vector<const Entry*> FindSources(Split& split, TypeId type, size_t count,
                                       absl::FunctionRef<bool(Value source, Value output)> suit,

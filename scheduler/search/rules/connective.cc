@@ -5,8 +5,6 @@
 namespace levin::search {
 namespace {
 
-bool IsTruth(Type type) { return type == Type::Bool(); }
-
 // `settling` is the value of the first argument that decides the whole: true for `or`.
 void InvertConnective(Split& split, std::string_view role, bool settling) {
   const Production* connective = split.Role(role);
@@ -45,6 +43,6 @@ void InvertConnectives(Split& split) {
 
 }  // namespace
 
-extern const Rule kConnectiveRule{.fits = IsTruth, .apply = InvertConnectives, .share = 0.7};
+extern const Rule kConnectiveRule{.fits = IsBoolean, .apply = InvertConnectives, .share = 0.7};
 
 }  // namespace levin::search

@@ -1,5 +1,4 @@
 // (nth i xs): a list that holds the output on every row gives a goal for the index.
-#include <algorithm>
 
 #include "scheduler/search/rules/body.h"
 
@@ -10,9 +9,8 @@ void InvertItem(Split& split) {
   constexpr size_t kMostSources = 3;
   const Production* nth = split.Role("nth");
   if (nth == nullptr) return;
-  const auto place_in = [](Value list, Value item) {
-    return static_cast<size_t>(
-        std::ranges::find_if(list, [&](Value other) { return Equal(other, item); }) - list.begin());
+  const auto place_in = [&](Value list, Value item) {
+    return PlaceOf(Value::Sequence(&item, 1), list, split.worker());
   };
   const auto holds = [&](Value list, Value item) { return place_in(list, item) < list.size(); };
   size_t rank = 0;

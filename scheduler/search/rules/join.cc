@@ -10,10 +10,7 @@ Value CutAt(Split& split, Value separator, Value text) {
   std::vector<Value> parts;
   for (size_t start = 0;;) {
     const Value rest = text.From(start);
-    const size_t length =
-        std::ranges::search(rest, separator, [](Value a, Value b) { return Equal(a, b); }).begin() -
-        rest.begin();
-    split.worker().Charge(1 + (length / 2));
+    const size_t length = PlaceOf(separator, rest, split.worker());
     parts.push_back(rest.Slice(0, length));
     if (length == rest.size())
       return split.Sequence(std::span(parts).first(std::min(parts.size(), kMaxLength)));

@@ -29,10 +29,7 @@ void Pieces::Collect(TypeId type, bool items) {
       const Value output = split_.output(row);
       if (part.empty() || part.size() > output.size()) return part.empty();
       ++filled;
-      split_.worker().Charge(1 + (output.size() / kItemsPerStep));
-      return !std::ranges::search(output, part, [](Value a, Value b) {
-                return Equal(a, b);
-              }).empty();
+      return PlaceOf(part, output, split_.worker()) < output.size();
     });
     // A piece that is empty on most rows is there to patch up the others.
     if (occurs && 3 * filled >= split_.row_count()) stored_.push_back(piece);

@@ -1,21 +1,22 @@
 #include "scheduler/search/rules/rule.h"
 
+#include <algorithm>
 #include <array>
 
 namespace levin::search {
 
 // One to a file.
 extern const Rule kArithmeticRule, kCasesRule, kChunksRule, kConcatenationRule, kConnectiveRule,
-    kFieldsRule, kFilterRule, kFoldRule, kItemRule, kJoinRule, kMapRule, kReverseRule, kScanRule,
-    kShowRule, kThresholdRule, kZipRule;
+    kFieldsRule, kFilterRule, kFoldRule, kItemRule, kJoinRule, kMapRule, kNarrowingRule, kParseRule,
+    kReverseRule, kScanRule, kShowRule, kThresholdRule, kZipRule;
 
 std::span<const Rule* const> Rules() {
   // The quick and sure ones come first, since a solution bounds the work of those after it.
   static constexpr std::array kRules{
-      &kFieldsRule, &kShowRule,       &kThresholdRule, &kArithmeticRule,
-      &kMapRule,    &kFilterRule,     &kJoinRule,      &kConcatenationRule,
-      &kScanRule,   &kZipRule,        &kChunksRule,    &kItemRule,
-      &kFoldRule,   &kConnectiveRule, &kReverseRule,   &kCasesRule};
+      &kFieldsRule,     &kShowRule,    &kParseRule,     &kThresholdRule, &kArithmeticRule,
+      &kMapRule,        &kFilterRule,  &kNarrowingRule, &kJoinRule,      &kConcatenationRule,
+      &kScanRule,       &kZipRule,     &kChunksRule,    &kItemRule,      &kFoldRule,
+      &kConnectiveRule, &kReverseRule, &kCasesRule};
   return kRules;
 }
 
@@ -50,6 +51,24 @@ Solution Compose(const Production& production, const Grammar& grammar,
     cost += arguments[i].cost;
   }
   return {Term::Call(production.function, std::move(terms)), cost};
+}
+
+int64_t Roundest(int64_t low, int64_t high) {
+  if (low <= 0 && high >= 0) return 0;
+  if (high < 0) return -Roundest(-high, -low);
+  for (int64_t unit = 1'000'000'000'000; unit > 1; unit /= 10) {
+    if (high / unit * unit >= low) return high / unit * unit;
+    if (high / (unit / 2) * (unit / 2) >= low) return high / (unit / 2) * (unit / 2);
+  }
+  return low;
+}
+
+size_t PlaceOf(Value part, Value whole, Worker& worker) {
+  const size_t place =
+      std::ranges::search(whole, part, [](Value a, Value b) { return Equal(a, b); }).begin() -
+      whole.begin();
+  worker.Charge(1 + ((place + part.size()) / kItemsPerStep));
+  return place;
 }
 
 std::optional<Solution> Literal(Value value, TypeId type, const Grammar& grammar) {

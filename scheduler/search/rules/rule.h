@@ -25,6 +25,8 @@ struct Rule {
 std::span<const Rule* const> Rules();
 
 inline bool AnyType(Type /*type*/) { return true; }
+inline bool IsInteger(Type type) { return type == Type::Int(); }
+inline bool IsBoolean(Type type) { return type == Type::Bool(); }
 inline bool IsList(Type type) { return type.is_list(); }
 
 // A rule's view of one goal. A rule only proposes: what it offers is checked, so a wrong guess
@@ -93,6 +95,12 @@ inline Solution Compose(const Production& production, const Grammar& grammar,
 std::optional<Solution> Literal(Value value, TypeId type, const Grammar& grammar);
 // That constant, for a goal that has one output on two or more rows.
 std::optional<Solution> LiteralFor(const Goal& goal, const Grammar& grammar);
+
+// The number from `low` to `high` that ends in the most zeros, or else in a 5.
+int64_t Roundest(int64_t low, int64_t high);
+
+// Where `part` first occurs in the sequence `whole`; its size if nowhere.
+size_t PlaceOf(Value part, Value whole, Worker& worker);
 
 // The share of the steps left for the guess of this rank, from 0, among many of falling promise.
 inline double ShareOfRank(size_t rank) { return 1.0 / static_cast<double>(rank + 2); }

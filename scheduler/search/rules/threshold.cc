@@ -6,23 +6,10 @@
 namespace levin::search {
 namespace {
 
-bool IsVerdict(Type type) { return type == Type::Bool(); }
-
 struct Interval {
   int64_t low = INT64_MAX;
   int64_t high = INT64_MIN;
 };
-
-// The number from `low` to `high` that ends in the most zeros, or else in a 5.
-int64_t Roundest(int64_t low, int64_t high) {
-  if (low <= 0 && high >= 0) return 0;
-  if (high < 0) return -Roundest(-high, -low);
-  for (int64_t unit = 1'000'000'000'000; unit > 1; unit /= 10) {
-    if (high / unit * unit >= low) return high / unit * unit;
-    if (high / (unit / 2) * (unit / 2) >= low) return high / (unit / 2) * (unit / 2);
-  }
-  return low;
-}
 
 void InvertThreshold(Split& split) {
   const TypeId integer = split.universe().Find(Type::Int());
@@ -66,6 +53,6 @@ void InvertThreshold(Split& split) {
 
 }  // namespace
 
-extern const Rule kThresholdRule{.fits = IsVerdict, .apply = InvertThreshold, .share = 0.5};
+extern const Rule kThresholdRule{.fits = IsBoolean, .apply = InvertThreshold, .share = 0.5};
 
 }  // namespace levin::search
