@@ -16,5 +16,5 @@ if(LEVIN_MPI AND TARGET Boost::mpi)
   set_target_properties(levin_mpi PROPERTIES PREFIX "" OUTPUT_NAME levin-mpi
                                              LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   add_dependencies(levin_scheduler levin_mpi)
-  install(TARGETS levin_mpi DESTINATION lib/levin)
+  install(TARGETS levin_mpi DESTINATION lib/levin COMPONENT mpi)
 endif()

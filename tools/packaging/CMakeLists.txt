@@ -1,4 +1,5 @@
 include(GNUInstallDirs)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 
 add_custom_command(
   OUTPUT levin.1.gz
@@ -23,7 +24,13 @@ set(CPACK_PACKAGE_DESCRIPTION
     "levin sweeps a folder of problems with doubling step budgets, mines what their
 solutions share, and promotes it into a library that solves harder ones.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS graphviz)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+
+# The MPI module is a package of its own, so that levin does not depend on MPI.
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_MAIN_PACKAGE_NAME levin)
+set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS graphviz)
+set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS levin-mpi)
+set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "levin (= ${PROJECT_VERSION}), openmpi-bin")
 include(CPack)
