@@ -26,8 +26,8 @@ MPIRUN = ["mpirun", "--allow-run-as-root", "-n", "2"]
 # The time of one attempt at overnight budgets, and the part of them that find a program.
 OVERNIGHT_ATTEMPT_SECONDS = 600
 OVERNIGHT_FINDS = 0.1
-# The most parts that such an attempt has: see Attempt::share_count.
-OVERNIGHT_PARTS = 4096
+# Such an attempt has 2^37 steps: a share for each 2^28, and some for the inverse rules.
+OVERNIGHT_PARTS = 600
 MINED_PROBLEMS = 1000
 
 

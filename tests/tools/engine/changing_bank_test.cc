@@ -97,6 +97,15 @@ TEST_F(ChangingBankTest, TheLibraryOutlivesItsProblems) {
   EXPECT_EQ(ValueAtZero("add-seven"), 7);
 }
 
+TEST_F(ChangingBankTest, AGuessThatNewExamplesRefuteLeavesTheLibrary) {
+  bank.Write("f.yaml", "examples: [{input: [1], output: [1]}]");
+  ASSERT_EQ(LearnFor(bank, 12).at("library").as_array().size(), 1);
+  bank.Write("f.yaml", AdditionProblem(7));
+  const boost::json::value summary = LearnFor(bank, 16);
+  ASSERT_EQ(ProblemIn(summary, "f").at("status"), "solved");
+  EXPECT_EQ(summary.at("library").as_array().size(), 1);
+}
+
 TEST_F(ChangingBankTest, ABankThatVanishesLosesNothing) {
   TempBank disk({{"bank/p.yaml", AdditionProblem(7)}});
   const std::string socket = bank.PathOf("socket");
