@@ -26,6 +26,8 @@ struct Builtin {
   bool commutative = false;
   // Whether it can fail on well-typed arguments, the limits of an evaluation aside.
   bool partial = false;
+  // Whether it compares values of the type in its first argument, which must then be data.
+  bool compares = false;
   // What a function of any list is mostly used on.
   enum class Habit : uint8_t { kAnything, kText, kNotText };
   Habit habit = Habit::kAnything;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "absl/container/inlined_vector.h"
+#include "interpreter/builtins.h"
 #include "interpreter/errors.h"
 #include "interpreter/function.h"
 
@@ -106,6 +107,10 @@ class Unifier {
   size_t work_ = 0;
 };
 
+bool Compares(const Function& function) {
+  return !function.is_defined() && function.builtin().compares;
+}
+
 class Inference {
  public:
   Inference(const Term& term, std::optional<Type> expected) : root_(types_.Fresh()) {
@@ -173,8 +178,11 @@ class Inference {
     Require(parts.back(), wanted, caller);
     if (function.kind() == Function::Kind::kGet)
       fields_.push_back({parts[0], function.field(), wanted});
-    if (function.builtin_name() == "=" || function.builtin_name() == "<")
-      compared_.push_back(parts[0]);
+    if (Compares(function)) {
+      // What `sort-by` compares is what its function gives.
+      const bool by_key = function.type().parameters()[0].is_function();
+      compared_.push_back(by_key ? types_.arguments(parts[0]).back() : parts[0]);
+    }
     CheckArguments(call.children(), parts, &function);
   }
 

@@ -181,7 +181,7 @@ constexpr std::array kHigherOrder{
     Strict<Any>("any", kQuantify, "(any p xs)",
                 "Whether p holds for some item. Stops at the first that settles it."),
     Strict<SortBy>("sort-by", "(a -> b) -> [a] -> [a]", "(sort-by f xs)",
-                   "The items in order of f. Ties keep their order.", kNotTextual),
+                   "The items in order of f. Ties keep their order.", kNotTextual | kCompares),
     Strict<Unfold>("unfold", "(a -> bool) -> (a -> b) -> (a -> a) -> a -> [b]",
                    "(unfold done item next seed)",
                    "item of seed, of (next seed) and so on, until done holds."),

@@ -60,11 +60,14 @@ constexpr std::array kLogic{
              "Whether either holds. q is skipped if p is true."),
     Strict<Not>("not", "bool -> bool", "(not p)", "The opposite of p."),
     Strict<IsEqual>("=", "a -> a -> bool", "(= a b)", "Whether two values are the same.",
-                    kCommutative),
+                    kCommutative | kCompares),
     Strict<IsLess>("<", "a -> a -> bool", "(< a b)",
-                   "Whether a comes first. Lists, text and tuples are ordered as in a dictionary."),
-    Strict<Min>("min", "a -> a -> a", "(min a b)", "The lesser of two values.", kCommutative),
-    Strict<Max>("max", "a -> a -> a", "(max a b)", "The greater of two values.", kCommutative),
+                   "Whether a comes first. Lists, text and tuples are ordered as in a dictionary.",
+                   kCompares),
+    Strict<Min>("min", "a -> a -> a", "(min a b)", "The lesser of two values.",
+                kCommutative | kCompares),
+    Strict<Max>("max", "a -> a -> a", "(max a b)", "The greater of two values.",
+                kCommutative | kCompares),
     Strict<Fail>("fail", "a", "(fail)", "Always fails.", kPartial),
 };
 

@@ -34,7 +34,14 @@ inline constexpr Builtin kGetFamily{.name = "get",
                                     .usage = "(get K t)",
                                     .summary = "Field K of a tuple, from 0. K must be a literal."};
 
-enum Traits : uint8_t { kTotal = 0, kPartial = 1, kCommutative = 2, kTextual = 4, kNotTextual = 8 };
+enum Traits : uint8_t {
+  kTotal = 0,
+  kPartial = 1,
+  kCommutative = 2,
+  kCompares = 4,
+  kTextual = 8,
+  kNotTextual = 16
+};
 
 // Makes the two entry points of a built-in from the C++ function that says what it means.
 template <auto kMeaning>
@@ -73,6 +80,7 @@ constexpr Builtin Strict(std::string_view name, std::string_view type, std::stri
           .runner = Entry<kMeaning>::Run,
           .commutative = (traits & kCommutative) != 0,
           .partial = (traits & kPartial) != 0,
+          .compares = (traits & kCompares) != 0,
           .habit = static_cast<Builtin::Habit>(traits / kTextual)};
 }
 

@@ -74,7 +74,7 @@ class Enumerator::Call {
     costs_[i] = cost;
     heads_[i] = head;
     if (head != nullptr && head->cost > cost) return false;
-    if (!is_stored(i)) return true;
+    if (!is_stored(i)) return !request_.stored_only;
     levels_[i] = tables_[i]->Level(type(i), cost);
     if (head != nullptr) {
       // A level is in the order of its productions.

@@ -31,6 +31,13 @@ class Enumerator {
                     type, cost);
   }
 
+  // The same, but only the terms whose operands are all stored, which alone can be stored in turn.
+  bool GenerateFromStored(const Table& table, TypeId type, int cost, Visit visit) {
+    return Generate(
+        {.table = table, .evaluate = true, .sliced = false, .visit = visit, .stored_only = true},
+        type, cost);
+  }
+
   // Visits the stored terms if the level is complete, and else new ones, without evaluating them.
   // Only an outermost loop may be `sliced`.
   bool ForEach(const Table& table, TypeId type, int cost, bool sliced, Visit visit);
@@ -41,6 +48,7 @@ class Enumerator {
     bool evaluate;
     bool sliced;
     Visit visit;
+    bool stored_only = false;
   };
   class Call;
 

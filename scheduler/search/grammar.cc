@@ -29,7 +29,7 @@ int Oddness(const Function& function, const Universe& universe, std::span<const 
   if (habit == Builtin::Habit::kNotText && first == Type::Str()) oddness += 2;
   const auto is_variable = [](Type type) { return type.kind() == Type::Kind::kVariable; };
   const bool compares =
-      function.arity() == 2 && std::ranges::all_of(function.type().parameters(), is_variable);
+      function.builtin().compares && std::ranges::all_of(function.type().parameters(), is_variable);
   if (compares && first != Type::Int()) oddness += function.builtin_name() == "=" ? 1 : 3;
   return oddness;
 }

@@ -121,7 +121,7 @@ bool Table::Build(TypeId type, int cost, Worker& worker) {
       if (!BuildOperands(*production, level, false, worker)) return false;
     }
     column.levels.resize(level + 1);
-    const bool finished = level < column.least_cost || Enumerator(worker).Generate(
+    const bool finished = level < column.least_cost || Enumerator(worker).GenerateFromStored(
                                                            *this, type, level,
                                                            [&](const Entry& draft) {
                                                              Consider(draft, type, worker);

@@ -1,0 +1,191 @@
+#include <gtest/gtest.h>
+
+#include <thread>
+
+#include "tests/scheduler/search/searching.h"
+
+namespace levin {
+namespace {
+
+const char* const kListFunctions =
+    "if = < + - * cons car cdr null? nil length take drop append reverse sort sum map filter fold";
+
+std::string Answer(const Task& task, const Vocabulary& vocabulary, const Scope& scope = {}) {
+  return Print(SweepTask(task, vocabulary).program, scope, task.type);
+}
+
+Task Unexplainable() {
+  Task task = TaskOf("(lambda (xs) (cons 1 xs))");
+  Random random(5);
+  for (Example& example : task.examples) example.output = RandomDatum(task.type.result(), random);
+  return task;
+}
+
+Attempt AttemptAt(const Task& task, uint64_t steps, size_t table_bytes = size_t{64} << 20) {
+  Effort effort;
+  effort.steps = steps;
+  effort.table_bytes = table_bytes;
+  return {std::make_shared<Task>(task), std::make_shared<Vocabulary>(VocabularyOf(kListFunctions)),
+          effort};
+}
+
+TEST(Attempt, SharesGiveTheSameInAnyOrderOnAnyThread) {
+  const Task task = TaskOf("(lambda (xs) (append (map (lambda (x) (* x x)) xs) (sort xs)))");
+  Attempt first = AttemptAt(task, 1 << 20);
+  Attempt second = AttemptAt(task, 1 << 20);
+  ASSERT_EQ(first.Prepare(kNeverStop).steps, second.Prepare(kNeverStop).steps);
+  std::vector<Findings> at_once(second.share_count());
+  {
+    std::vector<std::jthread> threads;
+    for (size_t i = at_once.size(); i-- > 0;)
+      threads.emplace_back([&, i] { at_once[i] = second.RunShare(i, kNeverStop); });
+  }
+  size_t found = 0;
+  for (size_t i = 0; i < first.share_count(); ++i) {
+    const Findings alone = first.RunShare(i, kNeverStop);
+    EXPECT_EQ(alone.steps, at_once[i].steps);
+    EXPECT_EQ(alone.programs, at_once[i].programs);
+    found += alone.programs.size();
+  }
+  EXPECT_GT(found, 0);
+}
+
+TEST(Attempt, KeepsToItsBudgetAndStopsWhenTold) {
+  constexpr uint64_t kSteps = 1 << 21;
+  const Findings whole = AttemptAt(Unexplainable(), kSteps).Run(kNeverStop);
+  EXPECT_FALSE(whole.stopped);
+  EXPECT_GT(whole.steps, kSteps / 4);
+  EXPECT_LT(whole.steps, 2 * kSteps);
+  const Findings stopped = AttemptAt(Unexplainable(), UINT64_MAX).Run([] { return false; });
+  EXPECT_TRUE(stopped.stopped);
+  EXPECT_LT(stopped.steps, kSteps);
+}
+
+TEST(Attempt, GoesDeeperThanItsTablesHaveRoomFor) {
+  const Task task = TaskOf("(lambda (xs) (sum (cdr (sort (cdr xs)))))");
+  const Findings findings = AttemptAt(task, 1 << 21, 4096).Run(kNeverStop);
+  EXPECT_TRUE(std::ranges::any_of(findings.programs,
+                                  [&](const Term& program) { return Fits(task, program); }));
+}
+
+TEST(Attempt, SpellsNumbersWithWhatItIsGiven) {
+  const Task task = TaskOf("(lambda (xs) (take 3 xs))");
+  EXPECT_EQ(Answer(task, VocabularyOf("take +", false)), "(lambda (xs) (take (+ (+ 1 1) 1) xs))");
+}
+
+TEST(Attempt, InventsLambdasForADefinedFunction) {
+  Scope scope;
+  DefineIn(scope, "until", "(lambda (done step x) (if (done x) x (until done step (step x))))");
+  DefineIn(scope, "big?", "(lambda (n) (< 99 n))");
+  DefineIn(scope, "double", "(lambda (n) (+ n n))");
+  const Task task = TaskOf(
+      "(lambda (n) (car (drop-while (lambda (m) (< m 100)) (scan (lambda (m k) (* 2 m)) (replicate "
+      "9 n)))))",
+      {"1", "3", "7", "55", "130"});
+  EXPECT_EQ(Answer(task, VocabularyOf("until big? double", false, scope), scope),
+            "(lambda (x) (until big? double x))");
+}
+
+TEST(Attempt, AFavouriteComesSooner) {
+  const Task task = TaskOf("(lambda (xs) (sum (cdr (sort (cdr (reverse xs))))))");
+  Vocabulary vocabulary = VocabularyOf(kListFunctions);
+  const uint64_t plain = SweepTask(task, vocabulary, 24, false).steps;
+  for (const auto& [parent, child] :
+       {std::pair("sum", "cdr"), {"cdr", "sort"}, {"sort", "cdr"}, {"cdr", "reverse"}}) {
+    vocabulary.affinities.push_back(
+        {FindBuiltin(parent)->symbol(), 0, FindBuiltin(child)->symbol(), -3});
+  }
+  const Swept favoured = SweepTask(task, vocabulary, 24, false);
+  EXPECT_TRUE(Fits(task, favoured.program));
+  EXPECT_LT(favoured.steps, plain / 2);
+}
+
+TEST(Attempt, FillsTheHolesOfASketch) {
+  const auto filled = [](const char* program, const char* sketch) {
+    Task task = TaskOf(program);
+    task.sketch = Parse(sketch, {}, {.allow_holes = true});
+    return Answer(task, VocabularyOf(kListFunctions));
+  };
+  EXPECT_EQ(filled("(lambda (n xs) (append xs (list n)))", "(lambda (n xs) (fold ? ? xs))"),
+            "(lambda (x xs) (fold cons (cons x nil) xs))");
+  EXPECT_EQ(filled("(lambda (xs) (map (lambda (x) (pow x (length xs))) xs))",
+                   "(lambda (xs) (map (lambda (x) (pow ? ?)) xs))"),
+            "(lambda (xs) (map (lambda (x) (pow x (length xs))) xs))");
+  EXPECT_EQ(filled("(lambda (xs) (reverse xs))", "?"), "(lambda (xs) (reverse xs))");
+}
+
+TEST(Attempt, LearnsFromTheOneExampleInAThousand) {
+  const std::string program = "(lambda (x) (if (< x 0) 0 (* x x)))";
+  std::vector<std::string> inputs;
+  for (int x = 0; x < 1000; ++x) inputs.push_back(std::to_string(x == 700 ? -9 : x));
+  const Task task = TaskOf(program, inputs);
+  const Swept found = SweepTask(task, VocabularyOf("* max"));
+  EXPECT_EQ(found.verdict.fit, Verdict::Fit::kExact);
+}
+
+TEST(Attempt, StepsGrowNoFasterThanTheLists) {
+  const auto steps_for = [](int length) {
+    std::vector<std::string> inputs;
+    for (int i = 0; i < 4; ++i)
+      inputs.push_back("(map (lambda (x) (mod (* x x) 1009)) (range " + std::to_string(length - i) +
+                       "))");
+    const Swept found =
+        SweepTask(TaskOf("(lambda (xs) (map (lambda (x) (* x 3)) (reverse xs)))", inputs),
+                  VocabularyOf(kListFunctions), 26);
+    EXPECT_TRUE(found.verdict.trusted);
+    return found.steps;
+  };
+  // Fifty times the length, and up to twice that for where the doublings fall.
+  EXPECT_LT(steps_for(1000), 2 * 50 * steps_for(20));
+}
+
+TEST(Verdict, OneWrongExampleIsAnException) {
+  Task task = TaskOf("(lambda (xs) (map (lambda (x) (+ (* x x) 1)) (reverse xs)))");
+  const Task clean = task;
+  task.examples[3].output = Datum::Sequence(std::vector{Datum::Int(8), Datum::Int(0)});
+  const Swept found = SweepTask(task, VocabularyOf(kListFunctions));
+  EXPECT_EQ(found.verdict.fit, Verdict::Fit::kApproximate);
+  EXPECT_EQ(found.verdict.misses, std::vector<uint32_t>{3});
+  EXPECT_TRUE(Fits(clean, found.program));
+}
+
+TEST(Verdict, APlainSpecialCaseIsNoException) {
+  const Task task = TaskOf("(lambda (xs) (if (null? xs) 9 (sum xs)))",
+                           {"(list 1 5)", "(list 7)", "(list 3 3 8)", "(cdr (list 0))",
+                            "(list 6 2)", "(list 40 1)", "(list 5 5 5)"});
+  EXPECT_EQ(Answer(task, VocabularyOf(kListFunctions)), "(lambda (xs) (if (null? xs) 9 (sum xs)))");
+}
+
+TEST(Verdict, RandomOutputsAreNotExplained) {
+  EXPECT_EQ(SweepTask(Unexplainable(), VocabularyOf(kListFunctions)).verdict.fit,
+            Verdict::Fit::kMiss);
+}
+
+TEST(Verdict, TrustNeedsEvidence) {
+  const PriceList prices(VocabularyOf(kListFunctions));
+  const Term square = Parse("(lambda (x) (* x x))", {});
+  EXPECT_FALSE(Judge(TaskOf("(lambda (x) (* x x))", {"2"}), square, prices).trusted);
+  EXPECT_TRUE(Judge(TaskOf("(lambda (x) (* x x))", {"2", "7", "12"}), square, prices).trusted);
+}
+
+TEST(Verdict, RivalsAreToldApart) {
+  const Task task = TaskOf("(lambda (x) (* x x))", {"2"});
+  const auto input =
+      FindDisagreement(task, Parse("(lambda (x) (* x x))", {}), Parse("(lambda (x) (+ x x))", {}))
+          .value_or(std::vector{Datum::Int(2)});
+  EXPECT_NE(input[0].value().AsInt() * input[0].value().AsInt(), 2 * input[0].value().AsInt());
+  EXPECT_EQ(
+      FindDisagreement(task, Parse("(lambda (x) (* x 2))", {}), Parse("(lambda (x) (+ x x))", {})),
+      std::nullopt);
+}
+
+TEST(Verdict, NamesAnObstacle) {
+  const Task task = TaskOf("(lambda (x) (show x))");
+  EXPECT_EQ(FindObstacle(task, VocabularyOf("+ *", false)), "no primitive returns str");
+  EXPECT_EQ(FindObstacle(task, VocabularyOf("upper", false)),
+            "no primitive that returns str can be given its arguments");
+  EXPECT_EQ(FindObstacle(task, VocabularyOf("show", false)), std::nullopt);
+}
+
+}  // namespace
+}  // namespace levin

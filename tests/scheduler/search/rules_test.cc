@@ -1,0 +1,83 @@
+#include <gtest/gtest.h>
+
+#include "tests/scheduler/search/searching.h"
+
+namespace levin {
+namespace {
+
+struct RuleCase {
+  const char* name;
+  const char* program;
+  // For text, the last two are held out. Otherwise inputs are random.
+  std::vector<std::string> inputs = {};  // NOLINT(readability-redundant-member-init)
+};
+
+class InverseRule : public testing::TestWithParam<RuleCase> {};
+
+TEST_P(InverseRule, FindsWhatEnumerationAloneDoesNot) {
+  const Vocabulary vocabulary = VocabularyOf(
+      "if and or = < + - * div mod even? cons car cdr last length nth take drop append reverse sum "
+      "maximum range list concat "
+      "tuple map filter scan zip-with split join upper show parse-int");
+  const auto& [name, program, inputs] = GetParam();
+  const Task task = TaskOf(program, {inputs.begin(), inputs.end() - (inputs.empty() ? 0 : 2)}, 24);
+  const Swept found = SweepTask(task, vocabulary, 23);
+  ASSERT_EQ(found.verdict.fit, Verdict::Fit::kExact);
+  EXPECT_TRUE(Fits(TaskOf(program, inputs, 20, 1), found.program))
+      << Print(found.program, {}, task.type);
+  EXPECT_NE(SweepTask(task, vocabulary, 18, false).verdict.fit, Verdict::Fit::kExact);
+}
+
+const std::vector<std::string> kRecords = {
+    R"("id:7;to:ann/lee;n:30")",      R"("id:412;to:bo/ray;n:8")", R"("id:56;to:cyrus/o;n:117")",
+    R"("id:9000;to:di/moreno;n:41")", R"("id:3;to:émile/yu;n:5")", R"("id:28;to:flo/zed;n:902")",
+    R"("id:71;to:gustavo/li;n:6")"};
+
+INSTANTIATE_TEST_SUITE_P(
+    Search, InverseRule,
+    testing::Values(
+        RuleCase{"Line", "(lambda (x) (+ (* x 37) 5))"},
+        RuleCase{"Plane", "(lambda (x y) (- (+ (* x 23) (* y 41)) 19))"},
+        RuleCase{"Map", "(lambda (xs) (map (lambda (x) (- 100 (* 13 x))) (reverse xs)))"},
+        RuleCase{"Filter",
+                 "(lambda (xs) (filter (lambda (x) (or (even? x) (< 12 x))) (reverse xs)))"},
+        RuleCase{"Scan", "(lambda (xs) (scan (lambda (a x) (+ (* a 3) (+ x 17))) xs))"},
+        RuleCase{"Index",
+                 "(lambda (xs) (zip-with (lambda (x i) (+ (* 19 i) x)) xs (range (length xs))))"},
+        RuleCase{"Chunks", "(lambda (xs) (concat (map (lambda (x) (list (* x x) 44 x)) xs)))"},
+        RuleCase{"Pieces",
+                 "(lambda (xs) (append (list 31 41) (append (drop 2 xs) (cons (sum xs) (reverse "
+                 "xs)))))"},
+        RuleCase{"Tuple",
+                 "(lambda (x xs) (tuple (sum (take x xs)) (map (lambda (y) (* y 15)) xs)))"},
+        RuleCase{
+            "Cases",
+            "(lambda (x xs) (if (even? x) (reverse (take x xs)) (map (lambda (y) (+ y 50)) xs)))"},
+        RuleCase{"Narrowing", R"((lambda (s) (car (split ";" (last (split "/" s))))))", kRecords},
+        RuleCase{"Show",
+                 R"((lambda (s) (append "#" (show (* 12 (parse-int (last (split ":" s))))))))",
+                 kRecords},
+        RuleCase{
+            "Join",
+            R"((lambda (s) (join " | " (map (lambda (t) (upper (last (split ":" t)))) (split ";" s)))))",
+            kRecords}),
+    [](const auto& tested) { return tested.param.name; });
+
+TEST(InverseRules, ServeWhateverBehavesLikeTheBuiltin) {
+  Scope scope;
+  DefineIn(scope, "each",
+           "(lambda (xs f) (if (null? xs) nil (cons (f (car xs)) (each (cdr xs) f))))");
+  const Swept found = SweepTask(TaskOf("(lambda (xs) (map (lambda (x) (+ (* x 37) 5)) xs))"),
+                                VocabularyOf("each + *", true, scope));
+  EXPECT_EQ(Print(found.program, scope), "(lambda (xs) (each xs (lambda (x) (+ (* x 37) 5))))");
+}
+
+TEST(InverseRules, AFoldIsDeducedFromExamplesOnTails) {
+  const std::string program = "(lambda (xs) (fold (lambda (x a) (+ (* a 31) (* x 17))) 1 xs))";
+  const Task task = TaskOf(program, {"(list 4)", "(list 9 4)", "(list 2 9 4)", "(list 5 2 9 4)",
+                                     "(list 7)", "(list 3 7)", "(cdr (list 0))"});
+  EXPECT_TRUE(Fits(TaskOf(program), SweepTask(task, VocabularyOf("fold + *")).program));
+}
+
+}  // namespace
+}  // namespace levin
