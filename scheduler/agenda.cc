@@ -26,12 +26,16 @@ bool AddFocus(std::vector<uint32_t>& focus, const std::vector<uint32_t>& counter
   return added;
 }
 
-uint64_t NextPassSteps(uint64_t steps, const TaskProgress& progress, const Standing& standing) {
+// A task that rests has no next level to wait for. So its passes grow to the size of its last, and
+// beyond that for as long as the bank is being searched anyway.
+uint64_t NextPassSteps(uint64_t steps, const TaskProgress& progress, const Standing& standing,
+                       bool bank_is_open) {
   if (standing.trusted()) return 0;
-  const uint32_t level =
-      standing.exact() ? std::min(progress.spent.level, progress.rest_level) : progress.spent.level;
-  return steps <= budget::LastPassSteps(level) / budget::kPassGrowth ? steps * budget::kPassGrowth
-                                                                     : 0;
+  uint64_t most = budget::LastPassSteps(progress.spent.level);
+  if (standing.exact() && progress.spent.level >= progress.rest_level) {
+    most = budget::Steps(bank_is_open ? budget::kLevels : progress.rest_level);
+  }
+  return steps <= most / budget::kPassGrowth ? steps * budget::kPassGrowth : 0;
 }
 
 }  // namespace
@@ -267,7 +271,8 @@ void Agenda::RecordSearch(TaskKey key, Pass pass, const Flight& flight) {
     if (flight.version >= progress.version) progress.pass_steps = 0;
   } else {
     state.passed = budget::SaturatingAdd(state.passed, flight.steps);
-    progress.pass_steps = NextPassSteps(flight.steps, progress, *learner_.StandingOf(key));
+    progress.pass_steps = NextPassSteps(flight.steps, progress, *learner_.StandingOf(key),
+                                        std::reduce(open_tasks_.begin(), open_tasks_.end()) > 0);
   }
   progress.version = std::max(progress.version, flight.version);
   if (learner_.StandingOf(key)->trusted()) progress.pass_steps = 0;

@@ -49,12 +49,13 @@ bool HasPrograms(const KnownTask& known) {
   return known.task != nullptr && known.standing->best() != nullptr;
 }
 
-// Tasks that share an entry count once, or a bank's repeats would look like a pattern.
+// Tasks that share an entry count once, or a bank's repeats would look like a pattern. Untrusted
+// ones do not count, since flukes have patterns of their own.
 std::vector<TaskKey> SampleTasks(const Knowledge& knowledge, std::span<const TaskKey> recent) {
   const absl::flat_hash_set<TaskKey> is_recent(recent.begin(), recent.end());
   std::vector<std::tuple<bool, uint64_t, TaskKey>> order;
   for (const auto& [key, known] : knowledge.tasks) {
-    if (HasPrograms(known) && OwnEntry(knowledge, key) != nullptr) {
+    if (HasPrograms(known) && known.standing->trusted() && OwnEntry(knowledge, key) != nullptr) {
       order.emplace_back(!is_recent.contains(key), Mix(knowledge.version, key), key);
     }
   }

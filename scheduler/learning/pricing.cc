@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <iterator>
 #include <utility>
 
 #include "interpreter/behaviour.h"
@@ -12,16 +13,12 @@ namespace {
 
 // Below this, setting up several searches would cost more than running them.
 constexpr uint64_t kLeastSharedSteps = uint64_t{1} << 17;
-// Parts of a deep budget. The rest goes to the balanced pricing.
+// The part of a deep budget that ignores all that was learnt.
 constexpr double kPlainFraction = 0.25;
-constexpr double kLeaningFraction = 0.25;
 
 // The prior probability of calling any entry at all, and the most that one entry gets of it.
-constexpr double kBalancedMass = 0.25;
-constexpr double kLeaningMass = 1;
+constexpr double kLibraryMass = 0.25;
 constexpr double kLargestPart = 1.0 / 8;
-// What leaning to the library adds to the price of the background.
-constexpr double kLeaningSurcharge = 2;
 
 // Factors of an entry's prior weight.
 constexpr double kMinedMerit = 2;
@@ -92,16 +89,17 @@ void Pricer::CollectOffers(const Library& library, LearningOptions options) {
       offer.merit *= kUntrustedMerit;
     }
     if (options.weights) {
-      offer.merit *= std::sqrt(1 + library.Callers(entry->function->id()).size());
+      offer.merit *= std::sqrt(
+          1 + std::ranges::count_if(library.Callers(entry->function->id()),
+                                    [&](uint64_t id) { return library.Find(id)->trusted; }));
       if (entry->origin == LibraryEntry::Origin::kSolution) offer.source = entry->traits;
     }
     offers_.push_back(std::move(offer));
   }
 }
 
-// The `count` likeliest entries, which share the probability `mass` by their weights.
-std::vector<Vocabulary::PricedFunction> Pricer::Select(Traits traits, size_t count,
-                                                       double mass) const {
+// The `count` likeliest entries, which share kLibraryMass by their weights.
+std::vector<Vocabulary::PricedFunction> Pricer::Select(Traits traits, size_t count) const {
   std::vector<std::pair<double, size_t>> ranked;
   ranked.reserve(offers_.size());
   for (size_t i = 0; i < offers_.size(); ++i) {
@@ -120,26 +118,19 @@ std::vector<Vocabulary::PricedFunction> Pricer::Select(Traits traits, size_t cou
   selection.reserve(count);
   for (const auto& [weight, index] : ranked) {
     const double part = std::min(weight / total, kLargestPart);
-    selection.push_back({offers_[index].function, -std::log2(mass * part)});
+    selection.push_back({offers_[index].function, -std::log2(kLibraryMass * part)});
   }
   return selection;
 }
 
-std::shared_ptr<const Vocabulary> Pricer::VocabularyFor(Traits traits, size_t count, Lean lean) {
-  std::shared_ptr<const Vocabulary>& made = made_[{traits, count, lean}];
-  if (made != nullptr) return made;
-
-  Vocabulary vocabulary = *plain_;
-  const size_t background_size = vocabulary.functions.size();
-  const double mass = lean == Lean::kBalanced ? kBalancedMass : kLeaningMass;
-  for (auto& priced : Select(traits, count, mass))
-    vocabulary.functions.push_back(std::move(priced));
-  if (lean == Lean::kBalanced) {
+std::shared_ptr<const Vocabulary> Pricer::VocabularyFor(Traits traits, size_t count) {
+  std::shared_ptr<const Vocabulary>& made = made_[{traits, count}];
+  if (made == nullptr) {
+    Vocabulary vocabulary = *plain_;
+    std::ranges::move(Select(traits, count), std::back_inserter(vocabulary.functions));
     evidence_.Fit(traits, vocabulary);
-  } else {
-    for (size_t i = 0; i < background_size; ++i) vocabulary.functions[i].bits += kLeaningSurcharge;
+    made = std::make_shared<const Vocabulary>(std::move(vocabulary));
   }
-  made = std::make_shared<const Vocabulary>(std::move(vocabulary));
   return made;
 }
 
@@ -147,20 +138,9 @@ std::vector<Pricing> Pricer::Share(Traits traits, uint64_t steps, Pass pass,
                                    const absl::flat_hash_set<uint64_t>& barred) {
   if (empty()) return {{plain_, 1}};
   const size_t count = std::min(SelectionSize(steps), offers_.size());
-  std::vector<Pricing> pricings = {
-      {Without(VocabularyFor(traits, count, Lean::kBalanced), barred), 1}};
-  if (steps < kLeastSharedSteps) return pricings;
-
-  const auto add = [&](std::shared_ptr<const Vocabulary> vocabulary, double fraction) {
-    pricings.front().fraction -= fraction;
-    pricings.push_back({std::move(vocabulary), fraction});
-  };
-  if (count > 0) {
-    add(Without(VocabularyFor(traits, count, Lean::kToLibrary), barred),
-        kLeaningFraction + (pass == Pass::kLibrary ? kPlainFraction : 0));
-  }
-  if (pass == Pass::kDeep) add(plain_, kPlainFraction);
-  return pricings;
+  const std::shared_ptr<const Vocabulary> learnt = Without(VocabularyFor(traits, count), barred);
+  if (pass == Pass::kLibrary || steps < kLeastSharedSteps) return {{learnt, 1}};
+  return {{learnt, 1 - kPlainFraction}, {plain_, kPlainFraction}};
 }
 
 }  // namespace levin

@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
@@ -44,9 +44,6 @@ class Pricer {
   bool empty() const { return offers_.empty() && evidence_.empty(); }
 
  private:
-  // How a vocabulary leans.
-  enum class Lean : uint8_t { kBalanced, kToLibrary };
-
   // An entry that a search may call.
   struct Offer {
     FunctionPtr function;
@@ -59,13 +56,13 @@ class Pricer {
   };
 
   void CollectOffers(const Library& library, LearningOptions options);
-  std::vector<Vocabulary::PricedFunction> Select(Traits traits, size_t count, double mass) const;
-  std::shared_ptr<const Vocabulary> VocabularyFor(Traits traits, size_t count, Lean lean);
+  std::vector<Vocabulary::PricedFunction> Select(Traits traits, size_t count) const;
+  std::shared_ptr<const Vocabulary> VocabularyFor(Traits traits, size_t count);
 
   std::shared_ptr<const Vocabulary> plain_;
   std::vector<Offer> offers_;
   Evidence evidence_;
-  std::map<std::tuple<Traits, size_t, Lean>, std::shared_ptr<const Vocabulary>> made_;
+  std::map<std::pair<Traits, size_t>, std::shared_ptr<const Vocabulary>> made_;
 };
 
 }  // namespace levin
