@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scheduler/search/idioms.h"
+
 namespace levin::search {
 namespace {
 
@@ -21,7 +23,7 @@ int Collector::bound() const {
 
 int Collector::Add(const Solution& body) {
   if (!examiner_) examiner_.emplace(task_);
-  const Term program = Term::Lambda(task_.type.parameters().size(), body.term);
+  const Term program = Term::Lambda(task_.type.parameters().size(), SpellIdioms(body.term));
   Examiner::Report report = examiner_->Examine(program, prices_);
   worker_.Charge(kStepsToExamine + report.steps);
   const Verdict& verdict = report.verdict;

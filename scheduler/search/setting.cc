@@ -4,6 +4,7 @@
 
 #include "interpreter/hash.h"
 #include "scheduler/search/constants.h"
+#include "scheduler/search/idioms.h"
 #include "scheduler/search/sample.h"
 
 namespace levin::search {
@@ -25,7 +26,8 @@ Setting::Setting(const Task& task, const Vocabulary& vocabulary, const Effort& e
     : sample_(ChooseSample(task, effort.focus, TurnOf(effort))),
       sketch_(task.sketch ? std::optional(Sketch(*task.sketch, task.type, TurnOf(effort)))
                           : std::nullopt),
-      grammar_(UniverseFor(task, vocabulary, effort, sketch_), vocabulary) {
+      grammar_(UniverseFor(task, vocabulary, effort, sketch_),
+               effort.rules ? WithIdioms(vocabulary) : vocabulary) {
   AddConstants(task, sample_, grammar_);
   if (sketch_) sketch_->AddSignatures(grammar_);
   grammar_.Finish(vocabulary.affinities);
