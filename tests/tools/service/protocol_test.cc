@@ -24,7 +24,7 @@ class Protocol : public ::testing::Test {
 };
 
 TEST_F(Protocol, EchoesEveryKindOfId) {
-  for (const std::string id : {"7", "-1", "1.5", "\"x\\n\"", "null", "18446744073709551615"}) {
+  for (const std::string id : {"7", "-1", "1.5", R"("x\n")", "null", "18446744073709551615"}) {
     EXPECT_EQ(Exchange(R"({"jsonrpc": "2.0", "method": "library", "id": )" + id + "}"),
               boost::json::parse(R"({"jsonrpc": "2.0", "result": [], "id": )" + id + "}"));
   }
