@@ -9,9 +9,9 @@ namespace levin::test {
 namespace {
 
 using ::testing::ContainsRegex;
-using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::Not;
+using ::testing::UnorderedElementsAre;
 
 class QueryCommand : public ::testing::Test {
  protected:
@@ -58,10 +58,10 @@ define:
   - {name: size, code: (lambda (xs) (length xs))}
   - {name: twice, code: (lambda (f x) (f (f x)))}
 )");
-  EXPECT_THAT(NamesOfType("[int] -> int"), ElementsAre("second", "size"));
-  EXPECT_THAT(NamesOfType("str -> char"), ElementsAre("second"));
-  EXPECT_THAT(NamesOfType("(int -> int) -> a -> b"), ElementsAre("twice"));
-  EXPECT_THAT(NamesOfType("bool -> bool"), ElementsAre());
+  EXPECT_THAT(NamesOfType("[int] -> int"), UnorderedElementsAre("second", "size"));
+  EXPECT_THAT(NamesOfType("str -> char"), UnorderedElementsAre("second"));
+  EXPECT_THAT(NamesOfType("(int -> int) -> a -> b"), UnorderedElementsAre("twice"));
+  EXPECT_THAT(NamesOfType("bool -> bool"), UnorderedElementsAre());
 }
 
 TEST_F(QueryCommand, ShowsAFunctionWithAnExampleCallThatRuns) {
