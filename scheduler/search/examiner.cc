@@ -6,6 +6,7 @@
 
 #include "interpreter/evaluator.h"
 #include "interpreter/hash.h"
+#include "interpreter/inference.h"
 #include "scheduler/search/evidence.h"
 #include "scheduler/search/nearby.h"
 
@@ -16,6 +17,7 @@ constexpr size_t kNearbyInputs = 16;
 // The surcharges for ignoring an input, and for failing on every nearby input.
 constexpr double kIgnoredInputBits = 4;
 constexpr double kFragilityBits = 12;
+constexpr double kListOrderingBits = 12;
 // What doubting an example costs, besides writing its output. A special case with a test as plain
 // as (null? xs) is cheaper, and so is believed; one that has to pick out its example is not.
 constexpr double kDoubtBits = 14;
@@ -34,6 +36,16 @@ bool TestsAreSettled(const Term& term, size_t examples, const PriceList& prices)
   if (is_if && prices.Bits(term.children().front()) > static_cast<double>(examples)) return false;
   return std::ranges::all_of(
       term.children(), [&](const Term& child) { return TestsAreSettled(child, examples, prices); });
+}
+
+// Lists of numbers are seldom put in order, and a test that does so splits examples much at random.
+size_t CountListOrderings(const TypedTerm& node) {
+  const bool orders =
+      node.term.kind() == Term::Kind::kCall && node.term.function()->builtin_name() == "<" &&
+      node.children.front().type.is_list() && node.children.front().type != Type::Str();
+  size_t count = orders ? 1 : 0;
+  for (const TypedTerm& child : node.children) count += CountListOrderings(child);
+  return count;
 }
 
 }  // namespace
@@ -93,6 +105,8 @@ Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices)
   for (uint32_t index = 0; index < program.arity(); ++index) {
     if (!Uses(program.body(), index)) verdict.bits += kIgnoredInputBits;
   }
+  verdict.bits +=
+      kListOrderingBits * static_cast<double>(CountListOrderings(Annotate(program, task_.type)));
   verdict.margin = explained - verdict.bits;
   for (const uint32_t miss : verdict.misses) {
     verdict.margin -= std::log2(task_.examples.size());
