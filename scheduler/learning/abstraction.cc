@@ -13,6 +13,7 @@
 #include "scheduler/learning/catalogue.h"
 #include "scheduler/learning/description.h"
 #include "scheduler/learning/familiar.h"
+#include "scheduler/learning/likeness.h"
 #include "scheduler/learning/naming.h"
 #include "scheduler/learning/relinker.h"
 #include "scheduler/mining/mining.h"
@@ -98,7 +99,10 @@ void TakeRewrites(const Knowledge& knowledge, std::span<KnownTask* const> tasks,
       const Term& program = rewritten[i].programs[j];
       if (program == programs[j].program) continue;
       Candidate candidate = Rejudge(knowledge, known, programs[j], Spelt(program));
-      if (FitsAsWell(candidate.verdict, programs[j].verdict)) programs[j] = std::move(candidate);
+      const bool is_shorter =
+          knowledge.prices->Bits(program) < knowledge.prices->Bits(programs[j].program);
+      if (is_shorter && FitsAsWell(candidate.verdict, programs[j].verdict))
+        programs[j] = std::move(candidate);
     }
     SetPrograms(known, std::move(programs));
   }
@@ -207,10 +211,11 @@ bool RecogniseFamiliar(Knowledge& knowledge, std::span<const TaskKey> recent,
     if (!checkpoint()) return false;
     for (const Term& form : FormsOf(knowledge, known)) {
       for (const FunctionPtr& function : Generalisations(form)) {
-        const auto like = tried.insert(function->id()).second ? Resemble(function) : std::nullopt;
-        if (like && !roles.contains(like->builtin->symbol()) &&
+        const FunctionPtr like =
+            tried.insert(function->id()).second ? Lookalike(function) : nullptr;
+        if (like && !roles.contains(like->symbol()) &&
             TryFamiliar(knowledge, known, form, function)) {
-          roles.insert(like->builtin->symbol());
+          roles.insert(like->symbol());
           added.push_back(function);
         }
       }

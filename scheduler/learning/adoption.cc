@@ -9,6 +9,7 @@
 #include "interpreter/behaviour.h"
 #include "interpreter/inference.h"
 #include "interpreter/rewrite.h"
+#include "scheduler/learning/likeness.h"
 #include "scheduler/learning/naming.h"
 #include "scheduler/learning/relinker.h"
 
@@ -26,14 +27,15 @@ FunctionPtr Generalise(const Term& program, Type type) {
   return Function::Define(program, general && IsAsGeneral(*general, type) ? *general : type);
 }
 
-// Whether `function` gives what the task's best program gives, on and around the examples.
+// Whether `function` gives what the task's best program gives, near the examples and far from them.
 bool CanStandIn(const Knowledge& knowledge, const KnownTask& known, const FunctionPtr& function) {
   const Candidate& best = *known.standing->best();
   if (function->arity() != best.program.arity()) return false;
   const Term call = Term::Reference(function);
   return TryInferType(call, known.task->type) &&
          Judge(*known.task, call, *knowledge.prices).misses == best.verdict.misses &&
-         !FindDisagreement(*known.task, best.program, call);
+         !FindDisagreement(*known.task, best.program, call) &&
+         AgreeInTheWild(best.program, call, known.task->type);
 }
 
 // Makes the task the owner of its entry, unless another is.
@@ -46,6 +48,12 @@ void Claim(Library& library, TaskKey key, const KnownTask& known) {
   if (known.task != nullptr) entry.traits = known.traits;
   entry.trusted = known.standing->trusted();
   entry.margin = static_cast<int32_t>(known.standing->best()->verdict.margin);
+}
+
+// A wrong guess stays one even if it was also mined. If it is a real pattern it is mined again.
+void Disown(LibraryEntry& entry) {
+  entry.task = 0;
+  if (!Resemble(entry.function)) entry.origin = LibraryEntry::Origin::kSolution;
 }
 
 // One wave of adoptions.
@@ -103,7 +111,7 @@ class Adopter {
           !CanStandIn(knowledge_, known, current->function)) {
         if (own != nullptr) {
           superseded_.emplace(own->name(), key);
-          library_.Edit(own->function->id()).task = 0;
+          Disown(library_.Edit(own->function->id()));
         }
         known.entry = library_.Add({.function = function,
                                     .origin = LibraryEntry::Origin::kSolution,
@@ -175,7 +183,11 @@ class Adopter {
 // Equal fingerprints are only a hint, so the examples of `entry`'s task, if any, must agree.
 bool CanReplace(const Knowledge& knowledge, const LibraryEntry& twin, const LibraryEntry& entry) {
   if (!IsAsGeneral(twin.function->type(), entry.function->type())) return false;
-  if (entry.task == 0) return true;
+  if (entry.task == 0) {
+    const Function& function = *entry.function;
+    return function.arity() == 0 ||
+           AgreeInTheWild(function.code(), twin.function->code(), Ground(function.type()));
+  }
   const auto found = knowledge.tasks.find(entry.task);
   return found != knowledge.tasks.end() && found->second.task != nullptr &&
          found->second.standing->best() != nullptr &&
@@ -206,7 +218,9 @@ void AdoptSolutions(Knowledge& knowledge, LearningOptions options) {
 void MergeAlike(Knowledge& knowledge, const Library& before) {
   std::vector<const LibraryEntry*> entries;
   for (const LibraryEntry& entry : knowledge.library.entries()) {
-    if (!entry.retired && entry.origin != LibraryEntry::Origin::kDefined) entries.push_back(&entry);
+    if (!entry.retired && !IsSuperseded(entry) && entry.origin != LibraryEntry::Origin::kDefined) {
+      entries.push_back(&entry);
+    }
   }
   const auto is_new = [&](const LibraryEntry* entry) {
     return before.Find(entry->name()) == nullptr;

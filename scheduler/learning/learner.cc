@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "interpreter/hash.h"
 #include "interpreter/inference.h"
 #include "scheduler/learning/arrivals.h"
 #include "scheduler/learning/description.h"
@@ -16,6 +17,8 @@ namespace {
 
 // A trusted program no longer than this is not worth searching for again.
 constexpr double kShortProgramBits = 24;
+// Each version of the library revisits trusted programs of about this many tasks, drawn anew.
+constexpr size_t kTrustedRevisits = 256;
 
 bool IsCurrentMined(const LibraryEntry* entry) {
   return entry != nullptr && entry->origin == LibraryEntry::Origin::kMined && !entry->retired;
@@ -223,7 +226,10 @@ uint64_t Learner::version() const { return state_->knowledge.version; }
 bool Learner::DeservesPass(TaskKey key, uint64_t version) const {
   if (version == state_->knowledge.version || state_->CurrentPricer().empty()) return false;
   const std::shared_ptr<const Standing> standing = StandingOf(key);
-  return !standing->trusted() || standing->best()->verdict.bits > kShortProgramBits;
+  if (!standing->trusted()) return true;
+  const Knowledge& knowledge = state_->knowledge;
+  return standing->best()->verdict.bits > kShortProgramBits &&
+         Mix(knowledge.version, key) % knowledge.tasks.size() < kTrustedRevisits;
 }
 
 std::shared_ptr<const PriceList> Learner::prices() const { return state_->knowledge.prices; }

@@ -3,14 +3,12 @@
 #include <algorithm>
 
 #include "fmt/core.h"
-#include "interpreter/behaviour.h"
+#include "scheduler/learning/likeness.h"
 
 namespace levin {
 
 std::string NameForMined(const Library& library, const FunctionPtr& function) {
-  if (const std::optional<Resemblance> resemblance = Resemble(function)) {
-    return std::string(resemblance->builtin->builtin_name());
-  }
+  if (const FunctionPtr builtin = Lookalike(function)) return std::string(builtin->builtin_name());
   for (size_t number = 1;; ++number) {
     std::string name = fmt::format("f{}", number);
     if (library.Find(name) == nullptr) return name;

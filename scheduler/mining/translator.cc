@@ -26,7 +26,9 @@ compress::CostModel CostsFor(const PriceList& prices, const MiningOptions& optio
   const int variable = BitsToCost(prices.NodeBits(Term::Variable(0)));
   return {.variable = variable,
           .application = 0,
-          .lambda = 0,
+          // Descriptions do not charge for a lambda. But where a value would do nearly as well as a
+          // function, the value is easier both to read and to search for.
+          .lambda = BitsToCost(2),
           .name = BitsToCost(options.call_bits),
           .parameter = variable,
           .definition = BitsToCost(options.definition_bits)};

@@ -73,21 +73,22 @@ TEST(Promotion, LaterSolutionsAreRewrittenWithWhatWasMined) {
 TEST(Promotion, AnAbstractionThatNoLongerPaysIsRetiredAndStillRuns) {
   Classroom room;
   for (const char* name : {"a", "b", "c"}) {
-    room.Solve(
-        name, "int -> int",
-        fmt::format("(lambda (x) (+ (- (* x (+ x 1)) (* (+ 1 x) x)) (* x {})))", int{name[0]}));
+    room.Solve(name, "[int] -> [int]",
+               fmt::format("(lambda (xs) (map (lambda (x) (* (+ (- (+ x 1) (+ 1 x)) x) {})) xs))",
+                           int{name[0]}));
   }
   const std::vector<uint64_t> promoted = room.Promote().promoted;
   ASSERT_EQ(promoted.size(), 1);
   const std::string name = room.learner().catalogue()->library.Find(promoted[0])->name();
 
-  room.Tell("a", "(lambda (x) (* x 97))");
-  room.Tell("b", "(lambda (x) (* x 98))");
+  room.learner().RemoveTask(room.Key("a"));
+  room.learner().RemoveTask(room.Key("b"));
+  room.Solve("d", "int -> int", "(lambda (x) x)");
   EXPECT_EQ(room.Promote().retired, promoted);
-  EXPECT_THAT(room.Current(), ElementsAre("a", "b", "c"));
+  EXPECT_THAT(room.Current(), ElementsAre("c", "d"));
   EXPECT_THAT(room.Program("c"), Not(HasSubstr(name)));
   EXPECT_TRUE(room.Entry(name).retired);
-  EXPECT_EQ(room.Evaluate("(c 2)"), 198);
+  EXPECT_EQ(room.Evaluate("(car (c (list 2)))"), 198);
 }
 
 TEST(Promotion, AShorterProgramThatBehavesAlikeKeepsTheNameAndTheCallers) {
