@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 # Makes the program NAME_test from the sources below FOLDER, apart from the sub-folder EXCLUDE.
@@ -10,7 +9,7 @@ function(levin_test name folder)
     list(FILTER sources EXCLUDE REGEX "/${folder}/${ARG_EXCLUDE}/")
   endif()
   add_executable(${name}_test ${sources})
-  target_link_libraries(${name}_test PRIVATE levin_${name} GTest::gmock_main rapidcheck)
+  target_link_libraries(${name}_test PRIVATE levin_${name} GTest::gmock_main)
   # The code under test is optimised; the tests themselves only need to compile quickly.
   target_compile_options(${name}_test PRIVATE -O0)
   gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST

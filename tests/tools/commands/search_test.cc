@@ -12,9 +12,15 @@ namespace {
 using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
 
+// Lifts the default time limit, so that a busy machine gives the same result.
+Exit Solve(std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), {"solve", "--time", "1h"});
+  return Levin(std::move(arguments));
+}
+
 TEST(SolveCommand, PrintsAProgramThatRunsAndStoresNothing) {
   const TempBank bank({{"double.yaml", kDoubleEach}});
-  const Exit exit = Levin({"solve", bank.PathOf("double.yaml"), "--bank", bank.path(), "--json"});
+  const Exit exit = Solve({bank.PathOf("double.yaml"), "--bank", bank.path(), "--json"});
   ASSERT_EQ(exit.status, 0) << exit.err;
   const boost::json::value entry = exit.Json();
   EXPECT_EQ(entry.at("id"), "double");
@@ -28,13 +34,13 @@ TEST(SolveCommand, PrintsAProgramThatRunsAndStoresNothing) {
 
 TEST(SolveCommand, PrintsPythonThatRuns) {
   const TempBank bank({{"greet.yaml", kGreet}});
-  const std::string module = Levin({"solve", bank.PathOf("greet.yaml"), "--python"}).out;
+  const std::string module = Solve({bank.PathOf("greet.yaml"), "--python"}).out;
   EXPECT_EQ(Process({"python3", "-c", module + "\nprint(greet('Emmy'))"}).Wait().out, "Emmy!\n");
 }
 
 TEST(SolveCommand, NoSolutionIsStatusOne) {
   const TempBank bank({{"hopeless.yaml", kHopeless}});
-  const Exit exit = Levin({"solve", bank.PathOf("hopeless.yaml"), "--sweeps", "2"});
+  const Exit exit = Solve({bank.PathOf("hopeless.yaml"), "--sweeps", "2"});
   EXPECT_EQ(exit.status, 1);
   EXPECT_THAT(exit.out, ContainsRegex("status +unsolved"));
   EXPECT_THAT(exit.out, ContainsRegex("effort +2 sweeps"));
@@ -44,14 +50,14 @@ TEST(SolveCommand, ShowsTheTestThatAnOverfitProgramFails) {
   TempBank bank;
   const std::string file =
       bank.Write("p.yaml", std::string(kDoubleEach) + "  - {input: [3], output: [7]}\n");
-  const Exit exit = Levin({"solve", file});
+  const Exit exit = Solve({file});
   EXPECT_EQ(exit.status, 1);
   EXPECT_THAT(exit.out, HasSubstr("test 2: [3] should give [7], but gives [6]\n"));
 }
 
 TEST(SolveCommand, AWrongFileIsStatusTwo) {
   const TempBank bank({{"wrong.yaml", kMisspelt}});
-  const Exit exit = Levin({"solve", bank.PathOf("wrong.yaml"), "--json"});
+  const Exit exit = Solve({bank.PathOf("wrong.yaml"), "--json"});
   EXPECT_EQ(exit.status, 2);
   EXPECT_THAT(exit.err, HasSubstr("wrong.yaml:1"));
   EXPECT_EQ(exit.Json().at("status"), "invalid");
@@ -60,13 +66,13 @@ TEST(SolveCommand, AWrongFileIsStatusTwo) {
 TEST(SolveCommand, AsksAQuestionWhoseAnswerCanBePasted) {
   TempBank bank;
   const std::string examples = "examples:\n  - {input: 2, output: 4}\n";
-  const std::vector<std::string> solve = {"solve", bank.Write("p.yaml", examples), "--sweeps", "4",
+  const std::vector<std::string> solve = {bank.Write("p.yaml", examples), "--sweeps", "4",
                                           "--json"};
-  const boost::json::value answers = Levin(solve).Json().at("question").at("answers");
+  const boost::json::value answers = Solve(solve).Json().at("question").at("answers");
   EXPECT_NE(answers.at(0).at("output"), answers.at(1).at("output"));
 
   bank.Write("p.yaml", examples + "  - " + answers.at(1).at("example").as_string().c_str());
-  const boost::json::value second = Levin(solve).Json();
+  const boost::json::value second = Solve(solve).Json();
   EXPECT_EQ(second.at("status"), "solved");
   EXPECT_NE(second.at("program"), answers.at(0).at("program"));
 }
@@ -97,16 +103,22 @@ TEST(LearnCommand, CtrlCKeepsWhatWasLearnt) {
 
 TEST(LearnCommand, DrawsALiveLineOnATerminal) {
   const TempBank bank({{"hopeless.yaml", kHopeless}});
-  const std::vector<std::string> command = {"python3",
-                                            "-c",
-                                            "import pty, sys; pty.spawn(sys.argv[1:])",
-                                            LevinCommand({}).front(),
-                                            "learn",
-                                            bank.path(),
-                                            "--time",
-                                            "1.5s"};
-  EXPECT_THAT(Process(command).Wait().out,
-              ContainsRegex("sweep [0-9]+: 0 of 1 solved, [0-9.kMG]+ steps/s, [0-9. ms]+ left"));
+  const std::string watch_until_drawn = R"(
+import os, pty, signal, sys
+child, terminal = pty.fork()
+if child == 0:
+    os.execv(sys.argv[1], sys.argv[1:])
+seen = b""
+while b" left" not in seen:
+    seen += os.read(terminal, 4096)
+os.kill(child, signal.SIGTERM)
+os.waitpid(child, 0)
+os.write(1, seen)
+)";
+  Process watcher({"python3", "-c", watch_until_drawn, LevinCommand({}).front(), "learn",
+                   bank.path(), "--time", "30m"});
+  EXPECT_THAT(watcher.Wait().out, ContainsRegex("sweep [0-9]+: 0 of 1 solved, [0-9.kMG]+ steps/s, "
+                                                "[0-9]+ min [0-9]+ s left"));
 }
 
 }  // namespace

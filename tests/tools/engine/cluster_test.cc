@@ -22,13 +22,15 @@ class ClusterTest : public ::testing::Test {
   }
 
   // Open MPI does not free all that it allocates, and was not built for ThreadSanitizer.
-  static std::vector<std::string> Mpirun(int ranks, const std::vector<std::string>& command) {
+  std::vector<std::string> Mpirun(int ranks, const std::vector<std::string>& command) const {
     std::vector<std::string> words = absl::StrSplit(
         "env ASAN_OPTIONS=detect_leaks=0 "
         "TSAN_OPTIONS=ignore_noninstrumented_modules=1:detect_deadlocks=0 "
-        "mpirun --allow-run-as-root --oversubscribe --mca btl self,vader --mca pml ob1 -n",
+        "mpirun --allow-run-as-root --oversubscribe --mca btl self,vader --mca pml ob1",
         ' ');
-    words.push_back(std::to_string(ranks));
+    // Jobs that share a session folder race to make and remove it.
+    words.insert(words.end(),
+                 {"--mca", "orte_tmpdir_base", mpi_files.path(), "-n", std::to_string(ranks)});
     words.insert(words.end(), command.begin(), command.end());
     return words;
   }
@@ -59,6 +61,7 @@ class ClusterTest : public ::testing::Test {
 
   const std::filesystem::path program = LevinCommand({}).front();
   const std::filesystem::path module = program.parent_path() / "levin-mpi.so";
+  TempBank mpi_files;
   TempBank bank;
   std::optional<Process> job;
   std::optional<Client> client;
