@@ -120,8 +120,9 @@ Library Library::Sorted() const {
   order.reserve(entries_.size());
   for (const LibraryEntry& entry : entries_) order.push_back(&entry);
   std::ranges::sort(order, {}, [](const LibraryEntry* entry) {
-    return std::tuple(entry->origin != LibraryEntry::Origin::kDefined, entry->sweep,
-                      entry->function->id());
+    const bool is_defined = entry->origin == LibraryEntry::Origin::kDefined;
+    const std::string_view name = is_defined ? std::string_view(entry->name()) : "";
+    return std::tuple(!is_defined, name, entry->sweep, entry->function->id());
   });
   Library sorted;
   for (const LibraryEntry* entry : order) sorted.AddWithCallees(*this, *entry);

@@ -19,6 +19,11 @@ namespace {
 constexpr double kShortProgramBits = 24;
 // Each version of the library revisits trusted programs of about this many tasks, drawn anew.
 constexpr size_t kTrustedRevisits = 256;
+// An approximate program that explains this many bits is very likely right, and its exceptions
+// mistakes. The search for an exact one goes on with a part of each large budget.
+constexpr double kConvincingMargin = 16;
+constexpr double kConvincedPart = 1.0 / 8;
+constexpr double kLeastCutSteps = 1 << 20;
 
 bool IsCurrentMined(const LibraryEntry* entry) {
   return entry != nullptr && entry->origin == LibraryEntry::Origin::kMined && !entry->retired;
@@ -218,7 +223,15 @@ std::vector<Pricing> Learner::Pricings(TaskKey key, uint64_t steps, Pass pass) c
     for (const uint64_t id : knowledge.library.Dependents({{own->function->id()}}))
       barred.insert(id);
   }
-  return state_->CurrentPricer().Share(known.traits, steps, pass, barred);
+  std::vector<Pricing> pricings = state_->CurrentPricer().Share(known.traits, steps, pass, barred);
+  const Candidate* best = known.standing->best();
+  if (best != nullptr && best->verdict.fit == Verdict::Fit::kApproximate &&
+      best->verdict.margin >= kConvincingMargin) {
+    const double part =
+        std::clamp(kLeastCutSteps / static_cast<double>(steps), kConvincedPart, 1.0);
+    for (Pricing& pricing : pricings) pricing.fraction *= part;
+  }
+  return pricings;
 }
 
 uint64_t Learner::version() const { return state_->knowledge.version; }

@@ -59,7 +59,7 @@ class Learner {
   std::shared_ptr<const Standing> StandingOf(TaskKey key) const;
 
   // How to share out `steps` on an added task: one Attempt for each, most promising first. The
-  // fractions add up to 1.
+  // fractions add up to at most 1.
   std::vector<Pricing> Pricings(TaskKey key, uint64_t steps, Pass pass) const;
   // Grows whenever the library or the weights change. It survives a restart.
   uint64_t version() const;

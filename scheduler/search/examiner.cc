@@ -21,6 +21,7 @@ constexpr double kListOrderingBits = 12;
 // What doubting an example costs, besides writing its output. A special case with a test as plain
 // as (null? xs) is cheaper, and so is believed; one that has to pick out its example is not.
 constexpr double kDoubtBits = 14;
+constexpr size_t kExamplesToPointAt = 64;
 // One example in this many may be wrong.
 constexpr size_t kExamplesPerException = 6;
 constexpr double kApproximateMargin = 0;
@@ -64,7 +65,15 @@ Examiner::Examiner(const Task& task)
 }
 
 double Examiner::ExceptionBits(uint32_t example) const {
-  return kDoubtBits + LiteralBits(task_.examples[example].output.value(), task_.type.result());
+  const Datum& output = task_.examples[example].output;
+  double bits = LiteralBits(output.value(), task_.type.result());
+  // An output that another example has too, as after pasting a row, is described by pointing there.
+  const size_t others = std::min(task_.examples.size(), kExamplesToPointAt);
+  for (size_t other = 0; other < others; ++other) {
+    if (other != example && task_.examples[other].output == output)
+      bits = std::min(bits, 1 + std::log2(others));
+  }
+  return kDoubtBits + bits;
 }
 
 Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices) const {

@@ -33,7 +33,7 @@ def with_number(k: int) -> list[Step]:
 def references() -> Iterator[Reference]:
     """Yields a rearrangement followed by one step with a number, for ever larger numbers."""
     rearrangements: list[Step] = [list, sorted, lambda xs: xs[::-1], lambda xs: xs[1:]]
-    summaries: list[Callable[[list[int]], int]] = [sum, len, max, min, lambda xs: xs[0], lambda xs: xs[-1]]
+    summaries: list[Reference] = [sum, len, max, min, lambda xs: xs[0], lambda xs: xs[-1]]
 
     def compose(second: Callable[[Any], Any], first: Reference) -> Reference:
         return lambda xs: second(first(xs))
@@ -48,15 +48,19 @@ def references() -> Iterator[Reference]:
 def generate(bank: Path, size: int, pool: int) -> None:
     """Writes `size` problems drawn from the first `pool`, so that all sizes are equally hard."""
     rng = random.Random(0)
-    for number, reference in enumerate(rng.sample(list(itertools.islice(references(), pool)), size)):
-        inputs = [[rng.randrange(30) for _ in range(rng.randint(2, 7))] for _ in range(EXAMPLES + TESTS)]
+    chosen = rng.sample(list(itertools.islice(references(), pool)), size)
+    for number, reference in enumerate(chosen):
+        lengths = [rng.randint(2, 7) for _ in range(EXAMPLES + TESTS)]
+        inputs = [[rng.randrange(30) for _ in range(length)] for length in lengths]
         rows = [{"input": xs, "output": reference(xs)} for xs in inputs]
-        (bank / f"p{number}.json").write_text(json.dumps({"examples": rows[:EXAMPLES], "tests": rows[EXAMPLES:]}))
+        problem = {"examples": rows[:EXAMPLES], "tests": rows[EXAMPLES:]}
+        (bank / f"p{number}.json").write_text(json.dumps(problem))
 
 
 def measure(levin: str, bank: Path, flags: list[str]) -> float:
     start = time.monotonic()
-    with subprocess.Popen([levin, "learn", str(bank), "--json", *flags], stdout=subprocess.PIPE) as process:
+    command = [levin, "learn", str(bank), "--json", *flags]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert process.stdout is not None
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
@@ -73,7 +77,7 @@ def measure(levin: str, bank: Path, flags: list[str]) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, epilog="Other flags go to `levin learn`.")
+    parser = argparse.ArgumentParser(description=__doc__, epilog="Other flags go to levin learn.")
     parser.add_argument("levin", help="the binary")
     parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 10000])
     parser.add_argument("--time", default="120s", help="the limit for each bank")
