@@ -52,7 +52,7 @@ class Enumerator::Call {
 
   // Shares out `spare`, the cost beyond their least, among the operands from `i` on.
   bool Split(size_t i, int spare) {
-    if (i == production_.arity) return worker_.Charge(2) && Stream(0, request_.sliced);
+    if (i == production_.arity) return worker_.Charge(2) && Combine();
     // The dearer operand of a commutative call goes first, as in (+ x 1).
     const int least =
         i + 1 == production_.arity ? spare : (production_.commutative ? (spare + 1) / 2 : 0);
@@ -87,52 +87,66 @@ class Enumerator::Call {
     return !levels_[i].empty();
   }
 
-  // Loops over the operands from `i` on that are not stored. They go outermost, being dear to make.
-  bool Stream(size_t i, bool sliced) {
-    while (i < production_.arity && is_stored(i)) ++i;
-    if (i == production_.arity) return Combine(sliced);
+  // Makes every call with the costs chosen. Operands that are not stored are dear to make, so they
+  // are the outer loops. The stored ones turn like the wheels of an odometer, the largest fastest.
+  bool Combine() {
+    streamed_count_ = wheel_count_ = 0;
+    turns_ = 1;
+    for (size_t i = 0; i < production_.arity; ++i) {
+      if (!is_stored(i)) {
+        streamed_[streamed_count_++] = i;
+        continue;
+      }
+      wheels_[wheel_count_++] = i;
+      if (level(i).size() >= level(wheels_[0]).size())
+        std::swap(wheels_[0], wheels_[wheel_count_ - 1]);
+      if (__builtin_mul_overflow(turns_, level(i).size(), &turns_)) turns_ = UINT64_MAX;
+    }
+    if (streamed_count_ != 0) return Stream(0, request_.sliced);
+    const auto [begin, end] = enumerator_.PartOf(turns_, request_.sliced);
+    return Turn(begin, end);
+  }
+
+  bool Stream(size_t loop, bool sliced) {
+    const size_t i = streamed_[loop];
     const bool evaluate = request_.evaluate && !is_lambda(i);
     const auto use = [&](const Entry& operand) {
-      if ((evaluate && operand.first.failed() && !production_.lazy) || IsIdle(i, operand))
-        return true;
+      if (IsHopeless(i, operand)) return true;
       Set(i, &operand);
-      return Stream(i + 1, false);
+      if (loop + 1 < streamed_count_) return Stream(loop + 1, false);
+      return wheel_count_ == 0 ? Emit() : Turn(0, turns_);
     };
-    const Request request{
-        .table = *tables_[i], .evaluate = evaluate, .sliced = sliced, .visit = use};
+    Request request{.table = *tables_[i], .evaluate = evaluate, .sliced = sliced, .visit = use};
+    request.may_fail = request_.may_fail || production_.lazy;
+    if (production_.slots[i].length == Length::kSame) request.length = request_.length;
     return heads_[i] != nullptr ? enumerator_.Generate(request, *heads_[i], costs_[i])
                                 : enumerator_.Generate(request, type(i), costs_[i]);
   }
 
-  // Loops over the stored operands like an odometer, the largest level fastest.
-  bool Combine(bool sliced) {
-    std::array<size_t, kMaxArity> wheels;
-    size_t count = 0;
-    uint64_t size = 1;
-    for (size_t i = 0; i < production_.arity; ++i) {
-      if (!is_stored(i)) continue;
-      wheels[count++] = i;
-      if (level(i).size() >= level(wheels[0]).size()) std::swap(wheels[0], wheels[count - 1]);
-      if (__builtin_mul_overflow(size, level(i).size(), &size)) size = UINT64_MAX;
-    }
-    if (count == 0) return Emit();
-    const auto inner = level(wheels[0]);
-    auto [at, end] = enumerator_.PartOf(size, sliced);
-    while (at < end) {
-      uint64_t turns = at == 0 ? 0 : at / inner.size();
-      const uint64_t start = at - (turns * inner.size());
+  // Goes through the odometer's readings from `at` up to `end`.
+  bool Turn(uint64_t at, uint64_t end) {
+    const auto inner = level(wheels_[0]);
+    if (wheel_count_ == 1) return Sweep(wheels_[0], inner.subspan(at, end - at));
+    uint64_t round = at == 0 ? 0 : at / inner.size();
+    for (uint64_t start = at - (round * inner.size()); at < end; start = 0) {
       const uint64_t length = std::min(inner.size() - start, end - at);
-      bool is_idle = false;
-      for (size_t wheel = 1; wheel < count; ++wheel) {
-        const auto outer = level(wheels[wheel]);
-        const Entry* operand = outer[wheel + 1 == count ? turns : turns % outer.size()];
-        Set(wheels[wheel], operand);
-        is_idle = is_idle || IsIdle(wheels[wheel], *operand);
-        if (wheel + 1 < count) turns /= outer.size();
-      }
-      if (!(is_idle ? worker_.Charge(1) : Sweep(wheels[0], inner.subspan(start, length))))
+      if (!(SetOuterWheels(round++) ? Sweep(wheels_[0], inner.subspan(start, length))
+                                    : worker_.Charge(1)))
         return false;
       at += length;
+    }
+    return true;
+  }
+
+  // False if no call with these operands is worth making.
+  bool SetOuterWheels(uint64_t round) {
+    for (size_t wheel = 1; wheel < wheel_count_; ++wheel) {
+      const auto outer = level(wheels_[wheel]);
+      const bool is_last = wheel + 1 == wheel_count_;
+      const Entry* operand = outer[is_last ? round : round % outer.size()];
+      if (IsHopeless(wheels_[wheel], *operand)) return false;
+      Set(wheels_[wheel], operand);
+      if (!is_last) round /= outer.size();
     }
     return true;
   }
@@ -145,18 +159,27 @@ class Enumerator::Call {
         __builtin_prefetch(&operands[k + (2 * kLookahead)]->first);
         __builtin_prefetch(operands[k + kLookahead]->first.cells());
       }
-      if (IsIdle(i, *operands[k])) continue;
+      if (IsHopeless(i, *operands[k])) continue;
       Set(i, operands[k]);
       if (!Emit()) return false;
     }
-    return true;
+    return worker_.Charge(operands.size() / 2);
   }
 
-  bool IsIdle(size_t i, const Entry& operand) const {
-    const uint64_t essential = production_.slots[i].essential;
-    const uint32_t outer = request_.table.variable_count();
-    return essential != 0 && operand.cost > kDearestIdleBody && outer < 24 &&
-           ((operand.uses >> outer) & essential) == 0;
+  // Whether no call with this operand can be what is asked for.
+  bool IsHopeless(size_t i, const Entry& operand) const {
+    const Slot& slot = production_.slots[i];
+    if (slot.is_lambda()) {
+      const uint32_t outer = request_.table.variable_count();
+      return slot.essential != 0 && operand.cost > kDearestIdleBody && outer < 24 &&
+             ((operand.uses >> outer) & slot.essential) == 0;
+    }
+    if (!request_.evaluate) return false;
+    if (operand.first.failed()) return !production_.lazy && !request_.may_fail;
+    if (slot.length == Length::kUnrelated || !request_.length) return false;
+    const size_t size = operand.first.size();
+    return (slot.length != Length::kAtLeast && size < *request_.length) ||
+           (slot.length != Length::kAtMost && size > *request_.length);
   }
 
   void Set(size_t i, const Entry* operand) {
@@ -197,6 +220,12 @@ class Enumerator::Call {
   std::array<int, kMaxArity> costs_;
   std::array<const Production*, kMaxArity> heads_;
   std::array<std::span<const Entry* const>, kMaxArity> levels_;
+  // The operands that are made on the fly, and the stored ones with their number of combinations.
+  std::array<size_t, kMaxArity> streamed_;
+  size_t streamed_count_ = 0;
+  std::array<size_t, kMaxArity> wheels_;
+  size_t wheel_count_ = 0;
+  uint64_t turns_ = 0;
   // The operands' values on row 0.
   std::array<Value, kMaxArity> arguments_;
 };

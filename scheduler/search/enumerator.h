@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "absl/functional/function_ref.h"
 #include "scheduler/search/table.h"
@@ -26,16 +27,26 @@ class Enumerator {
   explicit Enumerator(Worker& worker, Slice slice = {}) : worker_(worker), slice_(slice) {}
 
   // Visits each new term, with Entry::first worked out. False means that it ended early.
-  bool Generate(const Table& table, TypeId type, int cost, Visit visit) {
-    return Generate({.table = table, .evaluate = true, .sliced = slice_.count > 1, .visit = visit},
+  // Given a `length`, it may leave out lists that cannot have that length on row 0.
+  bool Generate(const Table& table, TypeId type, int cost, Visit visit,
+                std::optional<size_t> length = std::nullopt) {
+    return Generate({.table = table,
+                     .evaluate = true,
+                     .sliced = slice_.count > 1,
+                     .visit = visit,
+                     .length = length},
                     type, cost);
   }
 
   // The same, but only the terms whose operands are all stored, which alone can be stored in turn.
   bool GenerateFromStored(const Table& table, TypeId type, int cost, Visit visit) {
-    return Generate(
-        {.table = table, .evaluate = true, .sliced = false, .visit = visit, .stored_only = true},
-        type, cost);
+    return Generate({.table = table,
+                     .evaluate = true,
+                     .sliced = false,
+                     .visit = visit,
+                     .stored_only = true,
+                     .may_fail = true},
+                    type, cost);
   }
 
   // Visits the stored terms if the level is complete, and else new ones, without evaluating them.
@@ -49,6 +60,9 @@ class Enumerator {
     bool sliced;
     Visit visit;
     bool stored_only = false;
+    // Whether terms that fail on row 0 are of use, as they are under an `if` and in a table.
+    bool may_fail = false;
+    std::optional<size_t> length = std::nullopt;
   };
   class Call;
 

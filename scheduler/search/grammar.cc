@@ -41,6 +41,19 @@ uint64_t EssentialParameters(std::string_view role, size_t arity) {
   return (uint64_t{1} << arity) - 1;
 }
 
+// What the last argument in a role says about the length of the result.
+Length LengthRelation(std::string_view role) {
+  const auto is_one_of = [&](std::initializer_list<std::string_view> roles) {
+    return std::ranges::count(roles, role) != 0;
+  };
+  if (is_one_of({"map", "reverse", "sort", "sort-by", "scan", "rotate", "set-at"}))
+    return Length::kSame;
+  if (is_one_of({"filter", "unique", "take-while", "drop-while", "zip-with", "every", "remove",
+                 "remove-at"}))
+    return Length::kAtMost;
+  return is_one_of({"cons", "append", "insert-at"}) ? Length::kAtLeast : Length::kUnrelated;
+}
+
 }  // namespace
 
 int ToCost(double bits) { return static_cast<int>(std::lround(std::clamp<double>(bits, 1, 1e6))); }
@@ -158,6 +171,9 @@ void Grammar::AddInstance(const FunctionPtr& function, Type type, int cost,
   if (like) {
     production.role = like->builtin->builtin_name();
     for (size_t i = 0; i < production.arity; ++i) production.places[like->order[i]] = i;
+    if (production.arity > 0)
+      production.slots[production.places[production.arity - 1]].length =
+          LengthRelation(production.role);
   }
   Add(std::move(production));
 }

@@ -37,6 +37,9 @@ struct Favourite {
   int discount;
 };
 
+// How the length of a call's value follows from that of one argument.
+enum class Length : uint8_t { kUnrelated, kSame, kAtMost, kAtLeast };
+
 // What one argument must be: a term of `type` or, given a signature, a lambda with such a body.
 struct Slot {
   static constexpr int kData = -1;
@@ -45,6 +48,7 @@ struct Slot {
   int signature = kData;
   // The parameters that the lambda is there for, one bit each. See kDearestIdleBody.
   uint64_t essential = 0;
+  Length length = Length::kUnrelated;
   std::span<const Favourite> favourites;
 
   bool is_lambda() const { return signature != kData; }

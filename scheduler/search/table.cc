@@ -155,7 +155,6 @@ bool Table::BuildAll(int cost, Worker& worker) {
 }
 
 void Table::Consider(const Entry& draft, TypeId type, Worker& worker) {
-  // Where any literal may be written, working one out is seldom the shorter way.
   if (grammar_.open_literals() && draft.cost > kDearestComputedConstant && draft.uses == 0) return;
   Machine& machine = worker.machine();
   const int64_t fuel = worker.FuelFor(draft.cost);

@@ -9,17 +9,20 @@ void TestAhead::Run(const Table& table, const Goal& goal, Worker& worker,
   const Value wanted = goal.outputs[0];
   for (int cost = from_cost; cost < std::min(bound, kMaxCost); ++cost) {
     const int64_t fuel = worker.FuelFor(cost);
-    const bool finished = enumerator.Generate(table, goal.type, cost, [&](const Entry& term) {
-      if (!Equal(term.first, wanted)) return true;
-      int misses = 0;
-      const bool passes = AllRows(goal.rows & ~Rows{1}, [&](size_t row) {
-        const Value value =
-            worker.Evaluate(fuel, [&] { return ValueAt(term, row, table.frame(row), machine); });
-        return Equal(value, goal.outputs[row]) || (!value.failed() && ++misses <= tolerance);
-      });
-      if (passes) bound = found({ToTerm(term, table.variable_count(), table.grammar()), cost});
-      return cost < bound;
-    });
+    const bool finished = enumerator.Generate(
+        table, goal.type, cost,
+        [&](const Entry& term) {
+          if (!Equal(term.first, wanted)) return true;
+          int misses = 0;
+          const bool passes = AllRows(goal.rows & ~Rows{1}, [&](size_t row) {
+            const Value value = worker.Evaluate(
+                fuel, [&] { return ValueAt(term, row, table.frame(row), machine); });
+            return Equal(value, goal.outputs[row]) || (!value.failed() && ++misses <= tolerance);
+          });
+          if (passes) bound = found({ToTerm(term, table.variable_count(), table.grammar()), cost});
+          return cost < bound;
+        },
+        wanted.is_sequence() ? std::optional(wanted.size()) : std::nullopt);
     if (!finished) return;
   }
 }

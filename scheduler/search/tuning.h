@@ -6,14 +6,15 @@
 namespace levin::search {
 
 // How an attempt divides its budget. Each inverse rule has a share of its own: see rules/rule.h.
-inline constexpr double kTableShare = 0.2;
-inline constexpr double kTestAheadShare = 0.25;
+inline constexpr double kTableShare = 0.15;
+inline constexpr double kTestAheadShare = 0.35;
 inline constexpr double kRuleShare = 0.12;
 inline constexpr double kDoubtShare = 0.015;
 
 // How far the tables of lambda bodies run ahead of their parent. They are small, and testing ahead
 // gains most from having no duplicates there.
 inline constexpr int kBodyLead = 4;
+// The levels themselves get this many steps for each that the running ahead takes.
 inline constexpr size_t kLeadPrice = 2;
 // What a lambda pays for using an outer variable: if it is given to a combinator, and if it binds
 // a variable of that type itself.
@@ -26,8 +27,10 @@ inline constexpr int kReferenceCost = 0;
 inline constexpr int kDearestIdleBody = 9;
 // How many times more steps a guess at `map` or `filter` gets if the examples bear it out.
 inline constexpr double kSureShare = 4;
+// Where any literal may be written, a term without variables may cost at most this.
 inline constexpr int kDearestComputedConstant = 11;
 
+// The probes of a lambda at a budget of 2^24; each doubling adds one.
 inline constexpr size_t kProbes = 20;
 // The examples that a table starts from, and the cases that a lambda's body is first solved on.
 inline constexpr size_t kSampleSize = 12;

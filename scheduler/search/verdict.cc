@@ -8,11 +8,34 @@
 
 #include "interpreter/behaviour.h"
 #include "interpreter/evaluator.h"
+#include "interpreter/inference.h"
 #include "scheduler/search/examiner.h"
 #include "scheduler/search/nearby.h"
 #include "scheduler/search/setting.h"
 
 namespace levin {
+namespace {
+
+bool Mentions(Type type, Type part) {
+  return type == part || std::ranges::any_of(type.arguments(), [&](Type argument) {
+           return Mentions(argument, part);
+         });
+}
+
+// A polymorphic function only passes on what it is given, so characters must come from somewhere.
+bool LacksCharacters(const Task& task, const Vocabulary& vocabulary) {
+  const auto has_text = [](Type type) { return Mentions(type, Type::Char()); };
+  const auto is_text = [&](const Term& constant) { return has_text(InferType(constant)); };
+  return has_text(task.type.result()) && !vocabulary.open_literals &&
+         std::ranges::none_of(task.type.parameters(), has_text) &&
+         std::ranges::none_of(task.constants, is_text) &&
+         std::ranges::none_of(vocabulary.constants, is_text, &Vocabulary::PricedConstant::term) &&
+         std::ranges::none_of(vocabulary.functions, [&](const auto& priced) {
+           return has_text(priced.function->type());
+         });
+}
+
+}  // namespace
 
 Verdict Judge(const Task& task, const Term& program, const PriceList& prices) {
   return search::Examiner(task).Examine(program, prices).verdict;
@@ -28,7 +51,7 @@ bool Better(const Verdict& a, const Verdict& b) {
 
 uint64_t StepsToSettle(const Verdict& verdict, uint64_t steps) {
   // About the doublings in which enumeration gets through all the shorter programs.
-  const double to_exhaust = 4 + (0.7 * verdict.bits);
+  const double to_exhaust = std::ceil(4.5 + (0.7 * verdict.bits));
   const double found = std::log2(static_cast<double>(steps));
   const double doublings = verdict.trusted
                                ? std::min(to_exhaust, std::max(found + 3, 19.0))
@@ -68,6 +91,7 @@ std::optional<std::vector<Datum>> FindDisagreement(const Task& task, const Term&
 std::optional<std::string> FindObstacle(const Task& task, const Vocabulary& vocabulary) {
   // A sketch may call what the vocabulary lacks.
   if (task.sketch) return std::nullopt;
+  if (LacksCharacters(task, vocabulary)) return "no primitive returns str";
   Effort unlimited;
   unlimited.steps = UINT64_MAX;
   const search::Setting setting(task, vocabulary, unlimited);

@@ -181,7 +181,7 @@ TEST(Verdict, RivalsAreToldApart) {
 
 TEST(Verdict, NamesAnObstacle) {
   const Task task = TaskOf("(lambda (x) (show x))");
-  EXPECT_EQ(FindObstacle(task, VocabularyOf("+ *", false)), "no primitive returns str");
+  EXPECT_EQ(FindObstacle(task, VocabularyOf("+ nil cons car", false)), "no primitive returns str");
   EXPECT_EQ(FindObstacle(task, VocabularyOf("upper", false)),
             "no primitive that returns str can be given its arguments");
   EXPECT_EQ(FindObstacle(task, VocabularyOf("show", false)), std::nullopt);
