@@ -21,15 +21,16 @@ std::shared_ptr<const Snapshot> Load(const Location& location, std::optional<std
     snapshot->last_event = store->LastEvent();
     rows = store->Read();
   }
-  // Stored programs are shown as they were found, with the definitions of that time.
   std::optional<Learner> learner;
   if (!rows.learned.empty()) learner.emplace(TakeRecords(rows));
 
   Overrides overrides;
   if (!rows.run.primitives.empty()) overrides.primitives = rows.run.primitives;
   Settings settings;
+  bool new_language = false;
   try {
     settings = LoadSettings(location.bank, overrides);
+    new_language = learner && settings.language_hash != rows.run.language;
   } catch (const InputError& error) {
     // A daemon carries on with its old settings, so a query must too.
     if (!learner || !is_directory(location.bank)) throw;
@@ -38,6 +39,8 @@ std::shared_ptr<const Snapshot> Load(const Location& location, std::optional<std
     settings.scope = learner->scope();
   }
   if (!learner) learner.emplace(BackgroundOf(settings), LearningOptions());
+  // Definitions that were edited since the last run count at once, as they will in the next.
+  if (new_language) learner->SetBackground(BackgroundOf(settings));
 
   BankScanner scanner(location.bank, overrides, std::move(settings));
   snapshot->settings = scanner.settings();
@@ -52,6 +55,8 @@ std::shared_ptr<const Snapshot> Load(const Location& location, std::optional<std
   std::set<TaskKey> keys;
   for (const ProblemPtr& problem : problems) {
     roster.Add(problem, problem->task ? *keys.insert(Hash(*problem->task)).first : 0);
+    // This judges its stored programs again.
+    if (problem->task && new_language) learner->AddTask({problem, &*problem->task}, problem->name);
   }
   for (const TaskKey key : keys) {
     const std::shared_ptr<const Standing> standing = learner->StandingOf(key);

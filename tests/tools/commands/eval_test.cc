@@ -77,6 +77,18 @@ TEST_F(EvalCommand, AnswersEachLineBeforeTheNextArrives) {
             "{\"value\": 2}\n");
 }
 
+TEST_F(EvalCommand, SeesDefinitionsThatChangedSinceTheLastRun) {
+  bank.Write("levin.yaml", "primitives: [map]\ndefine: [{name: g, code: (lambda (n) (* 2 n))}]");
+  bank.Write("double.yaml", kDoubleEach);
+  ASSERT_EQ(Levin({"learn", bank.path(), "--sweeps", "3"}).status, 0);
+  ASSERT_EQ(Eval({"double", "[4]"}).out, "[8]\n");
+
+  bank.Write("levin.yaml", "define: [{name: g, code: (lambda (n) (* 3 n))}, {name: h, code: g}]");
+  EXPECT_EQ(Eval({"g", "4"}).out, "12\n");
+  EXPECT_EQ(Eval({"h", "5"}).out, "15\n");
+  EXPECT_EQ(Eval({"double", "[4]"}).err, "levin: double is unsolved\n");
+}
+
 TEST_F(EvalCommand, LooksUpAnIdBeforeAName) {
   bank.Write("length.yaml", kDoubleEach);
   bank.Write("wrong.yaml", kMisspelt);
