@@ -8,7 +8,9 @@
 #include <cerrno>
 #include <cstdio>
 #include <random>
+#include <span>
 #include <system_error>
+#include <vector>
 
 #include "absl/cleanup/cleanup.h"
 #include "bank/file_names.h"
@@ -102,8 +104,9 @@ void CheckCall(bool succeeded) {
   if (!succeeded) throw std::system_error(errno, std::generic_category());
 }
 
-// Writes a hidden file and then gives it its name, so that no reader sees a part.
-void WriteWhole(const fs::path& path, std::string_view bytes, bool replace) {
+// Writes a hidden file and then gives it its name, so that no reader sees a part. It takes the
+// place of the files in `replaced`.
+void WriteWhole(const fs::path& path, std::string_view bytes, std::span<const fs::path> replaced) {
   const fs::path hidden = path.parent_path() / fmt::format(".new-{:08x}", std::random_device()());
   const FileDescriptor file(open(hidden.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   CheckCall(file.is_open());
@@ -114,8 +117,10 @@ void WriteWhole(const fs::path& path, std::string_view bytes, bool replace) {
     bytes.remove_prefix(count);
   }
   CheckCall(fsync(file.get()) == 0);
+  // Moved, not removed, so that the id never has two files or none.
+  for (const fs::path& old : replaced) fs::rename(old, path);
   // Unlike rename, link refuses a name that was taken in the meantime.
-  CheckCall((replace ? rename : link)(hidden.c_str(), path.c_str()) == 0);
+  CheckCall((replaced.empty() ? link : rename)(hidden.c_str(), path.c_str()) == 0);
 }
 
 }  // namespace
@@ -130,17 +135,14 @@ Problem SaveProblem(const fs::path& bank, std::string_view id, const boost::json
     CheckId(bank, id);
     const Draft draft = MakeDraft(json, id, scope);
     if (!draft.problem.task) throw InputError(draft.problem.error);
-    if (!replace && !FilesWithId(bank, id).empty()) {
+    std::vector<fs::path> replaced;
+    for (const std::string& file : FilesWithId(bank, id)) replaced.push_back(bank / file);
+    if (!replace && !replaced.empty()) {
       throw InputError(fmt::format("the id {} is taken", Excerpt(id)));
     }
     const fs::path path = bank / draft.problem.file;
     fs::create_directories(path.parent_path());
-    WriteWhole(path, draft.bytes, replace);
-    if (replace) {
-      for (const std::string& other : FilesWithId(bank, id)) {
-        if (other != draft.problem.file) fs::remove(bank / other);
-      }
-    }
+    WriteWhole(path, draft.bytes, replaced);
     return draft.problem;
   } catch (const std::system_error& error) {
     throw InputError(

@@ -42,6 +42,8 @@ TEST(SaveProblem, ReplacesOnlyWhenAsked) {
   EXPECT_EQ(bank.Read("p.Json"), "old");
   EXPECT_EQ(SaveError(bank, "p", kSubmitted, true), "no error");
   EXPECT_EQ(FindProblem(bank.path(), "p", Scope()).value().error, "");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(bank.path()), {}), 1);
+  EXPECT_EQ(SaveError(bank, "fresh", kSubmitted, true), "no error");
 }
 
 TEST(SaveProblem, KeepsInsideTheBank) {
