@@ -155,6 +155,10 @@ TEST(Problem, ErrorsGiveFileLineAndCause) {
   EXPECT_THAT(Reading("name: x\nexamples:\n\n"), StartsWith("p.yaml:2: there are no examples"));
   EXPECT_EQ(Reading("examples:\n- input: 1"), "p.yaml:2: an example needs `output`");
   EXPECT_THAT(Reading("examples: [{input:1, output: 2}]"), HasSubstr("a space after the colon"));
+  for (const char* cut : {"Lovelace, Ada", "1,000", "(1, 2)"}) {
+    EXPECT_THAT(InputType({cut}), HasSubstr("a comma cut a value short")) << cut;
+  }
+  EXPECT_THAT(Reading("examples:\n\u00a0 - input: 1\n"), HasSubstr("a no-break space"));
   EXPECT_EQ(InputType({"1", "[1]"}),
             "p.yaml:3: a list of 1 is not of the same type as `1` on line 2");
   EXPECT_THAT(Reading(one + "- {inputs: [1, 2], output: 0}"),
