@@ -16,6 +16,9 @@ class StateLock {
   // Asks without taking the lock, so that a query never keeps an engine from starting.
   static bool IsHeld(const std::filesystem::path& directory);
 
+  // Whether the lock's file has been deleted, as with its directory. Moving it does not count.
+  bool IsDeleted() const;
+
  private:
   int descriptor_;
 };

@@ -242,6 +242,10 @@ void StoreWriter::Commit(const Rows& changed, std::span<const Event> events) {
   WriteProgress(database_, changed.progress);
   WriteAnnouncements(database_, changed.announcements);
   WriteEvents(database_, events);
+  // SQLite would go on writing to files that no one can open again.
+  if (lock_.IsDeleted()) {
+    throw StateError("the state directory was deleted, so nothing more can be kept; start again");
+  }
   transaction.Commit();
   database_.FoldLogOnClose();
 }

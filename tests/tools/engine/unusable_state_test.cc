@@ -51,6 +51,15 @@ TEST_F(UnusableStateTest, ASecondEngineIsLockedOutButQueriesAreNot) {
   EXPECT_TRUE(StatusOf(bank).at("workers").as_array().empty());
 }
 
+TEST_F(UnusableStateTest, ADaemonStopsIfItsStateIsDeleted) {
+  Daemon daemon(bank);
+  std::filesystem::remove_all(bank.PathOf(".levin"));
+  bank.Write("more.yaml", AdditionProblem(6));
+  const Exit exit = daemon.process().Wait();
+  EXPECT_EQ(exit.status, 3);
+  EXPECT_THAT(exit.err, testing::HasSubstr("the state directory was deleted"));
+}
+
 TEST_F(UnusableStateTest, Junk) {
   bank.Write(kStore, std::string(5000, 'x'));
   ExpectEveryCommandRefuses("is damaged");
