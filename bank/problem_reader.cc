@@ -143,8 +143,7 @@ bool HasLoneChar(Type type) {
 
 std::vector<Term> ReadTaskConstants(std::span<const Node> nodes, Type task_type) {
   std::vector<Term> constants;
-  for (const Node& node : nodes) {
-    const Term term = ReadConstant(node);
+  for (const Term& term : ReadConstants(nodes)) {
     constants.push_back(term);
     // A file writes a char as it does a str, so offer both where the task has chars.
     if (term.kind() == Term::Kind::kLiteral && term.literal_type() == Type::Str() &&

@@ -78,8 +78,7 @@ void AddDefinitions(std::span<const Node> nodes, Settings& settings) {
 void AddConstants(std::span<const Node> nodes, Vocabulary& vocabulary) {
   absl::flat_hash_set<uint64_t> offered;
   for (const auto& constant : vocabulary.constants) offered.insert(constant.term.hash());
-  for (const Node& node : nodes) {
-    const Term term = ReadConstant(node);
+  for (const Term& term : ReadConstants(nodes)) {
     if (offered.insert(term.hash()).second) vocabulary.constants.push_back({term, kDefaultBits});
   }
 }

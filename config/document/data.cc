@@ -245,4 +245,15 @@ Term ReadConstant(const Node& node) {
   return Term::Quote(ReadDatum(node, type).value(), type);
 }
 
+std::vector<Term> ReadConstants(std::span<const Node> nodes) {
+  if (nodes.size() > kMaxConstants) {
+    throw LineError(nodes[kMaxConstants].line,
+                    fmt::format("there are more than the limit of {} constants", kMaxConstants));
+  }
+  std::vector<Term> constants;
+  constants.reserve(nodes.size());
+  for (const Node& node : nodes) constants.push_back(ReadConstant(node));
+  return constants;
+}
+
 }  // namespace levin

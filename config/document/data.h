@@ -1,6 +1,7 @@
 // What a document's values mean. Everything here throws LineError.
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <vector>
 
@@ -26,5 +27,11 @@ Type Instantiate(Type function, std::span<const Column> columns);
 
 // The expression for a value of whatever type it seems to have.
 Term ReadConstant(const Node& node);
+
+// A search takes in its constants before it first looks at the clock.
+inline constexpr size_t kMaxConstants = 1'000;
+
+// The items of a `constants` list.
+std::vector<Term> ReadConstants(std::span<const Node> nodes);
 
 }  // namespace levin

@@ -178,6 +178,9 @@ TEST(Problem, RefusesInputPastTheLimits) {
   std::string mixed = "[x";
   for (int i = 0; i < 256; ++i) mixed += ", 1";
   EXPECT_THAT(InputType({mixed + ']'}), HasSubstr("a tuple's limit of 256"));
+  std::string constants = "constants: [0";
+  for (int i = 0; i < 1000; ++i) constants += ", 1";
+  EXPECT_THAT(Reading(WithInputs({"1"}) + constants + ']'), HasSubstr("limit of 1000 constants"));
   test::TempBank bank;
   EXPECT_THAT(LoadProblem(bank.Write("p.yaml", std::string(kMaxFileBytes + 1, '#')), Scope()).error,
               HasSubstr("limit of 4 MB"));
