@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "absl/container/inlined_vector.h"
 #include "interpreter/builtins.h"
@@ -143,37 +144,48 @@ class Inference {
     node_types_.push_back(wanted);
     switch (term.kind()) {
       case Term::Kind::kVariable:
-        return Require(variables_[variables_.size() - 1 - term.index()], wanted, caller);
+        Require(variables_[variables_.size() - 1 - term.index()], wanted, caller);
+        break;
       case Term::Kind::kLiteral:
-        return Require(types_.Instantiate(term.literal_type()), wanted, caller);
+        Require(types_.Instantiate(term.literal_type()), wanted, caller);
+        break;
       case Term::Kind::kCall:
-        return CheckCall(term, wanted, caller);
+        CheckCall(term, wanted, caller);
+        break;
       case Term::Kind::kRecurse:
-        if (term.children().empty()) return Require(root_, wanted, caller);
-        return CheckArguments(term.children(), Callable(root_, term.children().size(), wanted),
-                              nullptr);
+        if (term.children().empty()) {
+          Require(root_, wanted, caller);
+        } else {
+          CheckArguments(term.children(), Callable(root_, term.children().size(), wanted), nullptr);
+        }
+        break;
       case Term::Kind::kApply: {
         const Id function = types_.Fresh();
         const Unifier::Ids parameters = Callable(function, term.children().size() - 1, wanted);
         Check(term.children().front(), function, nullptr);
-        return CheckArguments(term.children().subspan(1), parameters, nullptr);
+        CheckArguments(term.children().subspan(1), parameters, nullptr);
+        break;
       }
       case Term::Kind::kLambda: {
         const Id result = types_.Fresh();
         const Unifier::Ids parameters = Callable(wanted, term.arity(), result);
         variables_.insert(variables_.end(), parameters.begin(), parameters.end());
         Check(term.body(), result, nullptr);
-        return variables_.resize(variables_.size() - term.arity());
+        variables_.resize(variables_.size() - term.arity());
+        break;
       }
       case Term::Kind::kHole:
-        return;
+        break;
     }
   }
 
   void CheckCall(const Term& call, Id wanted, const Function* caller) {
     const Function& function = *call.function();
     const Id type = types_.Instantiate(function.type());
-    if (function.arity() == 0) return Require(type, wanted, caller);
+    if (function.arity() == 0) {
+      Require(type, wanted, caller);
+      return;
+    }
     const Unifier::Ids parts = types_.arguments(type);
     Require(parts.back(), wanted, caller);
     if (function.kind() == Function::Kind::kGet)
@@ -213,7 +225,7 @@ class Inference {
   // Settling one `get` can show the tuple of another, so a size is guessed only as a last resort.
   void SettleFields() {
     while (!fields_.empty()) {
-      auto field = std::find_if(fields_.rbegin(), fields_.rend(), [&](const Field& f) {
+      auto field = std::ranges::find_if(std::views::reverse(fields_), [&](const Field& f) {
         return types_.kind(f.tuple) != Type::Kind::kVariable;
       });
       if (field == fields_.rend()) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <ranges>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
@@ -52,7 +53,7 @@ class Parser {
       if (!options_.allow_holes) Refuse("only a sketch may have a hole (?)");
       return Term::Hole();
     }
-    if (const auto found = std::find(variables_.rbegin(), variables_.rend(), word);
+    if (const auto found = std::ranges::find(std::views::reverse(variables_), word);
         found != variables_.rend()) {
       return Term::Variable(found - variables_.rbegin());
     }

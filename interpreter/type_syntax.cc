@@ -57,7 +57,7 @@ class TypeReader {
     SkipSpace();
     const size_t length = std::ranges::find_if_not(rest_, absl::ascii_isalnum) - rest_.begin();
     if (length == 0) Expected("a type");
-    const std::string name = absl::AsciiStrToLower({rest_.data(), length});
+    const std::string name = absl::AsciiStrToLower(std::string(rest_.substr(0, length)));
     rest_.remove_prefix(length);
     if (name == "int") return Type::Int();
     if (name == "bool") return Type::Bool();

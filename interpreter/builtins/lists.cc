@@ -60,7 +60,7 @@ Value Append(Machine& machine, Value front, Value back) {
 
 Value Reverse(Machine& machine, Value list) {
   return Build(machine, list.size(),
-               [&](Value* out) { return std::reverse_copy(list.begin(), list.end(), out); });
+               [&](Value* out) { return std::ranges::reverse_copy(list, out).out; });
 }
 
 Value InsertAt(Machine& machine, Value index, Value item, Value list) {

@@ -26,7 +26,7 @@ bool IsBlank(Value character) {
 // Gives each capital sigma its small form, which at the end of a word is the final one.
 // libunistring would do this too, but unlike Unicode it takes an apostrophe to end a word.
 void LowerSigmas(std::vector<uint32_t>& text) {
-  const auto starts_cased = [](auto first, auto last) {
+  const auto starts_cased = [](const auto& first, const auto& last) {
     const auto next = std::find_if_not(first, last, uc_is_property_case_ignorable);
     return next != last && uc_is_property_cased(*next);
   };
@@ -74,7 +74,7 @@ Value Capitalize(Machine& machine, Value text) {
 }
 
 Value Trim(Machine& machine, Value text) {
-  const Value* start = std::find_if_not(text.begin(), text.end(), IsBlank);
+  const Value* start = std::ranges::find_if_not(text, IsBlank);
   const Value* end = text.end();
   while (end != start && IsBlank(end[-1])) --end;
   machine.Touch(text.size() - (end - start));

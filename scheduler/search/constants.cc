@@ -48,7 +48,10 @@ struct Sightings {
 
   void Note(Value value, Type type) {
     if (type == Type::Int()) numbers.insert(value.AsInt());
-    if (type == Type::Str()) return NoteText(value);
+    if (type == Type::Str()) {
+      NoteText(value);
+      return;
+    }
     constexpr size_t kMostItems = 100;
     for (size_t i = 0; value.is_sequence() && i < std::min(value.size(), kMostItems); ++i) {
       Note(value[i], type.arguments()[type.is_list() ? 0 : i]);

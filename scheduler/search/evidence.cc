@@ -12,7 +12,10 @@ namespace {
 constexpr size_t kMostItems = 64;
 
 void Flatten(Value value, std::vector<Value>& scalars) {
-  if (!value.is_sequence()) return scalars.push_back(value);
+  if (!value.is_sequence()) {
+    scalars.push_back(value);
+    return;
+  }
   for (const Value item : value) {
     if (scalars.size() < kMostItems) Flatten(item, scalars);
   }

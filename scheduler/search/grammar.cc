@@ -90,7 +90,8 @@ void Grammar::AddConstant(const Term& term, int cost) {
 
 void Grammar::AddFunction(const FunctionPtr& function, int cost) {
   if (function->kind() == Function::Kind::kTuple || function->kind() == Function::Kind::kGet) {
-    return AddTuples(*function, cost);
+    AddTuples(*function, cost);
+    return;
   }
   if (function->arity() > kMaxArity || function->arity() != function->type().parameters().size())
     return;
@@ -119,7 +120,8 @@ void Grammar::AddInstances(const FunctionPtr& function, int cost, Binding& bindi
     const size_t chosen = binding.size();
     if (chosen != 0) binding.resize(variables, binding.back());
     AddInstance(function, function->type(), cost, binding);
-    return binding.resize(chosen);
+    binding.resize(chosen);
+    return;
   }
   for (TypeId id = 0; id < universe_.size(); ++id) {
     binding.push_back(id);

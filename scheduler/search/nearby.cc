@@ -9,27 +9,29 @@ namespace {
 
 constexpr size_t kMostPeers = 64;
 
+// Text has a format, so two are crossed where they have a mark in common.
+Datum CrossTexts(Value base, Value other, Random& random) {
+  const size_t cut = random.Below(base.size() + 1);
+  const auto is_mark = [](Value c) {
+    return c.AsChar() < '0' || (c.AsChar() > '9' && c.AsChar() < 'A') || c.AsChar() == '_';
+  };
+  const auto marks = std::ranges::count_if(base.Slice(0, cut), is_mark);
+  const auto after_marks = [&](Value text) {
+    const Value* at = text.begin();
+    for (auto left = marks; left > 0 && at != text.end(); ++at) left -= is_mark(*at) ? 1 : 0;
+    return at;
+  };
+  std::vector<Value> crossed(base.begin(), after_marks(base));
+  crossed.insert(crossed.end(), after_marks(other), other.end());
+  return Datum(Value::Sequence(crossed.data(), std::min(crossed.size(), kMaxLength)));
+}
+
 // A value like `peers`, which are the examples' values at one place.
 Datum Blend(std::span<const Value> peers, Type type, Random& random) {
   const Value base = peers[random.Below(peers.size())];
   if (!base.is_sequence()) return Datum(base);
   const Value other = peers[random.Below(peers.size())];
-  if (type == Type::Str()) {
-    // Text has a format, so two are crossed where they have a mark in common.
-    const size_t cut = random.Below(base.size() + 1);
-    const auto is_mark = [](Value c) {
-      return c.AsChar() < '0' || (c.AsChar() > '9' && c.AsChar() < 'A') || c.AsChar() == '_';
-    };
-    const auto marks = std::ranges::count_if(base.Slice(0, cut), is_mark);
-    const auto after_marks = [&](Value text) {
-      const Value* at = text.begin();
-      for (auto left = marks; left > 0 && at != text.end(); ++at) left -= is_mark(*at) ? 1 : 0;
-      return at;
-    };
-    std::vector<Value> crossed(base.begin(), after_marks(base));
-    crossed.insert(crossed.end(), after_marks(other), other.end());
-    return Datum(Value::Sequence(crossed.data(), std::min(crossed.size(), kMaxLength)));
-  }
+  if (type == Type::Str()) return CrossTexts(base, other, random);
   std::vector<Datum> items;
   std::vector<Value> parts;
   for (size_t i = 0; i < base.size(); ++i) {

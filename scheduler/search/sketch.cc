@@ -27,6 +27,7 @@ Term Sketch::Expand(const TypedTerm& typed, Type unsettled, std::vector<Type>& v
   if (typed.term.kind() == Term::Kind::kLambda)
     std::ranges::copy(type.parameters(), std::back_inserter(variables));
   std::vector<Term> children;
+  children.reserve(typed.children.size());
   for (const TypedTerm& child : typed.children)
     children.push_back(Expand(child, unsettled, variables));
   variables.resize(outer);

@@ -74,7 +74,7 @@ void Table::FindLeastCosts() {
     if (type != kNoType) columns_[type].least_cost = grammar_.variable_cost();
   }
   for (bool changed = true; std::exchange(changed, false);) {
-    for (TypeId type = 0; type < columns_.size(); ++type) {
+    for (TypeId type = 0; type < grammar_.universe().size(); ++type) {
       for (const Production* production : grammar_.productions(type)) {
         int cost = production->cost;
         if (cost >= least_cost(type)) break;
@@ -135,14 +135,14 @@ bool Table::Build(TypeId type, int cost, Worker& worker) {
 
 bool Table::BuildAll(int cost, Worker& worker) {
   const uint64_t start = worker.steps();
-  for (TypeId type = 0; type < columns_.size(); ++type) {
+  for (TypeId type = 0; type < grammar_.universe().size(); ++type) {
     if (!Build(type, cost - (2 * grammar_.universe().penalty(type)), worker)) return false;
   }
   // The bodies run ahead only while that has taken fewer steps than the levels themselves.
   lead_credit_ += static_cast<int64_t>(worker.steps() - start);
   for (lead_ = std::max(lead_, cost + 1); lead_ <= cost + kBodyLead && lead_credit_ > 0; ++lead_) {
     const uint64_t before = worker.steps();
-    for (TypeId type = 0; type < columns_.size(); ++type) {
+    for (TypeId type = 0; type < grammar_.universe().size(); ++type) {
       for (const Production* production : grammar_.productions(type)) {
         if (!BuildOperands(*production, lead_ - (2 * grammar_.universe().penalty(type)), true,
                            worker))
@@ -174,11 +174,12 @@ void Table::Consider(const Entry& draft, TypeId type, Worker& worker) {
   }
   // Probes may miss the few cases on which a function works, so a plain call of it stays.
   const bool always_fails = failures == rows();
-  if (always_fails && !(context_.probing && HasOnlyLeaves(draft) && draft.uses != 0 &&
-                        draft.production != nullptr && draft.production->function->is_defined())) {
-    return;
+  if (always_fails) {
+    const bool stays = context_.probing && HasOnlyLeaves(draft) && draft.uses != 0 &&
+                       draft.production != nullptr && draft.production->function->is_defined();
+    if (!stays) return;
+    hash = ToTerm(draft, variable_count(), grammar_).hash();
   }
-  if (always_fails) hash = ToTerm(draft, variable_count(), grammar_).hash();
   worker.Charge(kStepsToLookUp);
   const auto [place, is_new] = columns_[type].by_values.try_emplace(hash);
   if (!is_new) return;

@@ -24,7 +24,8 @@ class Universe {
   // Adds a data type and its parts.
   void Add(Type type, int penalty = 0);
 
-  size_t size() const { return members_.size(); }
+  // At most kNoType.
+  TypeId size() const { return static_cast<TypeId>(members_.size()); }
   Type type(TypeId id) const { return members_[id].type; }
   // The bits added to each call that involves the type, for being far from the task's own.
   int penalty(TypeId id) const { return members_[id].penalty; }

@@ -130,10 +130,10 @@ class ArithmeticSearch {
       if (k == 0 || l == 0 ||
           !split_.EveryRow([&](size_t row) { return dy(row) == (k * da(row)) + (l * db(row)); }))
         return;
-      return OfferSum(
-          {{k, entry_},
-           {l, &other},
-           {y(origin) - (k * a(origin)) - (l * other.values[origin].AsInt()), nullptr}});
+      OfferSum({{k, entry_},
+                {l, &other},
+                {y(origin) - (k * a(origin)) - (l * other.values[origin].AsInt()), nullptr}});
+      return;
     }
   }
 
@@ -210,6 +210,6 @@ void InvertArithmetic(Split& split) {
 
 }  // namespace
 
-extern const Rule kArithmeticRule{.fits = IsInteger, .apply = InvertArithmetic, .share = 1};
+const Rule kArithmeticRule{.fits = IsInteger, .apply = InvertArithmetic, .share = 1};
 
 }  // namespace levin::search

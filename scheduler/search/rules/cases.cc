@@ -113,6 +113,6 @@ void InvertIf(Split& split) {
 
 }  // namespace
 
-extern const Rule kCasesRule{.fits = AnyType, .apply = InvertIf, .share = 1};
+const Rule kCasesRule{.fits = AnyType, .apply = InvertIf, .share = 1};
 
 }  // namespace levin::search

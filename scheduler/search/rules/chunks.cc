@@ -26,6 +26,6 @@ void InvertChunks(Split& split) {
 
 }  // namespace
 
-extern const Rule kChunksRule{.fits = IsList, .apply = InvertChunks, .share = 1};
+const Rule kChunksRule{.fits = IsList, .apply = InvertChunks, .share = 1};
 
 }  // namespace levin::search

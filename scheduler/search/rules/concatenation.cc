@@ -176,6 +176,6 @@ void InvertConcatenation(Split& split) {
 
 }  // namespace
 
-extern const Rule kConcatenationRule{.fits = IsList, .apply = InvertConcatenation, .share = 1};
+const Rule kConcatenationRule{.fits = IsList, .apply = InvertConcatenation, .share = 1};
 
 }  // namespace levin::search

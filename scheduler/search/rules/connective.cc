@@ -43,6 +43,6 @@ void InvertConnectives(Split& split) {
 
 }  // namespace
 
-extern const Rule kConnectiveRule{.fits = IsBoolean, .apply = InvertConnectives, .share = 0.7};
+const Rule kConnectiveRule{.fits = IsBoolean, .apply = InvertConnectives, .share = 0.7};
 
 }  // namespace levin::search

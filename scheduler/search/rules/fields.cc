@@ -28,7 +28,10 @@ void InvertFields(Split& split) {
     cost += field->cost;
     fields.push_back(std::move(*field));
   }
-  if (size == make->arity) return split.Offer(Compose(*make, split.grammar(), fields));
+  if (size == make->arity) {
+    split.Offer(Compose(*make, split.grammar(), fields));
+    return;
+  }
   std::vector<Term> items;
   items.reserve(size);
   for (const Solution& field : fields) items.push_back(field.term);
@@ -37,6 +40,6 @@ void InvertFields(Split& split) {
 
 }  // namespace
 
-extern const Rule kFieldsRule{.fits = HasFields, .apply = InvertFields, .share = 1};
+const Rule kFieldsRule{.fits = HasFields, .apply = InvertFields, .share = 1};
 
 }  // namespace levin::search

@@ -30,6 +30,6 @@ void InvertFilter(Split& split) {
 
 }  // namespace
 
-extern const Rule kFilterRule{.fits = IsList, .apply = InvertFilter, .share = 4};
+const Rule kFilterRule{.fits = IsList, .apply = InvertFilter, .share = 4};
 
 }  // namespace levin::search

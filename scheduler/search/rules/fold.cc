@@ -83,6 +83,6 @@ void InvertFolds(Split& split) {
 
 }  // namespace
 
-extern const Rule kFoldRule{.fits = AnyType, .apply = InvertFolds, .share = 0.5};
+const Rule kFoldRule{.fits = AnyType, .apply = InvertFolds, .share = 0.5};
 
 }  // namespace levin::search

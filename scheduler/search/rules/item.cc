@@ -32,6 +32,6 @@ void InvertItem(Split& split) {
 
 }  // namespace
 
-extern const Rule kItemRule{.fits = AnyType, .apply = InvertItem, .share = 0.5};
+const Rule kItemRule{.fits = AnyType, .apply = InvertItem, .share = 0.5};
 
 }  // namespace levin::search

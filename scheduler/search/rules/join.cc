@@ -46,6 +46,6 @@ void InvertJoin(Split& split) {
 
 }  // namespace
 
-extern const Rule kJoinRule{.fits = IsList, .apply = InvertJoin, .share = 1};
+const Rule kJoinRule{.fits = IsList, .apply = InvertJoin, .share = 1};
 
 }  // namespace levin::search

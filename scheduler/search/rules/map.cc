@@ -15,6 +15,6 @@ void InvertMap(Split& split) {
 
 }  // namespace
 
-extern const Rule kMapRule{.fits = IsList, .apply = InvertMap, .share = 4};
+const Rule kMapRule{.fits = IsList, .apply = InvertMap, .share = 4};
 
 }  // namespace levin::search

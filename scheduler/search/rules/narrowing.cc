@@ -54,6 +54,6 @@ void InvertNarrowing(Split& split) {
 
 }  // namespace
 
-extern const Rule kNarrowingRule{.fits = IsList, .apply = InvertNarrowing, .share = 1.5};
+const Rule kNarrowingRule{.fits = IsList, .apply = InvertNarrowing, .share = 1.5};
 
 }  // namespace levin::search

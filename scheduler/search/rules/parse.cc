@@ -29,6 +29,6 @@ void InvertParse(Split& split) {
 
 }  // namespace
 
-extern const Rule kParseRule{.fits = IsInteger, .apply = InvertParse, .share = 2};
+const Rule kParseRule{.fits = IsInteger, .apply = InvertParse, .share = 2};
 
 }  // namespace levin::search

@@ -1,6 +1,7 @@
 #include "scheduler/search/rules/pieces.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace levin::search {
 
@@ -78,12 +79,12 @@ std::optional<Solution> Pieces::Singleton(const Solution& item) const {
 
 std::optional<Solution> Pieces::Assemble(const std::vector<Part>& parts) const {
   std::optional<Solution> whole;
-  for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
-    if (whole && part->is_item && cons_ != nullptr) {
-      whole = Compose(*cons_, split_.grammar(), {part->solution, *whole});
+  for (const Part& part : std::views::reverse(parts)) {
+    if (whole && part.is_item && cons_ != nullptr) {
+      whole = Compose(*cons_, split_.grammar(), {part.solution, *whole});
       continue;
     }
-    const std::optional<Solution> list = part->is_item ? Singleton(part->solution) : part->solution;
+    const std::optional<Solution> list = part.is_item ? Singleton(part.solution) : part.solution;
     if (!list || (whole && append_ == nullptr)) return std::nullopt;
     whole = whole ? Compose(*append_, split_.grammar(), {*list, *whole}) : list;
   }

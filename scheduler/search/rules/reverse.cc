@@ -19,6 +19,6 @@ void InvertReverse(Split& split) {
 
 }  // namespace
 
-extern const Rule kReverseRule{.fits = IsList, .apply = InvertReverse, .share = 0.25};
+const Rule kReverseRule{.fits = IsList, .apply = InvertReverse, .share = 0.25};
 
 }  // namespace levin::search

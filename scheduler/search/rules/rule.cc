@@ -5,11 +5,6 @@
 
 namespace levin::search {
 
-// One to a file.
-extern const Rule kArithmeticRule, kCasesRule, kChunksRule, kConcatenationRule, kConnectiveRule,
-    kFieldsRule, kFilterRule, kFoldRule, kItemRule, kJoinRule, kMapRule, kNarrowingRule, kParseRule,
-    kReverseRule, kScanRule, kShowRule, kThresholdRule, kZipRule;
-
 std::span<const Rule* const> Rules() {
   // The quick and sure ones come first, since a solution bounds the work of those after it.
   static constexpr std::array kRules{

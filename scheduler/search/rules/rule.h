@@ -22,6 +22,11 @@ struct Rule {
   double share;
 };
 
+// One to a file.
+extern const Rule kArithmeticRule, kCasesRule, kChunksRule, kConcatenationRule, kConnectiveRule,
+    kFieldsRule, kFilterRule, kFoldRule, kItemRule, kJoinRule, kMapRule, kNarrowingRule, kParseRule,
+    kReverseRule, kScanRule, kShowRule, kThresholdRule, kZipRule;
+
 std::span<const Rule* const> Rules();
 
 inline bool AnyType(Type /*type*/) { return true; }

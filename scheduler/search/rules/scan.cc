@@ -19,6 +19,6 @@ void InvertScan(Split& split) {
 
 }  // namespace
 
-extern const Rule kScanRule{.fits = IsList, .apply = InvertScan, .share = 0.5};
+const Rule kScanRule{.fits = IsList, .apply = InvertScan, .share = 0.5};
 
 }  // namespace levin::search

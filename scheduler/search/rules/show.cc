@@ -22,6 +22,6 @@ void InvertShow(Split& split) {
 
 }  // namespace
 
-extern const Rule kShowRule{.fits = IsText, .apply = InvertShow, .share = 1};
+const Rule kShowRule{.fits = IsText, .apply = InvertShow, .share = 1};
 
 }  // namespace levin::search

@@ -11,6 +11,15 @@ struct Interval {
   int64_t high = INT64_MIN;
 };
 
+void OfferComparison(Split& split, const Production& compare, const Entry& entry, int64_t number,
+                     bool constant_first) {
+  const auto constant = Literal(Value::Small(number), compare.slots[0].type, split.grammar());
+  if (!constant || compare.cost + constant->cost + entry.cost >= split.bound()) return;
+  const Solution term = split.solver().ToSolution(entry);
+  split.Offer(Compose(compare, split.grammar(),
+                      {constant_first ? *constant : term, constant_first ? term : *constant}));
+}
+
 void InvertThreshold(Split& split) {
   const TypeId integer = split.universe().Find(Type::Int());
   const auto comparison = [&](std::string_view role) -> const Production* {
@@ -33,13 +42,7 @@ void InvertThreshold(Split& split) {
     });
     if (!may_separate || yes.low > yes.high || no.low > no.high) return true;
     const auto offer = [&](const Production* compare, int64_t number, bool constant_first) {
-      const auto constant = Literal(Value::Small(number), integer, split.grammar());
-      if (compare == nullptr || !constant ||
-          compare->cost + constant->cost + entry.cost >= split.bound())
-        return;
-      const Solution term = split.solver().ToSolution(entry);
-      split.Offer(Compose(*compare, split.grammar(),
-                          {constant_first ? *constant : term, constant_first ? term : *constant}));
+      if (compare != nullptr) OfferComparison(split, *compare, entry, number, constant_first);
     };
     if (yes.high < no.low) offer(less, Roundest(yes.high + 1, no.low), false);
     if (no.high < yes.low) offer(less, Roundest(no.high, yes.low - 1), true);
@@ -53,6 +56,6 @@ void InvertThreshold(Split& split) {
 
 }  // namespace
 
-extern const Rule kThresholdRule{.fits = IsBoolean, .apply = InvertThreshold, .share = 0.5};
+const Rule kThresholdRule{.fits = IsBoolean, .apply = InvertThreshold, .share = 0.5};
 
 }  // namespace levin::search

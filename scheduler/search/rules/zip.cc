@@ -74,6 +74,6 @@ void InvertZip(Split& split) {
 
 }  // namespace
 
-extern const Rule kZipRule{.fits = IsList, .apply = InvertZip, .share = 0.7};
+const Rule kZipRule{.fits = IsList, .apply = InvertZip, .share = 0.7};
 
 }  // namespace levin::search

@@ -117,6 +117,7 @@ TEST(Attempt, FillsTheHolesOfASketch) {
 TEST(Attempt, LearnsFromTheOneExampleInAThousand) {
   const std::string program = "(lambda (x) (if (< x 0) 0 (* x x)))";
   std::vector<std::string> inputs;
+  inputs.reserve(1000);
   for (int x = 0; x < 1000; ++x) inputs.push_back(std::to_string(x == 700 ? -9 : x));
   const Task task = TaskOf(program, inputs);
   const Swept found = SweepTask(task, VocabularyOf("* max"));
@@ -126,6 +127,7 @@ TEST(Attempt, LearnsFromTheOneExampleInAThousand) {
 TEST(Attempt, StepsGrowNoFasterThanTheLists) {
   const auto steps_for = [](int length) {
     std::vector<std::string> inputs;
+    inputs.reserve(4);
     for (int i = 0; i < 4; ++i)
       inputs.push_back("(map (lambda (x) (mod (* x x) 1009)) (range " + std::to_string(length - i) +
                        "))");

@@ -42,6 +42,25 @@ struct Bench {
                 kNeverStop};
 };
 
+std::vector<Term> BruteForce(const Vocabulary& vocabulary, std::span<const Type> variables,
+                             Type type, int cost);
+
+std::vector<std::vector<Term>> EveryArgumentList(const Vocabulary& vocabulary,
+                                                 std::span<const Type> variables,
+                                                 std::span<const Type> parameters, int cost) {
+  if (parameters.empty()) return std::vector<std::vector<Term>>(cost == 0 ? 1 : 0);
+  std::vector<std::vector<Term>> lists;
+  for (int spent = 2; spent <= cost; spent += 2) {
+    for (const std::vector<Term>& front : EveryArgumentList(
+             vocabulary, variables, parameters.first(parameters.size() - 1), cost - spent)) {
+      for (const Term& last : BruteForce(vocabulary, variables, parameters.back(), spent)) {
+        lists.emplace_back(front).push_back(last);
+      }
+    }
+  }
+  return lists;
+}
+
 // Every first-order term of exactly `cost`, the slow and obvious way. All functions cost 4 bits.
 std::vector<Term> BruteForce(const Vocabulary& vocabulary, std::span<const Type> variables,
                              Type type, int cost) {
@@ -54,18 +73,9 @@ std::vector<Term> BruteForce(const Vocabulary& vocabulary, std::span<const Type>
   for (const auto& [function, bits] : vocabulary.functions) {
     const Type signature = Ground(function->type());
     if (cost < 4 || signature.result() != type) continue;
-    std::vector<std::pair<std::vector<Term>, int>> partials{{{}, cost - 4}};
-    for (const Type parameter : signature.parameters()) {
-      for (const auto& [arguments, left] : std::exchange(partials, {})) {
-        for (int spent = 2; spent <= left; spent += 2) {
-          for (const Term& argument : BruteForce(vocabulary, variables, parameter, spent)) {
-            partials.emplace_back(arguments, left - spent).first.push_back(argument);
-          }
-        }
-      }
-    }
-    for (const auto& [arguments, left] : partials) {
-      if (left == 0) terms.push_back(Term::Call(function, arguments));
+    for (const std::vector<Term>& arguments :
+         EveryArgumentList(vocabulary, variables, signature.parameters(), cost - 4)) {
+      terms.push_back(Term::Call(function, arguments));
     }
   }
   return terms;
