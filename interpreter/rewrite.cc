@@ -39,14 +39,6 @@ bool IsSafeToCall(const Term& term) {
   return term.kind() == Term::Kind::kLambda && CannotFail(term.body());
 }
 
-Term ReduceRedexes(const Term& term) {
-  return Transform(term, [](const Term& node) {
-    const bool is_redex =
-        node.kind() == Term::Kind::kApply && node.children().front().kind() == Term::Kind::kLambda;
-    return is_redex ? Reduce(node.children().front(), node.children().subspan(1)) : node;
-  });
-}
-
 }  // namespace
 
 Term Transform(const Term& term, absl::FunctionRef<Term(const Term&)> change) {
@@ -113,6 +105,14 @@ Term Reduce(const Term& function, std::span<const Term> arguments) {
     return argument.kind() == Term::Kind::kLambda;
   };
   return std::ranges::any_of(arguments, is_lambda) ? ReduceRedexes(body) : body;
+}
+
+Term ReduceRedexes(const Term& term) {
+  return Transform(term, [](const Term& node) {
+    const bool is_redex =
+        node.kind() == Term::Kind::kApply && node.children().front().kind() == Term::Kind::kLambda;
+    return is_redex ? Reduce(node.children().front(), node.children().subspan(1)) : node;
+  });
 }
 
 Term Inline(const Term& term, absl::FunctionRef<bool(const Function&)> chosen) {

@@ -26,6 +26,9 @@ bool CannotFail(const Term& term);
 // where that is safe, else as ((lambda ...) arguments).
 Term Reduce(const Term& function, std::span<const Term> arguments);
 
+// Does Reduce wherever a lambda is applied on the spot.
+Term ReduceRedexes(const Term& term);
+
 // Replaces each call of a defined function for which `chosen` is true by its code, and likewise
 // within that code. Keeps behaviour on all inputs. Recursive functions stay as calls.
 Term Inline(const Term& term, absl::FunctionRef<bool(const Function&)> chosen);

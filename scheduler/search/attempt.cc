@@ -20,12 +20,11 @@ using search::Worker;
 
 class Attempt::Search {
  public:
-  Search(std::shared_ptr<const Task> task, std::shared_ptr<const Vocabulary> vocabulary,
-         Effort effort)
+  Search(std::shared_ptr<const Task> task, const Vocabulary& vocabulary, Effort effort)
       : task_(std::move(task)),
         effort_(std::move(effort)),
-        prices_(*vocabulary),
-        setting_(*task_, *vocabulary, effort_),
+        prices_(vocabulary),
+        setting_(*task_, vocabulary, effort_),
         table_(setting_.grammar(), setting_.context()) {}
 
   Findings Prepare(const Checkpoint& checkpoint) {
@@ -174,10 +173,9 @@ class Attempt::Search {
   std::vector<Share> shares_;
 };
 
-Attempt::Attempt(std::shared_ptr<const Task> task, std::shared_ptr<const Vocabulary> vocabulary,
-                 Effort effort)
-    : search_(std::make_unique<Search>(std::move(task), std::move(vocabulary), std::move(effort))) {
-}
+Attempt::Attempt(std::shared_ptr<const Task> task,
+                 const std::shared_ptr<const Vocabulary>& vocabulary, Effort effort)
+    : search_(std::make_unique<Search>(std::move(task), *vocabulary, std::move(effort))) {}
 
 Attempt::~Attempt() = default;
 

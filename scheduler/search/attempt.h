@@ -52,7 +52,7 @@ using Checkpoint = std::function<bool()>;
 // another machine can prepare the same attempt, and take any of its shares.
 class Attempt {
  public:
-  Attempt(std::shared_ptr<const Task> task, std::shared_ptr<const Vocabulary> vocabulary,
+  Attempt(std::shared_ptr<const Task> task, const std::shared_ptr<const Vocabulary>& vocabulary,
           Effort effort);
   ~Attempt();
 

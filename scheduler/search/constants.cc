@@ -128,12 +128,68 @@ void AddRecurring(const Task& task, std::span<const uint32_t> sample, Grammar& g
   AddText(U"", 4, grammar);
 }
 
+// Outputs that recur whole are labels, such as "yes" and "no".
+void AddLabels(const Task& task, std::span<const uint32_t> sample, Grammar& grammar) {
+  constexpr int kDearestLabel = 9;
+  for (const uint32_t i : sample) {
+    const Datum& output = task.examples[i].output;
+    if (std::ranges::count(sample, output,
+                           [&](uint32_t other) { return task.examples[other].output; }) < 2)
+      continue;
+    const int cost = ToCost(LiteralBits(output.value(), task.type.result()));
+    grammar.AddConstant(Term::Quote(output.value(), task.type.result()),
+                        std::min(cost, kDearestLabel));
+  }
+}
+
+// A sketch has no rules to work out its numbers, so they are tried one by one.
+void AddLargerNumbers(uint64_t steps, Grammar& grammar) {
+  const auto largest =
+      static_cast<int64_t>(std::min(std::cbrt(static_cast<double>(steps)), 1000.0));
+  for (int64_t n = -kLargestNumeral; n <= largest; ++n) {
+    grammar.AddConstant(Term::Int(n), ToCost(LiteralBits(Value::Small(n), Type::Int())));
+  }
+}
+
+// Nor has it rules to find what all outputs start or end with, or add to an input.
+void AddCommonParts(const Task& task, Grammar& grammar) {
+  constexpr int kCommonPartCost = 7;
+  const Type type = task.type.result();
+  const Example& first = task.examples.front();
+  const Value output = first.output.value();
+  for (const Datum& input : first.inputs) {
+    if (type != Type::Int() || !output.is_small() || !input.value().is_small()) continue;
+    grammar.AddConstant(Term::Int(std::abs(output.AsInt() - input.value().AsInt())),
+                        kCommonPartCost);
+  }
+  if (!type.is_list()) return;
+  constexpr size_t kLongestPart = 100;
+  size_t prefix = kLongestPart;
+  size_t suffix = kLongestPart;
+  for (const Example& example : task.examples) {
+    const Value other = example.output.value();
+    prefix = std::min(prefix, other.size());
+    suffix = std::min(suffix, other.size());
+    while (!Equal(output.Slice(0, prefix), other.Slice(0, prefix))) --prefix;
+    while (!Equal(output.From(output.size() - suffix), other.From(other.size() - suffix))) --suffix;
+  }
+  for (const Value part : {output.Slice(0, prefix), output.From(output.size() - suffix)}) {
+    grammar.AddConstant(Term::Quote(part, type), kCommonPartCost);
+  }
+}
+
 }  // namespace
 
-void AddConstants(const Task& task, std::span<const uint32_t> sample, Grammar& grammar) {
+void AddConstants(const Task& task, std::span<const uint32_t> sample, uint64_t steps,
+                  Grammar& grammar) {
   for (const Term& constant : task.constants) grammar.AddConstant(constant, kGivenConstantCost);
   AddNumerals(grammar);
-  if (grammar.open_literals()) AddRecurring(task, sample, grammar);
+  if (!grammar.open_literals()) return;
+  AddRecurring(task, sample, grammar);
+  AddLabels(task, sample, grammar);
+  if (!task.sketch) return;
+  AddLargerNumbers(steps, grammar);
+  AddCommonParts(task, grammar);
 }
 
 }  // namespace levin::search

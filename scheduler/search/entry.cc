@@ -13,6 +13,9 @@ Term ToTerm(const Entry& entry, uint32_t variables, const Grammar& grammar) {
     const Term operand = ToTerm(entry.Operand(i), variables + bound, grammar);
     arguments.push_back(slot.is_lambda() ? Term::Lambda(bound, operand) : operand);
   }
+  // As a person would have it: (= x 0), not (= 0 x).
+  if (production->commutative && entry.Operand(0).uses == 0 && entry.Operand(1).uses != 0)
+    std::swap(arguments[0], arguments[1]);
   return Term::Call(production->function, std::move(arguments));
 }
 

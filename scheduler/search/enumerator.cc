@@ -54,8 +54,8 @@ class Enumerator::Call {
   bool Split(size_t i, int spare) {
     if (i == production_.arity) return worker_.Charge(2) && Combine();
     // The dearer operand of a commutative call goes first, as in (+ x 1).
-    const int least =
-        i + 1 == production_.arity ? spare : (production_.commutative ? (spare + 1) / 2 : 0);
+    int least = production_.commutative ? (spare + 1) / 2 : 0;
+    if (i + 1 == production_.arity) least = spare;
     for (int extra = least; extra <= spare; ++extra) {
       const int cost = tables_[i]->least_cost(type(i)) + extra;
       if (Choose(i, cost, nullptr) && !Split(i + 1, spare - extra)) return false;

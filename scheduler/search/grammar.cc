@@ -11,8 +11,12 @@
 namespace levin::search {
 namespace {
 
-// A function with more type variables has the rest instantiated like its last one.
-constexpr size_t kMostFreeVariables = 3;
+// How many of a function's type variables range over all types. The rest follow the last of those,
+// so that setting up stays quick however many types there are.
+size_t MostFreeVariables(const Universe& universe) {
+  if (universe.size() > 24) return 1;
+  return universe.size() > 14 ? 2 : 3;
+}
 
 // What an instance costs on top of its function's price, for putting it to an unusual use.
 int Oddness(const Function& function, const Universe& universe, std::span<const TypeId> binding) {
@@ -116,7 +120,7 @@ void Grammar::AddTuples(const Function& family, int cost) {
 
 void Grammar::AddInstances(const FunctionPtr& function, int cost, Binding& binding) {
   const size_t variables = function->type().variable_count();
-  if (binding.size() >= std::min(variables, kMostFreeVariables)) {
+  if (binding.size() >= std::min(variables, MostFreeVariables(universe_))) {
     const size_t chosen = binding.size();
     if (chosen != 0) binding.resize(variables, binding.back());
     AddInstance(function, function->type(), cost, binding);

@@ -146,7 +146,8 @@ void Sketch::Search(const Table& root, const Goal& goal, Slice slice, int bound,
   int cost = 0;
   const auto report = [&](const Term& body) {
     // Having found a filling, it only finishes those of the same cost.
-    if (const int wanted = found({body, cost}); wanted < bound) bound = std::min(wanted, cost + 1);
+    if (const int wanted = found({ReduceRedexes(body), cost}); wanted < bound)
+      bound = std::min(wanted, cost + 1);
     return cost < bound;
   };
   Filler filler(*this, root, goal, slice, worker, report);

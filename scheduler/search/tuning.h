@@ -9,7 +9,7 @@ namespace levin::search {
 inline constexpr double kTableShare = 0.15;
 inline constexpr double kTestAheadShare = 0.35;
 inline constexpr double kRuleShare = 0.12;
-inline constexpr double kDoubtShare = 0.015;
+inline constexpr double kDoubtShare = 0.08;
 
 // How far the tables of lambda bodies run ahead of their parent. They are small, and testing ahead
 // gains most from having no duplicates there.

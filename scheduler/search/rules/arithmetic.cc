@@ -13,6 +13,8 @@ bool IsModest(Value value) {
   return value.is_small() && std::abs(value.AsInt()) < int64_t{1} << 30;
 }
 
+bool HasOpposite(__int128_t number) { return number > INT64_MIN && number <= INT64_MAX; }
+
 class ArithmeticSearch {
  public:
   explicit ArithmeticSearch(Split& split)
@@ -29,9 +31,13 @@ class ArithmeticSearch {
   }
 
   void Try(const Entry& entry) {
-    if (!split_.EveryRow([&](size_t row) { return IsModest(entry.values[row]); })) return;
+    if (!split_.EveryRow([&](size_t row) { return !entry.values[row].failed(); })) return;
     entry_ = &entry;
     TryLine();
+    if (!split_.EveryRow([&](size_t row) {
+          return IsModest(entry.values[row]) && IsModest(split_.output(row));
+        }))
+      return;
     TryPlanes();
     TryModulus();
     TryDivisor();
@@ -66,7 +72,7 @@ class ArithmeticSearch {
   }
 
   std::optional<Solution> Constant(int64_t number) const {
-    return Literal(Value::Small(number), split_.goal().type, split_.grammar());
+    return Literal(Datum::Int(number).value(), split_.goal().type, split_.grammar());
   }
 
   std::optional<Solution> Call(const Production* operation, const std::optional<Solution>& left,
@@ -93,9 +99,12 @@ class ArithmeticSearch {
     const size_t first = rows_.front();
     const auto other = std::ranges::find_if(rows_, [&](size_t row) { return a(row) != a(first); });
     if (other == rows_.end()) return;
-    const int64_t slope = (y(*other) - y(first)) / (a(*other) - a(first));
-    const int64_t offset = y(first) - (slope * a(first));
-    if (slope == 0 ||
+    // Times and identifiers are large, so this one is worked in 128 bits.
+    const __int128_t slope =
+        (__int128_t{y(*other)} - y(first)) / (__int128_t{a(*other)} - a(first));
+    if (slope == 0 || !HasOpposite(slope)) return;
+    const __int128_t offset = y(first) - (slope * a(first));
+    if (!HasOpposite(offset) ||
         !split_.EveryRow([&](size_t row) { return y(row) == (slope * a(row)) + offset; }))
       return;
     OfferSum({{slope, entry_}, {offset, nullptr}});
@@ -127,7 +136,7 @@ class ArithmeticSearch {
       if (determinant == 0) continue;
       const int64_t k = ((dy(p) * db(q)) - (dy(q) * db(p))) / determinant;
       const int64_t l = ((da(p) * dy(q)) - (da(q) * dy(p))) / determinant;
-      if (k == 0 || l == 0 ||
+      if (k == 0 || l == 0 || !IsModest(Value::Small(k)) || !IsModest(Value::Small(l)) ||
           !split_.EveryRow([&](size_t row) { return dy(row) == (k * da(row)) + (l * db(row)); }))
         return;
       OfferSum({{k, entry_},
@@ -139,9 +148,7 @@ class ArithmeticSearch {
 
   // Offers the sum of multiples of terms, in which null stands for 1.
   void OfferSum(std::vector<std::pair<int64_t, const Entry*>> addends) {
-    std::erase_if(addends, [](const auto& addend) {
-      return addend.first == 0 || !Value::FitsInline(addend.first);
-    });
+    std::erase_if(addends, [](const auto& addend) { return addend.first == 0; });
     std::ranges::stable_partition(addends, [](const auto& addend) { return addend.first > 0; });
     const auto times = [&](int64_t factor, const Entry* term) {
       if (term == nullptr) return Constant(factor);
@@ -199,7 +206,6 @@ class ArithmeticSearch {
 };
 
 void InvertArithmetic(Split& split) {
-  if (!split.EveryRow([&](size_t row) { return IsModest(split.output(row)); })) return;
   ArithmeticSearch search(split);
   split.solver().Scan(split.goal().type, split.bound(), 10 + split.row_count(),
                       [&](const Entry& entry) {

@@ -55,6 +55,7 @@ class CaseSearch {
   // A branch may cost this much more than the outputs that it explains, as the one for the empty
   // list does. Past that it would be a line in a table of the examples.
   static constexpr double kGraceBits = 14;
+  static constexpr int kPlainTestCost = 10;
 
   double BitsOn(Rows rows) const {
     double bits = 0;
@@ -88,7 +89,14 @@ class CaseSearch {
       return;
     }
     const std::optional<Branch>& known = when_true ? when_true : when_false;
-    if (known && known->worth > -kGraceBits) branches_.push_back(*known);
+    if (!known || known->worth <= -kGraceBits) return;
+    branches_.push_back(*known);
+    // One example may have an output of its own, if as plain a test as (= x 0) picks it out.
+    const Rows rest = split_.goal().rows & ~known->rows;
+    if (!std::has_single_bit(rest) || test.cost > kPlainTestCost) return;
+    if (const auto literal =
+            Literal(split_.output(std::countr_zero(rest)), split_.goal().type, split_.grammar()))
+      Offer(*known, *literal);
   }
 
   void Offer(const Branch& branch, const Solution& other) {

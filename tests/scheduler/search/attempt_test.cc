@@ -114,6 +114,28 @@ TEST(Attempt, FillsTheHolesOfASketch) {
   EXPECT_EQ(filled("(lambda (xs) (reverse xs))", "?"), "(lambda (xs) (reverse xs))");
 }
 
+TEST(Attempt, ASketchGetsNumbersAndFunctions) {
+  Task line = TaskOf("(lambda (x) (+ (* x 37) 5))");
+  line.sketch = Parse("(lambda (x) (+ (* x ?) ?))", {}, {.allow_holes = true});
+  EXPECT_EQ(Answer(line, VocabularyOf("sum")), "(lambda (x) (+ (* x 37) 5))");
+  Task letter = TaskOf(R"((lambda (s) (append "Dear " s)))");
+  letter.sketch = Parse("(lambda (s) (append ? s))", {}, {.allow_holes = true});
+  EXPECT_EQ(Answer(letter, VocabularyOf("sum")), R"((lambda (s) (append "Dear " s)))");
+  Task chain = TaskOf("(lambda (xs) (reverse (sort xs)))");
+  chain.sketch = Parse("(lambda (xs) (? (sort xs)))", {}, {.allow_holes = true});
+  EXPECT_EQ(Answer(chain, VocabularyOf("reverse")), "(lambda (xs) (reverse (sort xs)))");
+}
+
+TEST(Attempt, TakesLabelsAndLargeNumbersFromTheOutputs) {
+  const Vocabulary vocabulary = VocabularyOf("if = even? + * show");
+  for (const char* program :
+       {R"((lambda (x) (if (even? x) "yes" "no")))", R"((lambda (x) (if (= x 0) "none" (show x))))",
+        "(lambda (x) (+ (* x 1000) 4611686018427387904))"}) {
+    const Task task = TaskOf(program, {"0", "3", "8", "15", "22", "41", "96"});
+    EXPECT_EQ(Answer(task, vocabulary), program);
+  }
+}
+
 TEST(Attempt, LearnsFromTheOneExampleInAThousand) {
   const std::string program = "(lambda (x) (if (< x 0) 0 (* x x)))";
   std::vector<std::string> inputs;

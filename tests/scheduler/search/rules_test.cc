@@ -18,7 +18,7 @@ TEST_P(InverseRule, FindsWhatEnumerationAloneDoesNot) {
   const Vocabulary vocabulary = VocabularyOf(
       "if and or = < + - * div mod even? cons car cdr last length nth take drop append reverse sum "
       "maximum range list concat "
-      "tuple map filter scan zip-with split join upper show parse-int");
+      "tuple get map filter scan zip-with split join upper show parse-int");
   const auto& [name, program, inputs] = GetParam();
   const Task task = TaskOf(program, {inputs.begin(), inputs.end() - (inputs.empty() ? 0 : 2)}, 24);
   const Swept found = SweepTask(task, vocabulary, 23);
@@ -41,6 +41,9 @@ INSTANTIATE_TEST_SUITE_P(
         RuleCase{"Map", "(lambda (xs) (map (lambda (x) (- 100 (* 13 x))) (reverse xs)))"},
         RuleCase{"Filter",
                  "(lambda (xs) (filter (lambda (x) (or (even? x) (< 12 x))) (reverse xs)))"},
+        RuleCase{"Records",
+                 "(lambda (rs) (map (lambda (r) (get 0 r)) (filter (lambda (r) (< 3 (get 1 r))) "
+                 "(reverse rs))))"},
         RuleCase{"Scan", "(lambda (xs) (scan (lambda (a x) (+ (* a 3) (+ x 17))) xs))"},
         RuleCase{"Index",
                  "(lambda (xs) (zip-with (lambda (x i) (+ (* 19 i) x)) xs (range (length xs))))"},
