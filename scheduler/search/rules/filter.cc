@@ -20,6 +20,16 @@ bool HasSubsequence(Value source, Value output) {
   return source.size() >= output.size() && MarkKept(source, output, [](Value, bool) {});
 }
 
+// It is not where one of two equal items is.
+bool IsClearWhichAreKept(Value source, Value output, Worker& worker) {
+  bool is_clear = true;
+  MarkKept(source, output, [&](Value item, bool keep) {
+    is_clear =
+        is_clear && (keep || PlaceOf(Value::Sequence(&item, 1), output, worker) == output.size());
+  });
+  return is_clear;
+}
+
 // Adds a case for each of `items`, which is kept if its counterpart in `source` is.
 void AddKeptCases(Split& split, size_t row, Value source, Value items, std::vector<Case>& cases) {
   size_t i = 0;
@@ -44,7 +54,9 @@ void InvertFilterUnderMap(Split& split) {
     if (filter == nullptr || !split.EveryRow(lines_up)) continue;
     std::vector<Case> cases;
     split.EveryRow([&](size_t row) {
-      AddKeptCases(split, row, source->values[row], items.values[row], cases);
+      if (IsClearWhichAreKept(source->values[row], split.output(row), split.worker())) {
+        AddKeptCases(split, row, source->values[row], items.values[row], cases);
+      }
       return true;
     });
     const auto test = SolveBody(split, *filter, std::move(cases), source->cost, 0.6);
