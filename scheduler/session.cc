@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <utility>
 
 namespace levin {
@@ -96,7 +97,10 @@ void Session::ReplaceProblems(const BankChanges& changes) {
     }
     const ProblemPtr problem = roster_.Find(roster_.IdsOf(key).front())->problem;
     const std::shared_ptr<const Task> task(problem, &*problem->task);
-    learner_.AddTask(task, problem->name);
+    // The name given last comes first.
+    for (const std::string& id : std::views::reverse(roster_.IdsOf(key))) {
+      learner_.AddTask(task, roster_.Find(id)->problem->name);
+    }
     agenda_.Attach(key, task, problem->id);
     roster_.Update(key, learner_.StandingOf(key));
     roster_.Update(key, agenda_.progress(key).spent, agenda_.IsResting(key));

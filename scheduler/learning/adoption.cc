@@ -41,8 +41,8 @@ bool CanStandIn(const Knowledge& knowledge, const KnownTask& known, const Functi
 // Makes the task the owner of its entry, unless another is.
 void Claim(Library& library, TaskKey key, const KnownTask& known) {
   LibraryEntry& entry = library.Edit(library.Find(known.entry)->function->id());
-  const bool is_ours =
-      entry.task == 0 || entry.task == key || (known.fresh && entry.name() == known.name);
+  const bool is_ours = entry.task == 0 || entry.task == key ||
+                       (known.fresh && std::ranges::count(known.names, entry.name()) != 0);
   if (!is_ours || entry.origin == LibraryEntry::Origin::kDefined) return;
   entry.task = key;
   if (known.task != nullptr) entry.traits = known.traits;
@@ -65,16 +65,24 @@ class Adopter {
   // Returns whether any task was fresh.
   bool Run() && {
     bool any = false;
+    bool disowned = false;
     for (auto& [key, known] : knowledge_.tasks) {
       if (!known.fresh || known.task == nullptr) continue;
       any = true;
-      Untangle(key, known);
-      if (known.standing->best() != nullptr) Adopt(key, known);
+      if (known.standing->best() != nullptr) Untangle(key, known);
+      if (known.standing->best() != nullptr) {
+        Adopt(key, known);
+      } else if (const LibraryEntry* own = OwnEntry(knowledge_, key)) {
+        // A changed definition has made its solution wrong.
+        Disown(library_.Edit(own->function->id()));
+        disowned = true;
+      }
       known.fresh = false;
     }
     if (!any) return false;
     std::move(relinker_).Apply(knowledge_);
     RedirectCallers();
+    if (disowned || !superseded_.empty()) DissolveSuperseded(knowledge_);
     return true;
   }
 
@@ -83,7 +91,7 @@ class Adopter {
   // problem had before it was edited.
   void Untangle(TaskKey key, KnownTask& known) {
     const LibraryEntry* own = OwnEntry(knowledge_, key);
-    const LibraryEntry* namesake = library_.Find(known.name);
+    const LibraryEntry* namesake = library_.Find(known.names.front());
     std::vector<Candidate> programs = known.standing->programs;
     for (Candidate& candidate : programs) {
       const FunctionPtr delegate = Delegate(candidate.program);
@@ -115,16 +123,32 @@ class Adopter {
         }
         known.entry = library_.Add({.function = function,
                                     .origin = LibraryEntry::Origin::kSolution,
-                                    .names = {known.name},
+                                    .names = {known.names.front()},
                                     .behaviour = behaviour,
                                     .sweep = known.standing->improved_sweep,
                                     .retired = !options_.reuse});
+        known.granted = {known.names.front()};
       } else if (own != nullptr && IsAsGeneral(function->type(), own->function->type())) {
         relinker_.Forward(own->function->id(), function);
       }
     }
     Claim(library_, key, known);
+    GrantNames(key, known);
     NameDelegate(known);
+  }
+
+  // A problem may be renamed, or have a twin with the same examples.
+  void GrantNames(TaskKey key, KnownTask& known) {
+    for (const std::string& name : known.names) {
+      if (std::ranges::count(known.granted, name) != 0) continue;
+      known.granted.push_back(name);
+      const LibraryEntry& entry = *library_.Find(known.entry);
+      if (entry.task == key && name == known.names.front() && library_.Find(name) != &entry) {
+        library_.Rename(entry.function->id(), name);
+      } else {
+        library_.Add({.function = entry.function, .names = {name}});
+      }
+    }
   }
 
   // A mined function that solves a problem with its arguments in another order is named after it.
@@ -134,8 +158,8 @@ class Adopter {
     if (delegate == nullptr || program == Term::Reference(delegate)) return;
     const LibraryEntry* entry = library_.Find(delegate->id());
     if (entry->origin == LibraryEntry::Origin::kMined && IsPlaceholder(entry->name()) &&
-        !IsPlaceholder(known.name)) {
-      library_.Rename(delegate->id(), known.name);
+        !IsPlaceholder(known.names.front())) {
+      library_.Rename(delegate->id(), known.names.front());
     }
   }
 
@@ -149,7 +173,6 @@ class Adopter {
     for (auto& [key, known] : knowledge_.tasks) {
       if (known.task != nullptr) RedirectPrograms(key, known, successors);
     }
-    DissolveSuperseded(knowledge_);
   }
 
   void RedirectPrograms(TaskKey key, KnownTask& known,

@@ -19,13 +19,16 @@ namespace levin {
 struct KnownTask {
   // Null for a task that was restored and has not been added since.
   std::shared_ptr<const Task> task;
-  std::string name;
+  // What its problems want its solution called, the latest first. Empty while there is no `task`.
+  std::vector<std::string> names;
+  // Those that the entry has been given, perhaps with a suffix.
+  std::vector<std::string> granted;
   Traits traits = 0;
   // Never null.
   std::shared_ptr<const Standing> standing = NoStanding();
   // A name of the library entry that solves it, or empty. Several tasks may share an entry.
   std::string entry;
-  // Whether the best program has changed since the library last took it in.
+  // Whether the best program or the names have changed since the library last took it in.
   bool fresh = false;
   // Whether the programs have changed while there was no `task` to judge them by.
   bool unjudged = false;

@@ -92,7 +92,8 @@ class Learner::State {
       const KnownTask& earlier = knowledge.tasks.at(key);
       if (known.standing != earlier.standing) changes.tasks.push_back(key);
       if (renamed || known.standing != earlier.standing || known.entry != earlier.entry ||
-          known.fresh != earlier.fresh || known.unjudged != earlier.unjudged) {
+          known.fresh != earlier.fresh || known.granted != earlier.granted ||
+          known.unjudged != earlier.unjudged) {
         unsaved_tasks.insert(key);
       }
     }
@@ -176,9 +177,13 @@ Changes Learner::Import(std::span<const Record> records) {
 TaskKey Learner::AddTask(std::shared_ptr<const Task> task, std::string name) {
   const TaskKey key = Hash(*task);
   state_->EditTask(key, [&](KnownTask& known) {
+    const std::string label = ToValidName(name);
+    std::erase(known.names, label);
+    known.names.insert(known.names.begin(), label);
+    if (known.standing->best() != nullptr && std::ranges::count(known.granted, label) == 0)
+      known.fresh = true;
     if (known.task != nullptr) return;
     known.task = std::move(task);
-    known.name = ToValidName(name);
     known.traits = TraitsOf(*known.task);
     if (!std::exchange(known.unjudged, false)) return;
     std::vector<Candidate> programs;
@@ -188,6 +193,7 @@ TaskKey Learner::AddTask(std::shared_ptr<const Task> task, std::string name) {
       }
     }
     SetPrograms(known, std::move(programs));
+    known.fresh = known.fresh || (known.standing->best() == nullptr && !known.entry.empty());
     state_->unsaved_tasks.insert(key);
   });
   return key;
@@ -293,17 +299,17 @@ Changes Learner::Apply(Promotion& promotion, uint32_t sweep) {
   for (const auto& [key, known] : current.tasks) {
     KnownTask& updated = next.tasks[key];
     const std::shared_ptr<const Standing>& planned = promotion.standings[key];
-    if (updated.task == known.task && planned == known.standing) continue;
+    const bool was_added = updated.task != known.task || updated.names != known.names;
+    if (!was_added && planned == known.standing) continue;
     std::vector<Candidate> news(known.standing->Candidates().begin(),
                                 known.standing->Candidates().end());
-    if (updated.task == known.task) {
+    if (!was_added) {
       std::erase_if(news,
                     [&](const Candidate& candidate) { return planned->Has(candidate.program); });
     } else {
-      // It was added meanwhile.
-      std::string entry = std::move(updated.entry);
-      updated = known;
-      updated.entry = std::move(entry);
+      const KnownTask promoted = std::exchange(updated, known);
+      updated.entry = promoted.entry;
+      updated.granted = promoted.granted;
       updated.standing = NoStanding();
     }
     AddPrograms(next, state_->former_names, updated, std::move(news));

@@ -49,7 +49,7 @@ class Learner {
   // Takes over the library and weights of another bank's records. Doing so again changes nothing.
   Changes Import(std::span<const Record> records);
 
-  // Adding a task again changes nothing. `name` only labels its solution.
+  // `name` only labels its solution. Adding a task again only gives that another name.
   TaskKey AddTask(std::shared_ptr<const Task> task, std::string name);
   // Forgets a task's programs. Its solution is retired, and its callers get the code.
   Changes RemoveTask(TaskKey key);

@@ -128,14 +128,10 @@ bool Rebase(Knowledge& knowledge, std::shared_ptr<const Background> background) 
   knowledge.library = std::move(before);
   std::move(relinker).Apply(knowledge, std::move(library));
 
-  // A solution that a new definition has made wrong is one no more.
   for (auto& [key, known] : knowledge.tasks) {
-    const LibraryEntry* own = OwnEntry(knowledge, key);
-    if (own != nullptr && known.standing->best() == nullptr) {
-      knowledge.library.Edit(own->function->id()).task = 0;
-    }
+    if (known.standing->best() == nullptr && OwnEntry(knowledge, key) != nullptr)
+      known.fresh = true;
   }
-  DissolveSuperseded(knowledge);
   SettleRetirement(knowledge, false);
   ++knowledge.version;
   return true;

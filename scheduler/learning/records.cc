@@ -75,6 +75,7 @@ KnownTask ReadKnownTask(const json::value& value, const Scope& scope) {
   KnownTask known;
   known.standing = std::make_shared<const Standing>(std::move(standing));
   ReadField(value, "entry", known.entry);
+  ReadField(value, "granted", known.granted);
   ReadField(value, "fresh", known.fresh);
   ReadField(value, "unjudged", known.unjudged);
   return known;
@@ -188,6 +189,7 @@ Record TaskRecord(const Knowledge& knowledge, TaskKey key) {
                              {"solved_sweep", known.standing->solved_sweep},
                              {"improved_sweep", known.standing->improved_sweep},
                              {"entry", known.entry},
+                             {"granted", json::value_from(known.granted)},
                              {"fresh", known.fresh},
                              {"unjudged", known.unjudged}};
   return {KeyFor(kTaskPrefix, key), json::serialize(value)};

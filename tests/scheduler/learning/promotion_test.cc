@@ -214,6 +214,18 @@ TEST(Promotion, OneFoldIsEnoughToRecogniseFilter) {
   }
 }
 
+TEST(Promotion, ARenamedProblemRenamesItsEntryOnce) {
+  Classroom room;
+  room.Solve("total", "[int] -> int", kSum);
+  room.Promote();
+  room.Pose("sum", "[int] -> int", kSum);
+  for (int restart = 0; restart < 2; ++restart) {
+    room.Promote();
+    EXPECT_THAT(room.Entry("total").names, ElementsAre("sum-2", "total"));
+    room.Restart();
+  }
+}
+
 TEST(Promotion, AnEditedProblemShowsItsProgramRatherThanACallOfItself) {
   Classroom room;
   room.Solve("total", "[int] -> int", kSum);

@@ -95,6 +95,7 @@ TEST(Records, NewDefinitionsKeepTheProgramsThatStillFit) {
     room.Promote();
     EXPECT_THAT(room.Program("by-same"), ::testing::HasSubstr("(same (same "));
     EXPECT_EQ(room.Program("by-changed"), "");
+    EXPECT_TRUE(room.Entry("by-changed").retired);
     EXPECT_EQ(room.Program("by-retyped"), "");
     EXPECT_THAT(room.Program("by-length"), ::testing::HasSubstr("(length-2 (length-2 "));
     EXPECT_EQ(room.Evaluate("(+ (by-same 1) (by-same-2 1))"), 11);
