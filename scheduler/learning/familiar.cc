@@ -56,8 +56,9 @@ class Generaliser {
       if (++open_parts_ != open_part_) return Rebuild(term, depth);
       return Term::Apply(Parameter(std::nullopt, depth), std::move(own));
     }
-    const bool is_kept = term.free_variables() == 0 && (closed_parts_ >= kMostClosedParts ||
-                                                        ((lifted_ >> closed_parts_++) & 1) == 0);
+    bool is_kept = term.free_variables() == 0;
+    if (is_kept && closed_parts_ < kMostClosedParts)
+      is_kept = ((lifted_ >> closed_parts_++) & 1) == 0;
     return is_kept ? term : Parameter(Shift(term, -static_cast<int>(depth)), depth);
   }
 

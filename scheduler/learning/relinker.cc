@@ -41,7 +41,9 @@ void AddWithCallees(uint64_t id, EntriesById& waiting, Library& library) {
 }  // namespace
 
 bool Relinker::Forward(uint64_t id, FunctionPtr successor) {
-  return !Reaches(*successor, id) && successors_.emplace(id, std::move(successor)).second;
+  if (successors_.contains(id) || Reaches(*successor, id)) return false;
+  successors_[id] = std::move(successor);
+  return true;
 }
 
 bool Relinker::Reaches(const Function& function, uint64_t id) const {

@@ -69,10 +69,7 @@ constexpr std::array<ListRelation, 9> kListRelations = {{
      [](Value in, Value out) {
        return std::ranges::all_of(out, [&](Value item) { return HasItem(in, item); });
      }},
-    {true,
-     [](Value in, Value out) {
-       return std::is_permutation(in.begin(), in.end(), out.begin(), out.end(), SameValue);
-     }},
+    {true, [](Value in, Value out) { return std::ranges::is_permutation(in, out, SameValue); }},
 }};
 
 // The relations that hold between a list input and the output in every example.

@@ -83,6 +83,7 @@ struct FreePrice {
 // step of iterative scaling; more would only undo the prior.
 void FitPrices(const ChoiceTally& tally, Vocabulary& vocabulary) {
   std::vector<FreePrice> prices;
+  prices.reserve(vocabulary.functions.size() + vocabulary.constants.size());
   for (auto& [function, bits] : vocabulary.functions) {
     prices.push_back({function->symbol(), function->type().result().kind(), &bits});
   }
