@@ -82,10 +82,14 @@ void Session::ReplaceProblems(const BankChanges& changes) {
     remove(id);
     chronicle_.Forget(id);
   }
+  std::map<TaskKey, std::vector<ProblemPtr>> arrivals;
   for (const ProblemPtr& problem : changes.updated) {
     remove(problem->id);
     const TaskKey key = problem->task ? Hash(*problem->task) : 0;
-    if (problem->task) was_attached.emplace(key, !roster_.IdsOf(key).empty());
+    if (problem->task) {
+      was_attached.emplace(key, !roster_.IdsOf(key).empty());
+      arrivals[key].push_back(problem);
+    }
     roster_.Add(problem, key);
   }
 
@@ -97,10 +101,11 @@ void Session::ReplaceProblems(const BankChanges& changes) {
     }
     const ProblemPtr problem = roster_.Find(roster_.IdsOf(key).front())->problem;
     const std::shared_ptr<const Task> task(problem, &*problem->task);
-    // The name given last comes first.
-    for (const std::string& id : std::views::reverse(roster_.IdsOf(key))) {
-      learner_.AddTask(task, roster_.Find(id)->problem->name);
+    // The name given last comes first. Twins that did not change have given theirs already.
+    for (const ProblemPtr& twin : std::views::reverse(arrivals[key])) {
+      if (twin != problem) learner_.AddTask(task, twin->name);
     }
+    learner_.AddTask(task, problem->name);
     agenda_.Attach(key, task, problem->id);
     roster_.Update(key, learner_.StandingOf(key));
     roster_.Update(key, agenda_.progress(key).spent, agenda_.IsResting(key));

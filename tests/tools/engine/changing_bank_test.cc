@@ -146,7 +146,8 @@ TEST_F(ChangingBankTest, TenThousandFilesAtOnceAreAllSeen) {
   Start();
   client->Call("pause");
   for (int i = 0; i < 10'000; ++i) {
-    bank.Write(fmt::format("{}.json", i), R"({"examples": [{"input": 1, "output": 2}]})");
+    bank.Write(fmt::format("{}.json", i),
+               fmt::format(R"({{"examples": [{{"input": 1, "output": {}}}]}})", i % 100));
   }
   Client counter = daemon->Connect();
   EXPECT_TRUE(
