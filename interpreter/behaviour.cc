@@ -86,7 +86,8 @@ bool BehavesLike(const Function& function, const Function& builtin, std::span<co
   for (size_t i = 0; i < order.size(); ++i) parameters[order[i]] = function.type().parameters()[i];
   const std::optional<Type> common =
       Unify(Type::Function(parameters, function.type().result()), builtin.type());
-  if (!common) return false;
+  // It must be so at all of its types: on booleans alone, `min` behaves like `and`.
+  if (!common || common->variable_count() < function.type().variable_count()) return false;
   const Type type = Ground(*common);
   for (size_t i = 0; i < order.size(); ++i) parameters[i] = type.parameters()[order[i]];
   const Type reordered = Type::Function(parameters, type.result());

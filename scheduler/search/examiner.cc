@@ -4,10 +4,12 @@
 #include <cmath>
 #include <numeric>
 
+#include "interpreter/behaviour.h"
 #include "interpreter/evaluator.h"
 #include "interpreter/hash.h"
 #include "interpreter/inference.h"
 #include "scheduler/search/evidence.h"
+#include "scheduler/search/grammar.h"
 #include "scheduler/search/nearby.h"
 
 namespace levin::search {
@@ -17,7 +19,9 @@ constexpr size_t kNearbyInputs = 16;
 // The surcharges for ignoring an input, and for failing on every nearby input.
 constexpr double kIgnoredInputBits = 4;
 constexpr double kFragilityBits = 12;
+// And for each odd call.
 constexpr double kListOrderingBits = 12;
+constexpr double kIdleLambdaBits = 4;
 // What doubting an example costs, besides writing its output. A special case with a test as plain
 // as (null? xs) is cheaper, and so is believed; one that has to pick out its example is not.
 constexpr double kDoubtBits = 14;
@@ -40,13 +44,35 @@ bool TestsAreSettled(const Term& term, size_t examples, const PriceList& prices)
 }
 
 // Lists of numbers are seldom put in order, and a test that does so splits examples much at random.
-size_t CountListOrderings(const TypedTerm& node) {
-  const bool orders =
-      node.term.kind() == Term::Kind::kCall && node.term.function()->builtin_name() == "<" &&
-      node.children.front().type.is_list() && node.children.front().type != Type::Str();
-  size_t count = orders ? 1 : 0;
-  for (const TypedTerm& child : node.children) count += CountListOrderings(child);
-  return count;
+bool OrdersLists(const FunctionPtr& function, Type argument) {
+  if (function->arity() != 2 || !argument.is_list() || argument == Type::Str()) return false;
+  const std::optional<Resemblance> like = Resemble(function);
+  const std::string_view role = like ? like->builtin->builtin_name() : "";
+  return role == "<" || role == "min" || role == "max";
+}
+
+// Whether it is given a lambda that ignores what it is there for, such as a fold's total.
+bool HasIdleLambda(const Term& call) {
+  if (call.children().empty() || call.children().front().kind() != Term::Kind::kLambda)
+    return false;
+  const Term& lambda = call.children().front();
+  const uint64_t essential = EssentialParameters(call.function()->builtin_name(), lambda.arity());
+  for (uint32_t i = 0; i < lambda.arity() && essential != 0; ++i) {
+    if (((essential >> i) & 1) != 0 && Uses(lambda.body(), lambda.arity() - 1 - i)) return false;
+  }
+  return essential != 0;
+}
+
+// The surcharges for calls that are likelier to fit by chance than to be meant.
+double OddCallBits(const TypedTerm& node) {
+  double bits = 0;
+  if (node.term.kind() == Term::Kind::kCall) {
+    if (HasIdleLambda(node.term)) bits += kIdleLambdaBits;
+    if (!node.children.empty() && OrdersLists(node.term.function(), node.children[0].type))
+      bits += kListOrderingBits;
+  }
+  for (const TypedTerm& child : node.children) bits += OddCallBits(child);
+  return bits;
 }
 
 }  // namespace
@@ -114,8 +140,7 @@ Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices)
   for (uint32_t index = 0; index < program.arity(); ++index) {
     if (!Uses(program.body(), index)) verdict.bits += kIgnoredInputBits;
   }
-  verdict.bits +=
-      kListOrderingBits * static_cast<double>(CountListOrderings(Annotate(program, task_.type)));
+  verdict.bits += OddCallBits(Annotate(program, task_.type));
   verdict.margin = explained - verdict.bits;
   for (const uint32_t miss : verdict.misses) {
     verdict.margin -= std::log2(task_.examples.size());

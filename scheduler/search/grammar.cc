@@ -19,7 +19,10 @@ size_t MostFreeVariables(const Universe& universe) {
 }
 
 // What an instance costs on top of its function's price, for putting it to an unusual use.
-int Oddness(const Function& function, const Universe& universe, std::span<const TypeId> binding) {
+int Oddness(const FunctionPtr& instance, const Universe& universe,
+            std::span<const TypeId> binding) {
+  const std::optional<Resemblance> like = Resemble(instance);
+  const Function& function = like ? *like->builtin : *instance;
   int oddness = 0;
   for (const TypeId id : binding) {
     if (universe.type(id) == Type::Bool()) oddness = 2;
@@ -38,13 +41,6 @@ int Oddness(const Function& function, const Universe& universe, std::span<const 
   return oddness;
 }
 
-uint64_t EssentialParameters(std::string_view role, size_t arity) {
-  if (arity == 0 || arity >= 64) return 0;
-  if (role == "fold" || role == "paralist" || role == "paranat") return uint64_t{1} << (arity - 1);
-  if (role == "fold-left" || role == "scan" || role == "zip-with") return 1;
-  return (uint64_t{1} << arity) - 1;
-}
-
 // What the last argument in a role says about the length of the result.
 Length LengthRelation(std::string_view role) {
   const auto is_one_of = [&](std::initializer_list<std::string_view> roles) {
@@ -59,6 +55,13 @@ Length LengthRelation(std::string_view role) {
 }
 
 }  // namespace
+
+uint64_t EssentialParameters(std::string_view role, size_t arity) {
+  if (arity == 0 || arity >= 64) return 0;
+  if (role == "fold" || role == "paralist" || role == "paranat") return uint64_t{1} << (arity - 1);
+  if (role == "fold-left" || role == "scan" || role == "zip-with") return 1;
+  return (uint64_t{1} << arity) - 1;
+}
 
 int ToCost(double bits) { return static_cast<int>(std::lround(std::clamp<double>(bits, 1, 1e6))); }
 
@@ -166,7 +169,8 @@ void Grammar::AddInstance(const FunctionPtr& function, Type type, int cost,
   Production production;
   production.function = function;
   production.result = result;
-  production.cost = cost + penalty + Oddness(*function, universe_, binding);
+  production.cost = cost + penalty + Oddness(function, universe_, binding);
+
   production.arity = function->arity();
   production.slots = slots;
   if (!function->is_defined()) {

@@ -131,6 +131,9 @@ class Grammar {
   bool open_literals_;
 };
 
+// The parameters that a lambda given to that built-in is there for, one bit each.
+uint64_t EssentialParameters(std::string_view role, size_t arity);
+
 // A price in whole bits, and at least one, so that a term costs more than its parts.
 int ToCost(double bits);
 

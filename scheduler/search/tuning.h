@@ -25,6 +25,7 @@ inline constexpr int kReferenceCost = 0;
 // A lambda that ignores the arguments that it is there for, such as a fold's total, is a roundabout
 // way to write something else. Past this cost it is not tried.
 inline constexpr int kDearestIdleBody = 9;
+
 // How many times more steps a guess at `map` or `filter` gets if the examples bear it out.
 inline constexpr double kSureShare = 4;
 // Where any literal may be written, a term without variables may cost at most this.

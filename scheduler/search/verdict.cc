@@ -53,9 +53,9 @@ uint64_t StepsToSettle(const Verdict& verdict, uint64_t steps) {
   // About the doublings in which enumeration gets through all the shorter programs.
   const double to_exhaust = std::ceil(4.5 + (0.7 * verdict.bits));
   const double found = std::log2(static_cast<double>(steps));
-  const double doublings = verdict.trusted
-                               ? std::min(to_exhaust, std::max(found + 3, 19.0))
-                               : std::max({found + 4, 20.0, std::min(to_exhaust, 28.0)});
+  const double doublings =
+      verdict.trusted ? std::min(to_exhaust, std::max(found + (verdict.margin < 100 ? 3 : 2), 18.0))
+                      : std::max({found + 4, 20.0, std::min(to_exhaust, 28.0)});
   return uint64_t{1} << static_cast<int>(std::clamp(doublings, found, std::max(found, 62.0)));
 }
 

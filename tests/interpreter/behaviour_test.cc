@@ -29,6 +29,7 @@ TEST(Behaviour, KnowsABuiltinWhateverItIsWrittenWith) {
       LikenessOf("(lambda (p xs) (paralist (lambda (h t r) (if (p h) (cons h r) r)) xs nil))"),
       "filter 0 1");
   EXPECT_EQ(LikenessOf("(lambda (xs ys) (fold cons xs ys))"), "append 1 0");
+  EXPECT_EQ(LikenessOf("(lambda (a b) (if (< a b) a b))"), "min 0 1");
   EXPECT_EQ(LikenessOf("(lambda (f xs) (reverse (map f xs)))"), "nothing");
 }
 
