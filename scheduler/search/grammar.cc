@@ -149,15 +149,16 @@ void Grammar::AddInstance(const FunctionPtr& function, Type type, int cost,
   };
   const TypeId result = instantiate(type.result());
   std::array<Slot, kMaxArity> slots;
-  for (size_t i = 0; i < function->arity() && exists; ++i)
+  for (size_t i = 0; i < function->arity(); ++i)
     slots[i].type = instantiate(type.parameters()[i].result());
   if (!exists) return;
   const std::optional<Resemblance> like = Resemble(function);
-  for (size_t i = 0; i < function->arity() && exists; ++i) {
+  // What behaves like no built-in is taken to be a combinator, such as `until`, which passes its
+  // lambdas all that they need.
+  const int capture_cost = like ? 0 : kCombinatorCaptureCost;
+  for (size_t i = 0; i < function->arity(); ++i) {
     if (!type.parameters()[i].is_function()) continue;
-    // What behaves like no built-in is taken to be a combinator, such as `until`, which passes its
-    // lambdas all that they need.
-    Signature signature{.parameters = {}, .capture_cost = like ? 0 : kCombinatorCaptureCost};
+    Signature signature{.parameters = {}, .capture_cost = capture_cost};
     slots[i].essential = EssentialParameters(like ? like->builtin->builtin_name() : "",
                                              type.parameters()[i].parameters().size());
     for (const Type part : type.parameters()[i].parameters())
