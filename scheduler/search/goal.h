@@ -11,6 +11,7 @@ struct Goal {
   TypeId type;
   // One for each row of the table. Those outside `rows` mean nothing.
   std::vector<Value> outputs;
+  // At least one.
   Rows rows;
 };
 

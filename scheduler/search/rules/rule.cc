@@ -23,7 +23,8 @@ Value Split::Sequence(std::span<const Value> items) {
 }
 
 std::optional<Solution> Split::Solve(const Goal& part, int spent, double share, bool again) {
-  if (part.type == kNoType || spent >= bound_ || worker().exhausted()) return std::nullopt;
+  if (part.type == kNoType || part.rows == 0 || spent >= bound_ || worker().exhausted())
+    return std::nullopt;
   const Worker::Allowance allowance(worker(), share);
   return solver_.Solve(part, bound_ - spent, again ? nullptr : &rule_);
 }

@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "tests/interpreter/random_program.h"
 #include "tests/scheduler/search/searching.h"
 
 namespace levin {
@@ -48,6 +49,35 @@ TEST(Attempt, SharesGiveTheSameInAnyOrderOnAnyThread) {
     found += alone.programs.size();
   }
   EXPECT_GT(found, 0);
+}
+
+// Random programs give many odd tasks: constant, empty, with one example, and of any type.
+TEST(Attempt, AnswersAnyTaskWithWellTypedPrograms) {
+  auto vocabulary = std::make_shared<Vocabulary>(VocabularyOf("if"));
+  for (const FunctionPtr& function : Builtins().subspan(1))
+    vocabulary->functions.push_back({function, 5});
+  ProgramGenerator generator(6);
+  int answered = 0;
+  for (int round = 0; round < 60; ++round) {
+    auto task = std::make_shared<Task>();
+    task->type = generator.ProgramType();
+    const Term hidden = generator.Program(task->type, round % 4);
+    for (int i = 0; i <= round % 9; ++i) AddExample(*task, hidden, generator.Arguments(task->type));
+    if (task->examples.empty()) continue;
+    Effort effort;
+    effort.steps = 1 << (16 + round % 3 * 2);
+    for (const Term& program : Attempt(task, vocabulary, effort).Run(kNeverStop).programs) {
+      EXPECT_EQ(TryInferType(program, task->type), task->type) << Print(hidden, {}, task->type);
+      answered += Fits(*task, program) ? 1 : 0;
+    }
+  }
+  EXPECT_GT(answered, 30);
+}
+
+TEST(Attempt, ATestThatIsAlwaysTrueLeavesRulesNothingToSplit) {
+  const Vocabulary vocabulary = VocabularyOf("or and < length");
+  const Task task = TaskOf("(lambda (xs) (= (sum xs) (sum xs)))");
+  EXPECT_TRUE(Fits(task, SweepTask(task, vocabulary, 16).program));
 }
 
 TEST(Attempt, KeepsToItsBudgetAndStopsWhenTold) {
