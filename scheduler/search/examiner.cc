@@ -140,8 +140,7 @@ Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices)
   for (uint32_t index = 0; index < program.arity(); ++index) {
     if (!Uses(program.body(), index)) verdict.bits += kIgnoredInputBits;
   }
-  const double odd_call_bits = OddCallBits(Annotate(program, task_.type));
-  verdict.bits += odd_call_bits;
+  verdict.bits += OddCallBits(Annotate(program, task_.type));
   verdict.margin = explained - verdict.bits;
   for (const uint32_t miss : verdict.misses) {
     verdict.margin -= std::log2(task_.examples.size());
@@ -150,7 +149,6 @@ Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices)
   if (verdict.misses.empty()) {
     verdict.fit = Verdict::Fit::kExact;
     verdict.trusted = verdict.margin >= kTrustedMargin + std::max(0.0, verdict.bits - kPlainBits) &&
-                      odd_call_bits == 0 &&
                       TestsAreSettled(program.body(), task_.examples.size(), prices);
   } else if (verdict.margin >= kApproximateMargin) {
     verdict.fit = Verdict::Fit::kApproximate;
