@@ -29,7 +29,7 @@ constexpr size_t kExamplesToPointAt = 64;
 // One example in this many may be wrong.
 constexpr size_t kExamplesPerException = 6;
 constexpr double kApproximateMargin = 0;
-constexpr double kTrustedMargin = 2;
+constexpr double kTrustedMargin = 8;
 // A longer program has more parts that may be right by chance, and must explain that much more.
 constexpr double kPlainBits = 24;
 
