@@ -116,7 +116,7 @@ class Engine::Owner {
   std::vector<std::function<void(const Snapshot&)>> awaiting_load_;
 
   Cluster cluster_ = Cluster::Take();
-  Pool pool_{cluster_.size(), [this] { Wake([] {}); }};
+  Pool pool_{cluster_.size(), options_.mode == Mode::kServe, [this] { Wake([] {}); }};
   std::optional<Session> session_;
   std::optional<BankWatcher> watcher_;
 };

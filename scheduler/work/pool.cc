@@ -1,6 +1,7 @@
 #include "scheduler/work/pool.h"
 
 #include <pthread.h>
+#include <sys/resource.h>
 
 #include <utility>
 
@@ -16,10 +17,15 @@ constexpr uint64_t kTinyJobSteps = uint64_t{1} << 18;
 // How many times cheaper work must be to interrupt other work. This bounds the nesting too.
 constexpr uint64_t kInterruptRatio = 4;
 
+constexpr int kBackgroundNiceness = 10;
+
 }  // namespace
 
-Pool::Pool(size_t site_count, std::function<void()> wake)
-    : wake_(std::move(wake)), board_(site_count), parts_finished_(site_count) {}
+Pool::Pool(size_t site_count, bool background, std::function<void()> wake)
+    : background_(background),
+      wake_(std::move(wake)),
+      board_(site_count),
+      parts_finished_(site_count) {}
 
 Pool::~Pool() { Stop(); }
 
@@ -124,6 +130,8 @@ std::vector<uint64_t> Pool::PartsFinished() const {
 
 void Pool::Work(size_t thread) try {
   pthread_setname_np(pthread_self(), "search");
+  // On Linux this is the calling thread's priority alone. If it is refused, nothing is lost.
+  if (background_) setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + kBackgroundNiceness);
   Lock lock(mutex_);
   while (AwaitResume(lock)) {
     const size_t working = thread < thread_limit_ ? 1 : 0;

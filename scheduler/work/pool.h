@@ -26,7 +26,8 @@ namespace levin {
 class Pool {
  public:
   // `wake` is called on any thread when there may be something to collect. It must not call back.
-  Pool(size_t site_count, std::function<void()> wake);
+  // The threads of a `background` pool give way to all others, such as those that answer queries.
+  Pool(size_t site_count, bool background, std::function<void()> wake);
   ~Pool();
 
   // Sets how many threads work; for the rest see Board. Nothing runs before the first call.
@@ -72,6 +73,7 @@ class Pool {
   bool AwaitResume(Lock& lock);
   void RethrowFailure() const;
 
+  const bool background_;
   const std::function<void()> wake_;
   Workbench workbench_;
   std::vector<std::thread> threads_;
