@@ -30,9 +30,6 @@ constexpr size_t kExamplesToPointAt = 64;
 constexpr size_t kExamplesPerException = 6;
 constexpr double kApproximateMargin = 0;
 constexpr double kTrustedMargin = 2;
-// So few examples often share a trait by accident, such as being in order.
-constexpr size_t kFewExamples = 4;
-constexpr double kTrustedMarginOnFew = 8;
 // A longer program has more parts that may be right by chance, and must explain that much more.
 constexpr double kPlainBits = 24;
 
@@ -151,9 +148,7 @@ Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices)
   }
   if (verdict.misses.empty()) {
     verdict.fit = Verdict::Fit::kExact;
-    const double needed =
-        task_.examples.size() <= kFewExamples ? kTrustedMarginOnFew : kTrustedMargin;
-    verdict.trusted = verdict.margin >= needed + std::max(0.0, verdict.bits - kPlainBits) &&
+    verdict.trusted = verdict.margin >= kTrustedMargin + std::max(0.0, verdict.bits - kPlainBits) &&
                       TestsAreSettled(program.body(), task_.examples.size(), prices);
   } else if (verdict.margin >= kApproximateMargin) {
     verdict.fit = Verdict::Fit::kApproximate;
