@@ -11,6 +11,7 @@
 #include "scheduler/search/evidence.h"
 #include "scheduler/search/grammar.h"
 #include "scheduler/search/nearby.h"
+#include "scheduler/search/sample.h"
 
 namespace levin::search {
 namespace {
@@ -80,11 +81,7 @@ double OddCallBits(const TypedTerm& node) {
 Examiner::Examiner(const Task& task)
     : task_(task), evidence_(EvidenceBits(task)), nearby_(NearbyInputs(task, kNearbyInputs)) {
   size_t heaviest = 0;
-  for (const Example& example : task.examples) {
-    size_t weight = Weight(example.output.value());
-    for (const Datum& input : example.inputs) weight += Weight(input.value());
-    heaviest = std::max(heaviest, weight);
-  }
+  for (const Example& example : task.examples) heaviest = std::max(heaviest, Weight(example));
   // Room for a program that is quadratic in its input.
   step_limit_ = static_cast<int64_t>(
       std::min<size_t>(1'000'000 + (16 * heaviest * heaviest), kDefaultStepLimit));

@@ -43,9 +43,8 @@ Setting::Setting(const Task& task, const Vocabulary& vocabulary, const Effort& e
     context_.hints.push_back(example.output.value());
     example_weight_ = std::max(example_weight_, Weight(example));
   }
-  goal_ = {.type = context_.hint_type,
-           .outputs = context_.hints,
-           .rows = ~Rows{0} >> (kMaxRows - sample_.size())};
+  goal_ = {
+      .type = context_.hint_type, .outputs = context_.hints, .rows = FirstRows(sample_.size())};
 }
 
 }  // namespace levin::search

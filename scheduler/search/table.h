@@ -18,6 +18,9 @@ namespace levin::search {
 using Rows = uint64_t;
 inline constexpr size_t kMaxRows = 64;
 
+// Requires 1 <= count <= kMaxRows.
+constexpr Rows FirstRows(size_t count) { return ~Rows{0} >> (kMaxRows - count); }
+
 // The variables in scope, and some rows of values for them.
 struct Context {
   std::vector<TypeId> variables;
@@ -56,7 +59,7 @@ class Table {
   const Grammar& grammar() const { return grammar_; }
   const Context& context() const { return context_; }
   size_t rows() const { return context_.rows; }
-  Rows all_rows() const { return ~Rows{0} >> (kMaxRows - rows()); }
+  Rows all_rows() const { return FirstRows(rows()); }
   uint32_t variable_count() const { return context_.variables.size(); }
   const Value* frame(size_t row) const { return context_.frames.data() + (row * variable_count()); }
   const Entry& Variable(size_t slot) const { return variables_[slot]; }
