@@ -100,6 +100,13 @@ void Library::Rename(uint64_t id, std::string_view name) {
   scope_.Bind(entry.name(), entry.function);
 }
 
+void Library::Prefer(const std::string& name) {
+  LibraryEntry& entry = Edit(Find(name)->function->id());
+  const auto preferred = std::ranges::find(entry.names, name);
+  std::rotate(entry.names.begin(), preferred, preferred + 1);
+  scope_.Bind(entry.name(), entry.function);
+}
+
 std::string Library::FreeName(std::string_view wanted) const {
   const auto numbered = [&](size_t number) {
     return number == 1 ? std::string(wanted) : fmt::format("{}-{}", wanted, number);

@@ -25,7 +25,7 @@ struct LibraryEntry {
   uint64_t behaviour = 0;
   // The Hash(Task) of the task that it is the current solution of, or 0. The task may be gone, so
   // the entry remembers what kind of task it was, and how sure the solution was: whether
-  // it was trusted, and the whole bits of output that it explained beyond its own length.
+  // it was convincing, and the whole bits of output that it explained beyond its own length.
   uint64_t task = 0;
   uint32_t traits = 0;
   bool trusted = false;
@@ -60,6 +60,8 @@ class Library {
   std::string Add(LibraryEntry entry);
   // Gives an entry a new name, with a suffix if that is taken. The old names still run.
   void Rename(uint64_t id, std::string_view name);
+  // Makes `name`, which an entry has, the one that it goes by.
+  void Prefer(const std::string& name);
   // For changing anything but the entry's function and names.
   LibraryEntry& Edit(uint64_t id) { return entries_[positions_.at(id)]; }
   // `wanted` if it means nothing yet, or else the like of "wanted-2".

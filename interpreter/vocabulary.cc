@@ -3,6 +3,11 @@
 #include <cmath>
 
 namespace levin {
+namespace {
+
+constexpr uint64_t kDoubtSymbol = kVariableSymbol + 1;
+
+}  // namespace
 
 uint64_t SymbolOf(const Term& term) {
   switch (term.kind()) {
@@ -35,11 +40,14 @@ double LiteralBits(Value value, Type type) {
 }
 
 PriceList::PriceList(const Vocabulary& vocabulary) {
-  bits_.reserve(vocabulary.functions.size() + vocabulary.constants.size() + 1);
+  bits_.reserve(vocabulary.functions.size() + vocabulary.constants.size() + 2);
+  bits_.emplace(kDoubtSymbol, vocabulary.doubt_bits);
   bits_.emplace(kVariableSymbol, vocabulary.variable_bits);
   for (const auto& [function, bits] : vocabulary.functions) bits_.emplace(function->symbol(), bits);
   for (const auto& [term, bits] : vocabulary.constants) bits_.emplace(term.hash(), bits);
 }
+
+double PriceList::doubt_bits() const { return bits_.at(kDoubtSymbol); }
 
 double PriceList::NodeBits(const Term& term) const {
   const Term::Kind kind = term.kind();

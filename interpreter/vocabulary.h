@@ -10,6 +10,11 @@
 
 namespace levin {
 
+// What doubting an example costs where mistakes are rare, besides writing its output. A special
+// case with a test as plain as (null? xs) is cheaper, and so is believed; one that has to pick out
+// its example is not.
+inline constexpr double kRareDoubtBits = 14;
+
 // What a search may write, and the price of each choice in bits: -log2 of its probability, given
 // the type that is needed.
 struct Vocabulary {
@@ -35,6 +40,7 @@ struct Vocabulary {
   std::vector<PricedFunction> functions;
   std::vector<PricedConstant> constants;
   double variable_bits = 2;
+  double doubt_bits = kRareDoubtBits;
   // Whether the search may also use literals that it finds in the examples.
   bool open_literals = false;
   // The only types that values may have, besides the task's own. Empty means any.
@@ -67,6 +73,7 @@ class PriceList {
   double NodeBits(const Term& term) const;
   // The sum of NodeBits over the term. Affinities only order a search, and are not counted.
   double Bits(const Term& term) const;
+  double doubt_bits() const;
 
  private:
   absl::flat_hash_map<uint64_t, double> bits_;

@@ -30,7 +30,7 @@ bool AddFocus(std::vector<uint32_t>& focus, const std::vector<uint32_t>& counter
 // beyond that for as long as the bank is being searched anyway.
 uint64_t NextPassSteps(uint64_t steps, const TaskProgress& progress, const Standing& standing,
                        bool bank_is_open) {
-  if (standing.trusted()) return 0;
+  if (standing.convincing()) return 0;
   uint64_t most = budget::LastPassSteps(progress.spent.level);
   if (standing.exact() && progress.spent.level >= progress.rest_level) {
     most = budget::Steps(bank_is_open ? budget::kLevels : progress.rest_level);
@@ -177,7 +177,7 @@ void Agenda::Launch(const Ticket& ticket, uint64_t steps) {
     job->searches.push_back({std::move(pricing.vocabulary), std::move(effort)});
   }
   pool_.Add(std::move(job));
-  flights_[ticket] = {steps, version_};
+  flights_[ticket] = {steps, version_, learner_.prices()};
   state.flying.push_back(ticket);
   Review(ticket.task);
 }
@@ -241,7 +241,8 @@ void Agenda::Apply(const Ticket& ticket, Outcome outcome) {
   changed_.insert(key);
 
   const bool refocused = AddFocus(progress.focus, outcome.counterexamples);
-  const Changes changes = learner_.Absorb(key, std::move(outcome.found), sweeps_ + 1);
+  const Changes changes =
+      learner_.Absorb(key, std::move(outcome.found), *flight.prices, sweeps_ + 1);
   const bool improved = !changes.improved.empty();
   if (improved) progress.rest_level = RestLevel(*learner_.StandingOf(key)->best(), flight.steps);
   if (!changes.tasks.empty()) may_promote_ = true;
@@ -275,7 +276,7 @@ void Agenda::RecordSearch(TaskKey key, Pass pass, const Flight& flight) {
                                         std::reduce(open_tasks_.begin(), open_tasks_.end()) > 0);
   }
   progress.version = std::max(progress.version, flight.version);
-  if (learner_.StandingOf(key)->trusted()) progress.pass_steps = 0;
+  if (learner_.StandingOf(key)->convincing()) progress.pass_steps = 0;
   if (progress.version != version_ && learner_.DeservesPass(key, progress.version)) {
     progress.pass_steps = budget::kFirstPassSteps;
   }

@@ -89,6 +89,7 @@ class Agenda {
   struct Flight {
     uint64_t steps = 0;
     uint64_t version = 0;
+    std::shared_ptr<const PriceList> prices;
   };
 
   // Brings a task's tickets into line with its state.

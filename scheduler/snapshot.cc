@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "interpreter/printer.h"
+#include "scheduler/search/obstacle.h"
 #include "scheduler/search/verdict.h"
 
 namespace levin {

@@ -37,11 +37,11 @@ auto Fields(OneOf<Assignment, Verdict> auto& plain) {
   auto& [a, b, c, d, e] = plain;
   return std::tie(a, b, c, d, e);
 }
-auto Fields(OneOf<Effort, Outcome, Vocabulary> auto& plain) {
+auto Fields(OneOf<Effort, Outcome> auto& plain) {
   auto& [a, b, c, d, e, f] = plain;
   return std::tie(a, b, c, d, e, f);
 }
-auto Fields(OneOf<Job> auto& plain) {
+auto Fields(OneOf<Job, Vocabulary> auto& plain) {
   auto& [a, b, c, d, e, f, g] = plain;
   return std::tie(a, b, c, d, e, f, g);
 }

@@ -56,7 +56,7 @@ std::vector<TaskKey> SampleTasks(const Knowledge& knowledge, std::span<const Tas
   const absl::flat_hash_set<TaskKey> is_recent(recent.begin(), recent.end());
   std::vector<std::tuple<bool, uint64_t, TaskKey>> order;
   for (const auto& [key, known] : knowledge.tasks) {
-    if (HasPrograms(known) && known.standing->trusted() && OwnEntry(knowledge, key) != nullptr) {
+    if (HasPrograms(known) && known.standing->convincing() && OwnEntry(knowledge, key) != nullptr) {
       order.emplace_back(!is_recent.contains(key), Mix(knowledge.version, key), key);
     }
   }

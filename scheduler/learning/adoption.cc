@@ -41,12 +41,12 @@ bool CanStandIn(const Knowledge& knowledge, const KnownTask& known, const Functi
 // Makes the task the owner of its entry, unless another is.
 void Claim(Library& library, TaskKey key, const KnownTask& known) {
   LibraryEntry& entry = library.Edit(library.Find(known.entry)->function->id());
-  const bool is_ours = entry.task == 0 || entry.task == key ||
-                       (known.fresh && std::ranges::count(known.names, entry.name()) != 0);
+  const bool is_ours =
+      entry.task == 0 || entry.task == key || (known.fresh && known.names.contains(entry.name()));
   if (!is_ours || entry.origin == LibraryEntry::Origin::kDefined) return;
   entry.task = key;
   if (known.task != nullptr) entry.traits = known.traits;
-  entry.trusted = known.standing->trusted();
+  entry.trusted = known.standing->convincing();
   entry.margin = static_cast<int32_t>(known.standing->best()->verdict.margin);
 }
 
@@ -91,7 +91,7 @@ class Adopter {
   // problem had before it was edited.
   void Untangle(TaskKey key, KnownTask& known) {
     const LibraryEntry* own = OwnEntry(knowledge_, key);
-    const LibraryEntry* namesake = library_.Find(known.names.front());
+    const LibraryEntry* namesake = library_.Find(known.name);
     std::vector<Candidate> programs = known.standing->programs;
     for (Candidate& candidate : programs) {
       const FunctionPtr delegate = Delegate(candidate.program);
@@ -123,11 +123,11 @@ class Adopter {
         }
         known.entry = library_.Add({.function = function,
                                     .origin = LibraryEntry::Origin::kSolution,
-                                    .names = {known.names.front()},
+                                    .names = {known.name},
                                     .behaviour = behaviour,
                                     .sweep = known.standing->improved_sweep,
                                     .retired = !options_.reuse});
-        known.granted = {known.names.front()};
+        known.granted = {known.name};
       } else if (own != nullptr && IsAsGeneral(function->type(), own->function->type())) {
         relinker_.Forward(own->function->id(), function);
       }
@@ -140,10 +140,9 @@ class Adopter {
   // A problem may be renamed, or have a twin with the same examples.
   void GrantNames(TaskKey key, KnownTask& known) {
     for (const std::string& name : known.names) {
-      if (std::ranges::count(known.granted, name) != 0) continue;
-      known.granted.push_back(name);
+      if (!known.granted.insert(name).second) continue;
       const LibraryEntry& entry = *library_.Find(known.entry);
-      if (entry.task == key && name == known.names.front() && library_.Find(name) != &entry) {
+      if (entry.task == key && name == known.name && library_.Find(name) != &entry) {
         library_.Rename(entry.function->id(), name);
       } else {
         library_.Add({.function = entry.function, .names = {name}});
@@ -158,8 +157,8 @@ class Adopter {
     if (delegate == nullptr || program == Term::Reference(delegate)) return;
     const LibraryEntry* entry = library_.Find(delegate->id());
     if (entry->origin == LibraryEntry::Origin::kMined && IsPlaceholder(entry->name()) &&
-        !IsPlaceholder(known.names.front())) {
-      library_.Rename(delegate->id(), known.names.front());
+        !IsPlaceholder(known.name)) {
+      library_.Rename(delegate->id(), known.name);
     }
   }
 
@@ -220,10 +219,12 @@ bool CanReplace(const Knowledge& knowledge, const LibraryEntry& twin, const Libr
 }  // namespace
 
 void DissolveSuperseded(Knowledge& knowledge) {
-  // An entry that several tasks share outlives the one that it came from.
+  // An entry that several tasks share outlives the one that it came from, under its heir's name.
   for (const auto& [key, known] : knowledge.tasks) {
     const LibraryEntry* entry = knowledge.library.Find(known.entry);
-    if (entry != nullptr && known.standing->best() != nullptr) Claim(knowledge.library, key, known);
+    if (entry == nullptr || known.standing->best() == nullptr) continue;
+    if (IsSuperseded(*entry)) knowledge.library.Prefer(known.entry);
+    Claim(knowledge.library, key, known);
   }
   Relinker relinker;
   for (const LibraryEntry& entry : knowledge.library.entries()) {

@@ -43,13 +43,14 @@ void NoteDepartures(const Library& before, const Library& after, FormerNames& fo
 }
 
 bool AddPrograms(const Knowledge& knowledge, const FormerNames& former, KnownTask& known,
-                 std::vector<Candidate> found) {
+                 std::vector<Candidate> found, const PriceList& judged_by) {
   const std::span<const Candidate> kept = known.standing->Candidates();
   std::vector<Candidate> programs(kept.begin(), kept.end());
   for (Candidate& candidate : found) {
-    std::optional<Candidate> current = CallsOnlyEntries(candidate.program, knowledge.library)
-                                           ? std::move(candidate)
-                                           : Modernise(knowledge, former, known, candidate);
+    std::optional<Candidate> current =
+        CallsOnlyEntries(candidate.program, knowledge.library)
+            ? AtCurrentPrices(knowledge, known, std::move(candidate), judged_by)
+            : Modernise(knowledge, former, known, candidate);
     // A program that is known already keeps its verdict.
     if (current && !known.standing->Has(current->program)) {
       programs.push_back(std::move(*current));

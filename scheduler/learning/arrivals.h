@@ -19,6 +19,6 @@ void NoteDepartures(const Library& before, const Library& after, FormerNames& fo
 // Ranks `found` among the task's programs, once they call only what is in the library now. Returns
 // whether anything changed.
 bool AddPrograms(const Knowledge& knowledge, const FormerNames& former, KnownTask& known,
-                 std::vector<Candidate> found);
+                 std::vector<Candidate> found, const PriceList& judged_by);
 
 }  // namespace levin

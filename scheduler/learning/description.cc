@@ -1,6 +1,7 @@
 #include "scheduler/learning/description.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "interpreter/behaviour.h"
 
@@ -11,16 +12,21 @@ namespace {
 constexpr double kFamiliarCallBits = 5;
 constexpr double kFamiliarDefinitionBits = 6;
 
-constexpr double kSolutionCallBits = 7;
-// A solution that is longer than what it explains may be a fluke, and so is dearer to call.
-constexpr double kDoubtRate = 0.2;
-constexpr double kMostDoubtBits = 5;
+// A call of a solution says that one comes, and which. A search is offered only the likeliest
+// entries, so past some size a library costs no more to choose from.
+constexpr double kOpeningCallBits = 2;
+constexpr double kLeastSolutionCallBits = 7;
+constexpr double kMostSolutionCallBits = 10;
+constexpr double kMostFlukeBits = 12;
 
 }  // namespace
 
-double CallBits(const LibraryEntry& entry) {
+double CallBits(const LibraryEntry& entry, size_t library_size) {
   if (entry.origin == LibraryEntry::Origin::kMined) return MinedCallBits(entry.function);
-  return kSolutionCallBits + std::clamp(-entry.margin * kDoubtRate, 0.0, kMostDoubtBits);
+  // A solution that is longer than what it explains may be a fluke. Its callers pay the difference.
+  const double unpaid = std::clamp<double>(-entry.margin, 0, kMostFlukeBits);
+  return unpaid + std::clamp(kOpeningCallBits + std::bit_width(library_size),
+                             kLeastSolutionCallBits, kMostSolutionCallBits);
 }
 
 double MinedCallBits(const FunctionPtr& function) {

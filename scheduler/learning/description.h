@@ -11,8 +11,11 @@ namespace levin {
 // A call of a mined function, unless it is familiar.
 inline constexpr double kMinedCallBits = 7;
 
-// A call of a learned entry.
-double CallBits(const LibraryEntry& entry);
+// Doubting an example, in a bank where many are wrong.
+inline constexpr double kCommonDoubtBits = 6;
+
+// A call of a learned entry, in a library of that many.
+double CallBits(const LibraryEntry& entry, size_t library_size);
 double MinedCallBits(const FunctionPtr& function);
 
 // The definition of a mined function.

@@ -23,11 +23,18 @@ bool SameCandidate(const Candidate& a, const Candidate& b) {
 
 }  // namespace
 
-Vocabulary PricedEntries(const Knowledge& knowledge) {
+Vocabulary PlainVocabulary(const Knowledge& knowledge) {
   Vocabulary vocabulary = knowledge.background->vocabulary;
+  if (knowledge.noisy) vocabulary.doubt_bits = kCommonDoubtBits;
+  return vocabulary;
+}
+
+Vocabulary PricedEntries(const Knowledge& knowledge) {
+  Vocabulary vocabulary = PlainVocabulary(knowledge);
   for (const LibraryEntry& entry : knowledge.library.entries()) {
     if (entry.origin == LibraryEntry::Origin::kDefined) continue;
-    vocabulary.functions.push_back({entry.function, CallBits(entry)});
+    vocabulary.functions.push_back(
+        {entry.function, CallBits(entry, knowledge.library.entries().size())});
   }
   return vocabulary;
 }
@@ -68,6 +75,26 @@ Candidate Rejudge(const Knowledge& knowledge, KnownTask& known, const Candidate&
   Verdict verdict =
       known.task == nullptr ? earlier.verdict : Judge(*known.task, program, *knowledge.prices);
   return {std::move(program), std::move(verdict)};
+}
+
+Candidate AtCurrentPrices(const Knowledge& knowledge, KnownTask& known, Candidate candidate,
+                          const PriceList& judged_by) {
+  const Term& program = candidate.program;
+  const PriceList& prices = *knowledge.prices;
+  if (judged_by.Bits(program) == prices.Bits(program) &&
+      (candidate.verdict.misses.empty() || judged_by.doubt_bits() == prices.doubt_bits())) {
+    return candidate;
+  }
+  return Rejudge(knowledge, known, candidate, program);
+}
+
+void RejudgeRepriced(Knowledge& knowledge, const PriceList& judged_by) {
+  for (auto& [key, known] : knowledge.tasks) {
+    std::vector<Candidate> programs;
+    for (const Candidate& candidate : known.standing->Candidates())
+      programs.push_back(AtCurrentPrices(knowledge, known, candidate, judged_by));
+    SetPrograms(known, std::move(programs));
+  }
 }
 
 bool FitsAsWell(const Verdict& a, const Verdict& b) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,10 +20,12 @@ namespace levin {
 struct KnownTask {
   // Null for a task that was restored and has not been added since.
   std::shared_ptr<const Task> task;
-  // What its problems want its solution called, the latest first. Empty while there is no `task`.
-  std::vector<std::string> names;
+  // What its problems want its solution called, and the latest of those. Empty while there is no
+  // `task`.
+  std::set<std::string> names;
+  std::string name;
   // Those that the entry has been given, perhaps with a suffix.
-  std::vector<std::string> granted;
+  std::set<std::string> granted;
   Traits traits = 0;
   // Never null.
   std::shared_ptr<const Standing> standing = NoStanding();
@@ -47,13 +50,17 @@ struct Knowledge {
   std::map<TaskKey, KnownTask> tasks;
   // Grows with each promotion that teaches the search something.
   uint64_t version = 0;
+  // Whether wrong examples are common in this bank.
+  bool noisy = false;
   // The kinds of learning that the last promotion did.
   LearningOptions learnt_with;
   // A hash of each library that was imported.
   std::vector<uint64_t> imports;
 };
 
-// The background with every learned entry, at the prices in description.h.
+// What a search may use without the library.
+Vocabulary PlainVocabulary(const Knowledge& knowledge);
+// That with every learned entry, at the prices in description.h.
 Vocabulary PricedEntries(const Knowledge& knowledge);
 
 // Brings `prices` up to date with the background and the library.
@@ -65,6 +72,12 @@ bool SetPrograms(KnownTask& known, std::vector<Candidate> programs);
 // The verdict on `program`, which takes the place of `earlier` and should behave like it.
 Candidate Rejudge(const Knowledge& knowledge, KnownTask& known, const Candidate& earlier,
                   Term program);
+
+// `candidate`, judged again if its price is no longer what it was under `judged_by`.
+Candidate AtCurrentPrices(const Knowledge& knowledge, KnownTask& known, Candidate candidate,
+                          const PriceList& judged_by);
+// Does that to every task's programs, and ranks them again.
+void RejudgeRepriced(Knowledge& knowledge, const PriceList& judged_by);
 
 // Whether `a` gets no more examples wrong than `b`.
 bool FitsAsWell(const Verdict& a, const Verdict& b);

@@ -11,6 +11,7 @@
 #include "scheduler/learning/description.h"
 #include "scheduler/learning/knowledge.h"
 #include "scheduler/learning/promotion.h"
+#include "scheduler/learning/rebase.h"
 
 namespace levin {
 namespace {
@@ -19,10 +20,10 @@ namespace {
 constexpr double kShortProgramBits = 24;
 // Each version of the library revisits trusted programs of about this many tasks, drawn anew.
 constexpr size_t kTrustedRevisits = 256;
-// An approximate program that explains this many bits is very likely right, and its exceptions
-// mistakes. The search for an exact one goes on with a part of each large budget.
-constexpr double kConvincingMargin = 16;
+// Once the examples are blamed, the search for an exact program goes on with a part of each large
+// budget: a smaller one where mistakes are common.
 constexpr double kConvincedPart = 1.0 / 8;
+constexpr double kNoisyConvincedPart = 1.0 / 64;
 constexpr double kLeastCutSteps = 1 << 20;
 
 bool IsCurrentMined(const LibraryEntry* entry) {
@@ -109,7 +110,7 @@ class Learner::State {
   }
 
   Pricer& CurrentPricer() {
-    if (!pricer) pricer.emplace(knowledge.background, knowledge.library, options);
+    if (!pricer) pricer.emplace(PlainVocabulary(knowledge), knowledge.library, options);
     return *pricer;
   }
 
@@ -177,10 +178,9 @@ Changes Learner::Import(std::span<const Record> records) {
 TaskKey Learner::AddTask(std::shared_ptr<const Task> task, std::string name) {
   const TaskKey key = Hash(*task);
   state_->EditTask(key, [&](KnownTask& known) {
-    const std::string label = ToValidName(name);
-    std::erase(known.names, label);
-    known.names.insert(known.names.begin(), label);
-    if (known.standing->best() != nullptr && std::ranges::count(known.granted, label) == 0)
+    known.name = ToValidName(name);
+    known.names.insert(known.name);
+    if (known.standing->best() != nullptr && !known.granted.contains(known.name))
       known.fresh = true;
     if (known.task != nullptr) return;
     known.task = std::move(task);
@@ -231,10 +231,9 @@ std::vector<Pricing> Learner::Pricings(TaskKey key, uint64_t steps, Pass pass) c
   }
   std::vector<Pricing> pricings = state_->CurrentPricer().Share(known.traits, steps, pass, barred);
   const Candidate* best = known.standing->best();
-  if (best != nullptr && best->verdict.fit == Verdict::Fit::kApproximate &&
-      best->verdict.margin >= kConvincingMargin) {
-    const double part =
-        std::clamp(kLeastCutSteps / static_cast<double>(steps), kConvincedPart, 1.0);
+  if (best != nullptr && best->verdict.blames_examples()) {
+    const double part = std::clamp(kLeastCutSteps / static_cast<double>(steps),
+                                   knowledge.noisy ? kNoisyConvincedPart : kConvincedPart, 1.0);
     for (Pricing& pricing : pricings) pricing.fraction *= part;
   }
   return pricings;
@@ -245,7 +244,7 @@ uint64_t Learner::version() const { return state_->knowledge.version; }
 bool Learner::DeservesPass(TaskKey key, uint64_t version) const {
   if (version == state_->knowledge.version || state_->CurrentPricer().empty()) return false;
   const std::shared_ptr<const Standing> standing = StandingOf(key);
-  if (!standing->trusted()) return true;
+  if (!standing->convincing()) return true;
   const Knowledge& knowledge = state_->knowledge;
   return standing->best()->verdict.bits > kShortProgramBits &&
          Mix(knowledge.version, key) % knowledge.tasks.size() < kTrustedRevisits;
@@ -253,12 +252,14 @@ bool Learner::DeservesPass(TaskKey key, uint64_t version) const {
 
 std::shared_ptr<const PriceList> Learner::prices() const { return state_->knowledge.prices; }
 
-Changes Learner::Absorb(TaskKey key, std::vector<Candidate> found, uint32_t sweep) {
+Changes Learner::Absorb(TaskKey key, std::vector<Candidate> found, const PriceList& judged_by,
+                        uint32_t sweep) {
   Changes changes;
   if (found.empty() || !state_->knowledge.tasks.contains(key)) return changes;
   state_->EditTask(key, [&](KnownTask& known) {
     const std::shared_ptr<const Standing> before = known.standing;
-    if (!AddPrograms(state_->knowledge, state_->former_names, known, std::move(found))) return;
+    if (!AddPrograms(state_->knowledge, state_->former_names, known, std::move(found), judged_by))
+      return;
     changes.tasks = {key};
 
     const Candidate* best = known.standing->best();
@@ -299,7 +300,8 @@ Changes Learner::Apply(Promotion& promotion, uint32_t sweep) {
   for (const auto& [key, known] : current.tasks) {
     KnownTask& updated = next.tasks[key];
     const std::shared_ptr<const Standing>& planned = promotion.standings[key];
-    const bool was_added = updated.task != known.task || updated.names != known.names;
+    const bool was_added =
+        updated.task != known.task || updated.name != known.name || updated.names != known.names;
     if (!was_added && planned == known.standing) continue;
     std::vector<Candidate> news(known.standing->Candidates().begin(),
                                 known.standing->Candidates().end());
@@ -312,7 +314,7 @@ Changes Learner::Apply(Promotion& promotion, uint32_t sweep) {
       updated.granted = promoted.granted;
       updated.standing = NoStanding();
     }
-    AddPrograms(next, state_->former_names, updated, std::move(news));
+    AddPrograms(next, state_->former_names, updated, std::move(news), *current.prices);
     Date(updated, known.standing->solved_sweep, known.standing->improved_sweep);
   }
   for (const uint64_t id : MinedOnlyIn(next.library, current.library))

@@ -69,7 +69,8 @@ class Learner {
   // The prices to Judge by, on any thread. They change with the library.
   std::shared_ptr<const PriceList> prices() const;
   // Takes in what searches found. Cheap; ignores an unknown task.
-  Changes Absorb(TaskKey key, std::vector<Candidate> found, uint32_t sweep);
+  Changes Absorb(TaskKey key, std::vector<Candidate> found, const PriceList& judged_by,
+                 uint32_t sweep);
 
   // The job that turns new solutions into library entries and weights, or null if there is nothing
   // to do. Planning it and doing it both take time in step with the size of the bank.

@@ -1,14 +1,28 @@
 #include "scheduler/learning/naming.h"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "fmt/core.h"
 #include "scheduler/learning/likeness.h"
 
 namespace levin {
+namespace {
+
+// A suffix would turn `-` into `--2`, which reads as a flag.
+std::string_view InWords(std::string_view name) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kWords{
+      {{"+", "plus"}, {"-", "minus"}, {"*", "times"}, {"=", "equal?"}, {"<", "less?"}}};
+  const auto* word = std::ranges::find(kWords, name, [](const auto& pair) { return pair.first; });
+  return word == kWords.end() ? name : word->second;
+}
+
+}  // namespace
 
 std::string NameForMined(const Library& library, const FunctionPtr& function) {
-  if (const FunctionPtr builtin = Lookalike(function)) return std::string(builtin->builtin_name());
+  if (const FunctionPtr builtin = Lookalike(function))
+    return std::string(InWords(builtin->builtin_name()));
   for (size_t number = 1;; ++number) {
     std::string name = fmt::format("f{}", number);
     if (library.Find(name) == nullptr) return name;

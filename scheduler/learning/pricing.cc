@@ -61,10 +61,8 @@ std::shared_ptr<const Vocabulary> Without(std::shared_ptr<const Vocabulary> voca
 
 }  // namespace
 
-Pricer::Pricer(std::shared_ptr<const Background> background, const Library& library,
-               LearningOptions options) {
-  const Vocabulary* plain = &background->vocabulary;
-  plain_ = std::shared_ptr<const Vocabulary>(std::move(background), plain);
+Pricer::Pricer(Vocabulary plain, const Library& library, LearningOptions options)
+    : plain_(std::make_shared<const Vocabulary>(std::move(plain))) {
   CollectOffers(library, options);
   if (options.weights) evidence_ = Evidence(library);
 }

@@ -33,8 +33,7 @@ enum class Pass : uint8_t {
 // thread at a time.
 class Pricer {
  public:
-  Pricer(std::shared_ptr<const Background> background, const Library& library,
-         LearningOptions options);
+  Pricer(Vocabulary plain, const Library& library, LearningOptions options);
 
   // How to share out `steps` on a task. No vocabulary has an entry whose id is in `barred`.
   std::vector<Pricing> Share(Traits traits, uint64_t steps, Pass pass,

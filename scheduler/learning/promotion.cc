@@ -1,44 +1,14 @@
 #include "scheduler/learning/promotion.h"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_set.h"
-#include "interpreter/builtins.h"
-#include "interpreter/hash.h"
 #include "scheduler/learning/abstraction.h"
 #include "scheduler/learning/adoption.h"
-#include "scheduler/learning/relinker.h"
 
 namespace levin {
 namespace {
-
-using Origin = LibraryEntry::Origin;
-
-// Retires exactly those entries that are neither wanted for themselves nor called.
-void SettleRetirement(Knowledge& knowledge, bool reuse) {
-  Library& library = knowledge.library;
-  std::vector<uint64_t> wanted;
-  for (const Background::Definition& definition : knowledge.background->definitions) {
-    wanted.push_back(definition.function->id());
-  }
-  for (const auto& [key, known] : knowledge.tasks) {
-    const Candidate* best = known.standing->best();
-    if (best == nullptr) continue;
-    for (const FunctionPtr& callee : Callees(best->program)) wanted.push_back(callee->id());
-  }
-  for (const LibraryEntry& entry : library.entries()) {
-    if (entry.retired ? entry.task != 0 && reuse
-                      : entry.task != 0 || entry.origin == Origin::kMined) {
-      wanted.push_back(entry.function->id());
-    }
-  }
-  for (const LibraryEntry& entry : library.entries())
-    library.Edit(entry.function->id()).retired = true;
-  for (const uint64_t id : library.Dependencies(wanted)) library.Edit(id).retired = false;
-}
 
 bool HasNewEntry(const Library& library, const Library& before) {
   return std::ranges::any_of(library.entries(), [&](const LibraryEntry& entry) {
@@ -50,38 +20,31 @@ bool HasNewEntry(const Library& library, const Library& before) {
   });
 }
 
-uint64_t HashOf(const Background& background) {
-  const Vocabulary& vocabulary = background.vocabulary;
-  uint64_t hash =
-      Mix(vocabulary.open_literals ? 1 : 0, std::bit_cast<uint64_t>(vocabulary.variable_bits));
-  for (const auto& [name, function] : background.definitions) {
-    hash = Mix(Mix(hash, HashBytes(name)), function->id());
+// Whether the examples are blamed in a quarter of the tasks that have a convincing program.
+bool IsNoisy(const Knowledge& knowledge) {
+  constexpr size_t kFewestBlamed = 5;
+  size_t convincing = 0;
+  size_t blamed = 0;
+  for (const auto& [key, known] : knowledge.tasks) {
+    if (!known.standing->convincing()) continue;
+    ++convincing;
+    if (known.standing->best()->verdict.blames_examples()) ++blamed;
   }
-  for (const auto& [function, bits] : vocabulary.functions) {
-    hash = Mix(Mix(hash, function->id()), std::bit_cast<uint64_t>(bits));
-  }
-  for (const auto& [term, bits] : vocabulary.constants) {
-    hash = Mix(Mix(hash, term.hash()), std::bit_cast<uint64_t>(bits));
-  }
-  return hash;
-}
-
-// Only the current definitions may hide built-ins. Any other gets a name of its own.
-void UnshadowBuiltins(LibraryEntry& entry, const Library& library) {
-  for (std::string& name : entry.names) {
-    if (FindBuiltin(name) != nullptr) name = library.FreeName(name);
-  }
+  return blamed >= kFewestBlamed && 4 * blamed >= convincing;
 }
 
 }  // namespace
 
 bool Promote(Knowledge& knowledge, LearningOptions options, const Checkpoint& checkpoint) {
   const Library before = knowledge.library;
+  const std::shared_ptr<const PriceList> earlier_prices = knowledge.prices;
   std::vector<TaskKey> recent;
   for (const auto& [key, known] : knowledge.tasks) {
     if (known.fresh) recent.push_back(key);
   }
 
+  knowledge.noisy = options.weights && IsNoisy(knowledge);
+  Reprice(knowledge);
   if (options.mining) UseAbstractions(knowledge);
   AdoptSolutions(knowledge, options);
   MergeAlike(knowledge, before);
@@ -97,6 +60,7 @@ bool Promote(Knowledge& knowledge, LearningOptions options, const Checkpoint& ch
   }
   AdoptSolutions(knowledge, options);
   SettleRetirement(knowledge, options.reuse);
+  RejudgeRepriced(knowledge, *earlier_prices);
 
   if (HasNewEntry(knowledge.library, before) || options != knowledge.learnt_with)
     ++knowledge.version;
@@ -104,37 +68,26 @@ bool Promote(Knowledge& knowledge, LearningOptions options, const Checkpoint& ch
   return true;
 }
 
-bool Rebase(Knowledge& knowledge, std::shared_ptr<const Background> background) {
-  const uint64_t hash = HashOf(*background);
-  knowledge.background = std::move(background);
-  if (std::exchange(knowledge.background_hash, hash) == hash) return false;
-
-  Library library;
-  for (const auto& [name, function] : knowledge.background->definitions) {
-    library.Add({.function = function, .origin = Origin::kDefined, .names = {name}});
+void SettleRetirement(Knowledge& knowledge, bool reuse) {
+  Library& library = knowledge.library;
+  std::vector<uint64_t> wanted;
+  for (const Background::Definition& definition : knowledge.background->definitions) {
+    wanted.push_back(definition.function->id());
   }
-  Relinker relinker(Relinker::Meanings::kMayChange);
-  Library before;
-  for (LibraryEntry entry : knowledge.library.entries()) {
-    if (entry.origin == Origin::kDefined) {
-      if (const LibraryEntry* redefined = library.Find(entry.name())) {
-        relinker.Redefine(entry.function->id(), redefined->function);
-      } else {
-        UnshadowBuiltins(entry, knowledge.library);
-      }
+  for (const auto& [key, known] : knowledge.tasks) {
+    const Candidate* best = known.standing->best();
+    if (best == nullptr) continue;
+    for (const FunctionPtr& callee : Callees(best->program)) wanted.push_back(callee->id());
+  }
+  for (const LibraryEntry& entry : library.entries()) {
+    if (entry.retired ? entry.task != 0 && reuse
+                      : entry.task != 0 || entry.origin == LibraryEntry::Origin::kMined) {
+      wanted.push_back(entry.function->id());
     }
-    before.Add(std::move(entry));
   }
-  knowledge.library = std::move(before);
-  std::move(relinker).Apply(knowledge, std::move(library));
-
-  for (auto& [key, known] : knowledge.tasks) {
-    if (known.standing->best() == nullptr && OwnEntry(knowledge, key) != nullptr)
-      known.fresh = true;
-  }
-  SettleRetirement(knowledge, false);
-  ++knowledge.version;
-  return true;
+  for (const LibraryEntry& entry : library.entries())
+    library.Edit(entry.function->id()).retired = true;
+  for (const uint64_t id : library.Dependencies(wanted)) library.Edit(id).retired = false;
 }
 
 void Forget(Knowledge& knowledge, TaskKey key) {
@@ -143,23 +96,6 @@ void Forget(Knowledge& knowledge, TaskKey key) {
   knowledge.tasks.erase(key);
   DissolveSuperseded(knowledge);
   SettleRetirement(knowledge, false);
-}
-
-bool ImportLibrary(Knowledge& knowledge, const Library& other) {
-  uint64_t hash = 0;
-  for (const LibraryEntry& entry : other.entries()) hash += Mix(1, entry.function->id());
-  if (std::ranges::count(knowledge.imports, hash) != 0) return false;
-  knowledge.imports.push_back(hash);
-
-  for (LibraryEntry entry : other.entries()) {
-    if (knowledge.library.Find(entry.function->id()) != nullptr) continue;
-    UnshadowBuiltins(entry, knowledge.library);
-    knowledge.library.Add(std::move(entry));
-  }
-  SettleRetirement(knowledge, false);
-  Reprice(knowledge);
-  ++knowledge.version;
-  return true;
 }
 
 }  // namespace levin

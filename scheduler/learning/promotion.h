@@ -1,7 +1,5 @@
-// The ways in which a library changes.
+// How a library changes with the programs of its own bank.
 #pragma once
-
-#include <memory>
 
 #include "scheduler/learning/knowledge.h"
 #include "scheduler/search/attempt.h"
@@ -12,13 +10,11 @@ namespace levin {
 // not pay. Returns false if stopped, and then `knowledge` is only fit to be dropped.
 bool Promote(Knowledge& knowledge, LearningOptions options, const Checkpoint& checkpoint);
 
-// Moves the library and the programs to another background. Returns whether it differs.
-bool Rebase(Knowledge& knowledge, std::shared_ptr<const Background> background);
+// Retires exactly those entries that are neither wanted for themselves nor called. With `reuse`,
+// every task's solution is wanted.
+void SettleRetirement(Knowledge& knowledge, bool reuse);
 
 // Drops a task, and retires its solution.
 void Forget(Knowledge& knowledge, TaskKey key);
-
-// Adds the entries of another bank's library, unless that was done before. Returns whether it did.
-bool ImportLibrary(Knowledge& knowledge, const Library& other);
 
 }  // namespace levin

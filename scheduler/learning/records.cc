@@ -132,6 +132,7 @@ Library ReadLibrary(std::span<const Record> records) {
 void ReadSummary(const json::value& value, Knowledge& knowledge) {
   ReadField(value, "version", knowledge.version);
   ReadField(value, "imports", knowledge.imports);
+  ReadField(value, "noisy", knowledge.noisy);
   ReadField(value, "background", knowledge.background_hash);
   ReadField(value, "reuse", knowledge.learnt_with.reuse);
   ReadField(value, "mining", knowledge.learnt_with.mining);
@@ -167,6 +168,7 @@ Record SummaryRecord(const Knowledge& knowledge) {
     constants[Print(term, scope)] = ExactText(bits);
   const json::value value = {{"version", knowledge.version},
                              {"imports", json::value_from(knowledge.imports)},
+                             {"noisy", knowledge.noisy},
                              {"background", knowledge.background_hash},
                              {"reuse", knowledge.learnt_with.reuse},
                              {"mining", knowledge.learnt_with.mining},

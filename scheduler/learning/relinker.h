@@ -33,12 +33,15 @@ class Relinker {
   // Whether `function` is the entry `id` or calls it, now or once the changes are made.
   bool Reaches(const Function& function, uint64_t id) const;
 
+  // What `function` is once the changes are made; null if it can no longer be typed. Requires that
+  // no more changes are to come.
+  FunctionPtr Resolve(const FunctionPtr& function);
+
   // Makes the changes. The new library starts as `library`, whose entries keep their names.
   void Apply(Knowledge& knowledge, Library library = {}) &&;
 
  private:
-  // Null, or nothing, for what can no longer be typed.
-  FunctionPtr Resolve(const FunctionPtr& function);
+  // Nothing, if it can no longer be typed.
   std::optional<Term> Relink(const Term& term);
   void Refill(Library& library, const Library& before);
   void RelinkPrograms(const Knowledge& knowledge, KnownTask& known);

@@ -33,6 +33,7 @@ struct Standing {
   const Candidate* best() const { return programs.empty() ? nullptr : &programs.front(); }
   bool exact() const { return best() != nullptr && best()->verdict.fit == Verdict::Fit::kExact; }
   bool trusted() const { return best() != nullptr && best()->verdict.trusted; }
+  bool convincing() const { return best() != nullptr && best()->verdict.convincing(); }
   // The programs, or else the nearest miss.
   std::span<const Candidate> Candidates() const {
     return nearest_miss ? std::span(&*nearest_miss, 1) : std::span(programs);

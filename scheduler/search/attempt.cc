@@ -126,6 +126,14 @@ class Attempt::Search {
       return;
     }
     if (const auto literal = search::LiteralFor(goal(), table_.grammar())) collector.Add(*literal);
+    const search::Entry* nearest = MostOftenRight(solver);
+    if (nearest == nullptr) nearest = Closest(solver);
+    if (nearest != nullptr) collector.Add(solver.ToSolution(*nearest));
+  }
+
+  // The stored term that is right on the most rows, or null if none is right on any.
+  const search::Entry* MostOftenRight(Solver& solver) const {
+    const Worker::Allowance allowance(solver.worker(), 0.9);
     const search::Entry* nearest = nullptr;
     size_t fewest = table_.rows();
     solver.Scan(goal().type, search::kMaxCost, 1 + (table_.rows() / 2),
@@ -139,14 +147,34 @@ class Attempt::Search {
                   }
                   return fewest > 1;
                 });
-    if (nearest != nullptr) collector.Add(solver.ToSolution(*nearest));
+    return nearest;
+  }
+
+  // The stored term that gets the most of the outputs right, or null if none gets any of them.
+  const search::Entry* Closest(Solver& solver) const {
+    const search::Entry* closest = nullptr;
+    double most = 0;
+    solver.Scan(goal().type, search::kMaxCost, table_.rows(), [&](const search::Entry& entry) {
+      double closeness = 0;
+      for (size_t row = 0; row < table_.rows(); ++row)
+        closeness += search::Closeness(entry.values[row], goal().outputs[row]);
+      if (closeness > most) {
+        closest = &entry;
+        most = closeness;
+      }
+      return true;
+    });
+    return closest;
   }
 
   void PlanShares() {
     const bool use_rules = effort_.rules && !setting_.sketch();
+    const bool doubts = use_rules && MayDoubt() && table_.rows() >= 6;
+    const bool expects_noise = doubts && prices_.doubt_bits() < kRareDoubtBits;
+    const double rule_share = expects_noise ? search::kNoisyRuleShare : search::kRuleShare;
     for (const search::Rule* rule : search::Rules()) {
       if (use_rules && rule->fits(task_->type.result()))
-        shares_.push_back({.budget = search::kRuleShare * rule->share, .rule = rule});
+        shares_.push_back({.budget = rule_share * rule->share, .rule = rule});
     }
     constexpr uint64_t kStepsPerSlice = uint64_t{1} << 22;
     constexpr uint64_t kMostSlices = 4096;
@@ -159,8 +187,9 @@ class Attempt::Search {
     }
     // Any one wrong example is left out by one of these.
     constexpr Rows kEveryFourthRow = 0x1111'1111'1111'1111;
-    for (int first = 0; use_rules && MayDoubt() && table_.rows() >= 6 && first < 4; ++first) {
-      shares_.push_back({.budget = search::kDoubtShare, .doubted = kEveryFourthRow << first});
+    for (int first = 0; doubts && first < 4; ++first) {
+      shares_.push_back({.budget = expects_noise ? search::kNoisyDoubtShare : search::kDoubtShare,
+                         .doubted = kEveryFourthRow << first});
     }
   }
 

@@ -78,4 +78,22 @@ std::vector<double> EvidenceBits(const Task& task) {
   return evidence;
 }
 
+double Closeness(Value value, Value wanted) {
+  if (value.failed()) return 0;
+  if (Equal(value, wanted)) return 1;
+  if (!wanted.is_sequence()) {
+    const double size = std::max(std::abs(static_cast<double>(wanted.AsInt())), 1.0);
+    const double error =
+        std::abs(static_cast<double>(value.AsInt()) - static_cast<double>(wanted.AsInt()));
+    return std::max(0.0, 1 - (std::log2(error + 1) / std::log2(size + 1)));
+  }
+  const size_t shorter = std::min({value.size(), wanted.size(), kMostItems});
+  size_t right = 0;
+  while (right < shorter && Equal(value[right], wanted[right])) ++right;
+  for (size_t back = 1;
+       right < shorter && Equal(value[value.size() - back], wanted[wanted.size() - back]); ++back)
+    ++right;
+  return static_cast<double>(right) / static_cast<double>(std::max(value.size(), wanted.size()));
+}
+
 }  // namespace levin::search

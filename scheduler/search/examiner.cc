@@ -23,13 +23,11 @@ constexpr double kFragilityBits = 12;
 // And for each odd call.
 constexpr double kListOrderingBits = 12;
 constexpr double kIdleLambdaBits = 4;
-// What doubting an example costs, besides writing its output. A special case with a test as plain
-// as (null? xs) is cheaper, and so is believed; one that has to pick out its example is not.
-constexpr double kDoubtBits = 14;
+
 constexpr size_t kExamplesToPointAt = 64;
 // One example in this many may be wrong.
 constexpr size_t kExamplesPerException = 6;
-constexpr double kApproximateMargin = 0;
+
 constexpr double kTrustedMargin = 2;
 // A longer program has more parts that may be right by chance, and must explain that much more.
 constexpr double kPlainBits = 24;
@@ -96,7 +94,7 @@ double Examiner::ExceptionBits(uint32_t example) const {
     if (other != example && task_.examples[other].output == output)
       bits = std::min(bits, 1 + std::log2(others));
   }
-  return kDoubtBits + bits;
+  return bits;
 }
 
 Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices) const {
@@ -105,6 +103,7 @@ Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices)
   Evaluator evaluator(program, step_limit_);
   verdict.bits = prices.Bits(program);
   double explained = 0;
+  double partly_explained = 0;
   size_t failures = 0;
   bool gave_up = false;
   for (uint32_t i = 0; i < task_.examples.size(); ++i) {
@@ -117,12 +116,13 @@ Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices)
       explained += evidence_[i];
       continue;
     }
+    partly_explained += evidence_[i] * Closeness(value, task_.examples[i].output.value());
     verdict.misses.push_back(i);
     report.behaviour = Mix(report.behaviour, i);
     failures += value.failed() ? 1 : 0;
   }
   if (verdict.misses.size() * kExamplesPerException > task_.examples.size() || failures != 0) {
-    verdict.margin = explained - verdict.bits;
+    verdict.margin = explained + partly_explained - verdict.bits;
     return report;
   }
 
@@ -141,13 +141,14 @@ Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices)
   verdict.margin = explained - verdict.bits;
   for (const uint32_t miss : verdict.misses) {
     verdict.margin -= std::log2(task_.examples.size());
-    verdict.bits += ExceptionBits(miss);
+    verdict.bits += prices.doubt_bits() + ExceptionBits(miss);
   }
   if (verdict.misses.empty()) {
     verdict.fit = Verdict::Fit::kExact;
     verdict.trusted = verdict.margin >= kTrustedMargin + std::max(0.0, verdict.bits - kPlainBits) &&
                       TestsAreSettled(program.body(), task_.examples.size(), prices);
-  } else if (verdict.margin >= kApproximateMargin) {
+  } else if (verdict.margin >= prices.doubt_bits() - kRareDoubtBits) {
+    // Where mistakes are common, it takes that much less to believe in one.
     verdict.fit = Verdict::Fit::kApproximate;
   }
   return report;

@@ -10,6 +10,9 @@ inline constexpr double kTableShare = 0.15;
 inline constexpr double kTestAheadShare = 0.35;
 inline constexpr double kRuleShare = 0.12;
 inline constexpr double kDoubtShare = 0.08;
+// The last two, in a bank where wrong examples are common.
+inline constexpr double kNoisyRuleShare = 0.03;
+inline constexpr double kNoisyDoubtShare = 0.35;
 
 // How far the tables of lambda bodies run ahead of their parent. They are small, and testing ahead
 // gains most from having no duplicates there.

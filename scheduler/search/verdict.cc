@@ -1,41 +1,15 @@
 #include "scheduler/search/verdict.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <tuple>
 
 #include "interpreter/behaviour.h"
 #include "interpreter/evaluator.h"
-#include "interpreter/inference.h"
 #include "scheduler/search/examiner.h"
 #include "scheduler/search/nearby.h"
-#include "scheduler/search/setting.h"
 
 namespace levin {
-namespace {
-
-bool Mentions(Type type, Type part) {
-  return type == part || std::ranges::any_of(type.arguments(), [&](Type argument) {
-           return Mentions(argument, part);
-         });
-}
-
-// A polymorphic function only passes on what it is given, so characters must come from somewhere.
-bool LacksCharacters(const Task& task, const Vocabulary& vocabulary) {
-  const auto has_text = [](Type type) { return Mentions(type, Type::Char()); };
-  const auto is_text = [&](const Term& constant) { return has_text(InferType(constant)); };
-  return has_text(task.type.result()) && !vocabulary.open_literals &&
-         std::ranges::none_of(task.type.parameters(), has_text) &&
-         std::ranges::none_of(task.constants, is_text) &&
-         std::ranges::none_of(vocabulary.constants, is_text, &Vocabulary::PricedConstant::term) &&
-         std::ranges::none_of(vocabulary.functions, [&](const auto& priced) {
-           return has_text(priced.function->type());
-         });
-}
-
-}  // namespace
 
 Verdict Judge(const Task& task, const Term& program, const PriceList& prices) {
   return search::Examiner(task).Examine(program, prices).verdict;
@@ -43,8 +17,9 @@ Verdict Judge(const Task& task, const Term& program, const PriceList& prices) {
 
 bool Better(const Verdict& a, const Verdict& b) {
   const auto rank = [](const Verdict& verdict) {
-    const bool is_miss = verdict.fit == Verdict::Fit::kMiss;
-    return std::tuple(is_miss ? verdict.misses.size() : 0, verdict.bits, verdict.misses.size());
+    const size_t misses = verdict.misses.size();
+    return verdict.fit == Verdict::Fit::kMiss ? std::tuple(misses, -verdict.margin, misses)
+                                              : std::tuple(size_t{0}, verdict.bits, misses);
   };
   return rank(a) < rank(b);
 }
@@ -86,22 +61,6 @@ std::optional<std::vector<Datum>> FindDisagreement(const Task& task, const Term&
     for (const Type type : task.type.parameters()) input.push_back(RandomDatum(type, random));
   }
   return smallest_among(arbitrary);
-}
-
-std::optional<std::string> FindObstacle(const Task& task, const Vocabulary& vocabulary) {
-  // A sketch may call what the vocabulary lacks.
-  if (task.sketch) return std::nullopt;
-  if (LacksCharacters(task, vocabulary)) return "no primitive returns str";
-  Effort unlimited;
-  unlimited.steps = UINT64_MAX;
-  const search::Setting setting(task, vocabulary, unlimited);
-  const search::TypeId goal = setting.goal().type;
-  if (search::Table(setting.grammar(), setting.context()).least_cost(goal) <= search::kMaxCost)
-    return std::nullopt;
-  const std::string type = ToString(task.type.result());
-  return setting.grammar().productions(goal).empty()
-             ? fmt::format("no primitive returns {}", type)
-             : fmt::format("no primitive that returns {} can be given its arguments", type);
 }
 
 }  // namespace levin

@@ -2,8 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
-#include <string>
 #include <vector>
 
 #include "interpreter/task.h"
@@ -21,16 +19,24 @@ struct Verdict {
     kMiss,
   };
 
+  static constexpr double kBlamingMargin = 16;
+
   Fit fit = Fit::kMiss;
   // The examples that it gets wrong.
   std::vector<uint32_t> misses;
   // The length of the whole explanation: the program, each exception, and a surcharge for ignoring
   // an input or for failing on inputs like the examples'.
   double bits = 0;
-  // The bits of output that it explains, less `bits`. The higher, the less likely a fluke.
+  // The bits of output that it explains, less `bits`. The higher, the less likely a fluke. A
+  // program with many misses also has credit for the parts of outputs that it gets right.
   double margin = 0;
   // Whether it is exact, and very likely right on new inputs.
   bool trusted = false;
+
+  // Whether it is approximate, and explains so much that the exceptions are very likely mistakes.
+  bool blames_examples() const { return fit == Fit::kApproximate && margin >= kBlamingMargin; }
+  // Whether others may learn from it.
+  bool convincing() const { return trusted || blames_examples(); }
 };
 
 // Runs `program`, a closed lambda of the task's type, through the plain evaluator. A pure function.
@@ -46,8 +52,5 @@ uint64_t StepsToSettle(const Verdict& verdict, uint64_t steps);
 
 // A small input like the examples' on which two programs give different values, if one is found.
 std::optional<std::vector<Datum>> FindDisagreement(const Task& task, const Term& a, const Term& b);
-
-// A reason why no program can exist, such as "no primitive returns str", if one can be known.
-std::optional<std::string> FindObstacle(const Task& task, const Vocabulary& vocabulary);
 
 }  // namespace levin

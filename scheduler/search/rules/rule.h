@@ -22,10 +22,10 @@ struct Rule {
   double share;
 };
 
-// One to a file.
+// Each is in the file of its name, but for peeling, which is in fold.cc.
 extern const Rule kArithmeticRule, kCasesRule, kChunksRule, kConcatenationRule, kConnectiveRule,
     kFieldsRule, kFilterRule, kFoldRule, kItemRule, kJoinRule, kMapRule, kNarrowingRule, kParseRule,
-    kReverseRule, kScanRule, kShowRule, kThresholdRule, kZipRule;
+    kPeelingRule, kReverseRule, kScanRule, kShowRule, kThresholdRule, kZipRule;
 
 std::span<const Rule* const> Rules();
 

@@ -32,8 +32,8 @@ Background SmallBackground(const NamedCode& definitions) {
 Classroom::Classroom(LearningOptions options, Background background)
     : learner_(std::make_unique<Learner>(std::move(background), options)) {}
 
-TaskKey Classroom::Pose(const std::string& name, std::string_view type,
-                        std::string_view reference) {
+TaskKey Classroom::Pose(const std::string& name, std::string_view type, std::string_view reference,
+                        std::optional<Datum> wrong) {
   auto task = std::make_shared<Task>();
   task->type = ParseType(type);
   Evaluator evaluator(Parse(reference, learner_->scope()));
@@ -48,6 +48,7 @@ TaskKey Classroom::Pose(const std::string& name, std::string_view type,
     example.output = Datum(output);
     task->examples.push_back(std::move(example));
   }
+  if (wrong) task->examples.back().output = *std::move(wrong);
   tasks_[name] = task;
   return learner_->AddTask(task, name);
 }
@@ -58,7 +59,7 @@ Changes Classroom::Tell(const std::string& name, std::string_view program) {
 
 Changes Classroom::Tell(const std::string& name, const Term& program) {
   const Verdict verdict = Judge(*tasks_.at(name), program, *learner_->prices());
-  return learner_->Absorb(Key(name), {{program, verdict}}, sweep_);
+  return learner_->Absorb(Key(name), {{program, verdict}}, *learner_->prices(), sweep_);
 }
 
 TaskKey Classroom::Solve(const std::string& name, std::string_view type, std::string_view program) {

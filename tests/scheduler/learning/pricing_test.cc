@@ -26,7 +26,8 @@ TEST(Pricing, PartOfEveryLargeBudgetIgnoresWhatWasLearnt) {
   double plain_part = 0;
   for (const Pricing& pricing : room.learner().Pricings(key, 1 << 24, Pass::kDeep)) {
     total += pricing.fraction;
-    if (pricing.vocabulary == plain) plain_part += pricing.fraction;
+    if (PriceList(*pricing.vocabulary).table() == PriceList(*plain).table())
+      plain_part += pricing.fraction;
   }
   EXPECT_DOUBLE_EQ(total, 1);
   EXPECT_GE(plain_part, 0.125);
@@ -82,6 +83,56 @@ TEST(Pricing, TheSelectionFromALargeLibraryGrowsWithTheBudget) {
   EXPECT_EQ(offered(uint64_t{1} << 40), 199);
   EXPECT_EQ(offered(UINT64_MAX), 199);
   EXPECT_GT(FittedBits(room, "open", "shrink"), 0) << "the most similar is among the first";
+}
+
+TEST(Pricing, AsTheLibraryGrowsACallCostsMoreAndStoredProgramsAreRankedAgain) {
+  Classroom room({.mining = false});
+  room.Solve("cube", "int -> int", "(lambda (x) (* x (* x x)))");
+  room.Promote();
+  const TaskKey key = room.Solve("ninth", "int -> int", "(lambda (x) (cube (cube x)))");
+  room.Promote();
+  const auto bits = [&] { return room.learner().StandingOf(key)->best()->verdict.bits; };
+  EXPECT_EQ(bits(), 7 + 7 + 1);
+  for (int n = 2; n < 300; ++n) {
+    room.Solve(fmt::format("times{}", n), "int -> int", fmt::format("(lambda (x) (* x {}))", n));
+  }
+  room.Promote();
+  EXPECT_EQ(bits(), 10 + 10 + 1);
+}
+
+TEST(Pricing, ABankWithManyWrongExamplesLearnsToExpectThem) {
+  Classroom room;
+  const auto solve_spoilt = [&](int n) {
+    const std::string name = fmt::format("times{}", n);
+    const std::string program = fmt::format("(lambda (x) (* x {}))", n);
+    room.Pose(name, "int -> int", program, Datum::Int(-1));
+    room.Tell(name, program);
+    room.Promote();
+  };
+  const auto bits = [&] {
+    return room.learner().StandingOf(room.Key("times11"))->best()->verdict.bits;
+  };
+  const auto part_searched = [&] {
+    double part = 0;
+    for (const Pricing& pricing :
+         room.learner().Pricings(room.Key("times11"), 1 << 30, Pass::kDeep))
+      part += pricing.fraction;
+    return part;
+  };
+  solve_spoilt(11);
+  const double alone = bits();
+  EXPECT_DOUBLE_EQ(part_searched(), 1.0 / 8);
+  for (int n = 12; n < 16; ++n) solve_spoilt(n);
+  for (int restart = 0; restart < 2; ++restart, room.Restart()) {
+    EXPECT_DOUBLE_EQ(bits(), alone - 8);
+    EXPECT_DOUBLE_EQ(part_searched(), 1.0 / 64);
+  }
+
+  for (int n = 20; n < 40; ++n) {
+    room.Solve(fmt::format("times{}", n), "int -> int", fmt::format("(lambda (x) (* x {}))", n));
+  }
+  room.Promote();
+  EXPECT_DOUBLE_EQ(bits(), alone);
 }
 
 TEST(Pricing, OnlyANewLibraryDeservesAPass) {

@@ -140,6 +140,17 @@ TEST(Promotion, EntriesThatBehaveAlikeAreMerged) {
   EXPECT_EQ(room.Evaluate("(added (list 3 4))"), 7);
 }
 
+TEST(Promotion, ASharedEntryGoesByItsHeirsNameOnceItsOwnTaskMovesOn) {
+  Classroom room({.mining = false});
+  room.Solve("first", "int -> int", "(lambda (x) (* (+ x x) (+ x 1)))");
+  room.Promote();
+  room.Solve("second", "int -> int", "(lambda (x) (* (+ x 1) (+ x x)))");
+  room.Promote();
+  ASSERT_EQ(room.Entry("second").name(), "first");
+  room.learner().RemoveTask(room.Key("first"));
+  EXPECT_EQ(room.Entry("first").name(), "second");
+}
+
 TEST(Promotion, TwoSolutionsNeverRestOnEachOther) {
   Classroom room(kReuseOnly);
   room.Solve("up", "int -> int", "(lambda (x) (+ (* x (* x x)) (* x (+ x 1))))");

@@ -96,10 +96,29 @@ TEST(Records, NewDefinitionsKeepTheProgramsThatStillFit) {
     EXPECT_THAT(room.Program("by-same"), ::testing::HasSubstr("(same (same "));
     EXPECT_EQ(room.Program("by-changed"), "");
     EXPECT_TRUE(room.Entry("by-changed").retired);
+    EXPECT_EQ(room.Evaluate("(by-changed 1)"), 3);
     EXPECT_EQ(room.Program("by-retyped"), "");
+    EXPECT_EQ(room.Evaluate("(by-retyped 1)"), -1);
     EXPECT_THAT(room.Program("by-length"), ::testing::HasSubstr("(length-2 (length-2 "));
     EXPECT_EQ(room.Evaluate("(+ (by-same 1) (by-same-2 1))"), 11);
     EXPECT_EQ(room.Evaluate("(length (list 5))"), 1);
+  }
+}
+
+TEST(Records, ANameKeepsItsMeaningWhenADefinitionChangesOnlyAwayFromTheExamples) {
+  const NamedCode plain = {{"twice", "(lambda (x) (+ x x))"}};
+  const NamedCode capped = {{"twice", "(lambda (x) (if (< x 1000) (+ x x) 0))"}};
+  Classroom room({}, SmallBackground(plain));
+  room.Solve("quadruple", "int -> int", "(lambda (x) (twice (twice x)))");
+  room.Promote();
+  for (const auto& [definitions, current] :
+       {std::pair(capped, "quadruple-2"), {capped, "quadruple-2"}, {plain, "quadruple"}}) {
+    room.Restart({}, SmallBackground(definitions));
+    room.Promote();
+    EXPECT_EQ(room.Program("quadruple"), "(lambda (x) (twice (twice x)))");
+    EXPECT_EQ(room.Evaluate("(quadruple 5000)"), 20000);
+    EXPECT_EQ(room.Evaluate("(quadruple-2 5000)"), 0);
+    EXPECT_THAT(room.Current(), ::testing::ElementsAre(current, "twice"));
   }
 }
 

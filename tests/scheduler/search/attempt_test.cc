@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "scheduler/search/obstacle.h"
 #include "tests/interpreter/random_program.h"
 #include "tests/scheduler/search/searching.h"
 
@@ -239,6 +240,27 @@ TEST(Verdict, NamesAnObstacle) {
   EXPECT_EQ(FindObstacle(task, VocabularyOf("upper", false)),
             "no primitive that returns str can be given its arguments");
   EXPECT_EQ(FindObstacle(task, VocabularyOf("show", false)), std::nullopt);
+  EXPECT_EQ(FindObstacle(task, Vocabulary()), "there are no primitives or definitions to call");
+  EXPECT_EQ(
+      FindObstacle(TaskOf("(lambda (x) (tuple x (inc x)))"), VocabularyOf("+ nil car", false)),
+      "no primitive returns a tuple");
+  Task torn = TaskOf("(lambda (x) (inc x))", {"1", "2", "3", "2"});
+  EXPECT_EQ(FindObstacle(torn, VocabularyOf("+")), std::nullopt);
+  torn.examples.back().output = Datum::Int(7);
+  EXPECT_EQ(FindObstacle(torn, VocabularyOf("+")),
+            "examples 2 and 4 give different outputs for the same input");
+}
+
+TEST(Verdict, TheNearestMissNeedNotFitAnyExample) {
+  Task task =
+      TaskOf("(lambda (xs) (sort xs))", {"(list 5 1 9 4)", "(list 8 2 7 3 6)", "(list 9 0 4 2)"});
+  for (int64_t odd_one = 31; Example & example : task.examples) {
+    std::vector<Datum> items(example.output.value().begin(), example.output.value().end());
+    items.push_back(Datum::Int(odd_one = odd_one * 37 % 1009));
+    example.output = Datum::Sequence(items);
+  }
+  EXPECT_EQ(Print(SweepTask(task, VocabularyOf("sort reverse cdr", false), 16).program, {}),
+            "(lambda (xs) (sort xs))");
 }
 
 }  // namespace

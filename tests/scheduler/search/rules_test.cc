@@ -75,6 +75,13 @@ TEST(InverseRules, ServeWhateverBehavesLikeTheBuiltin) {
   EXPECT_EQ(Print(found.program, scope), "(lambda (xs) (each xs (lambda (x) (+ (* x 37) 5))))");
 }
 
+TEST(InverseRules, AFoldThatPutsEachItemInItsPlaceIsDeducedFromAnyExamples) {
+  const std::string program = "(lambda (xs) (reverse (sort xs)))";
+  const Vocabulary vocabulary = VocabularyOf("fold filter append cons nil < not");
+  const Swept found = SweepTask(TaskOf(program), vocabulary, 25);
+  EXPECT_TRUE(Fits(TaskOf(program, {}, 100, 1), found.program));
+}
+
 TEST(InverseRules, AFoldIsDeducedFromExamplesOnTails) {
   const std::string program = "(lambda (xs) (fold (lambda (x a) (+ (* a 31) (* x 17))) 1 xs))";
   const Task task = TaskOf(program, {"(list 4)", "(list 9 4)", "(list 2 9 4)", "(list 5 2 9 4)",
