@@ -38,6 +38,9 @@ class Machine {
   // Charges for a pass over `items`. The next Spend notices if that was too much.
   void Touch(size_t items) { fuel_ -= static_cast<int64_t>(items / kItemsPerStep); }
   Value GiveUp() const { return Value::Failed(limit_); }
+  // Whether this evaluation has asked for more than the arena could give.
+  bool lacked_room() const { return limit_ == Failure::kTooLarge; }
+  size_t capacity() const { return end_ - arena_.get(); }
   // The outcome of an evaluation that returned `value`, which is void if the steps ran out.
   Value Outcome(Value value) const { return fuel_ < 0 ? GiveUp() : value; }
 

@@ -97,7 +97,7 @@ void Agenda::Attach(TaskKey key, std::shared_ptr<const Task> task, const std::st
     progress.pass_steps = budget::kFirstPassSteps;
   }
   if (progress != before) changed_.insert(key);
-  if (!std::exchange(state.task, std::move(task))) ++attached_;
+  state.task = std::move(task);
   may_promote_ = true;
   Review(key);
 }
@@ -106,7 +106,7 @@ void Agenda::Detach(TaskKey key) {
   TaskState& state = tasks_.at(key);
   Cancel(state);
   state.task = nullptr;
-  --attached_;
+
   dormant_.emplace(state.progress.id, key);
   Review(key);
 }
@@ -343,8 +343,7 @@ void Agenda::ForgetRefuted(TaskKey key) {
 
 void Agenda::ConsiderPromotion() {
   if (promotion_ || !may_promote_ || options_.alone) return;
-  const uint64_t cost =
-      budget::PromotionSteps(attached_ - std::reduce(open_tasks_.begin(), open_tasks_.end()));
+  const uint64_t cost = budget::PromotionSteps(learner_.program_count());
   const bool due = sweep_ended_ || flights_.empty() ||
                    budget::SaturatingAdd(steps_since_promotion_, flights_.begin()->second.steps) >=
                        cost * budget::kPromotionInterval;

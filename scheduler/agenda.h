@@ -124,7 +124,7 @@ class Agenda {
   std::multimap<std::string, TaskKey> dormant_;  // By TaskProgress::id.
   std::set<TaskKey> changed_;
   std::array<size_t, budget::kLevels> open_tasks_ = {};  // By level.
-  size_t attached_ = 0;
+
   uint32_t sweeps_;
   uint64_t version_;
 

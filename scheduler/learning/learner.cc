@@ -120,6 +120,7 @@ class Learner::State {
   // Counts the changes of the library.
   uint64_t generation = 0;
   double bits = 0;
+  ptrdiff_t program_count = 0;
   ptrdiff_t fresh_count = 0;
   std::optional<Pricer> pricer;
   std::shared_ptr<const Catalogue> catalogue;
@@ -131,12 +132,16 @@ class Learner::State {
 
  private:
   void Count(const KnownTask& known, int sign) {
-    if (const Candidate* best = known.standing->best()) bits += sign * best->verdict.bits;
+    if (const Candidate* best = known.standing->best()) {
+      bits += sign * best->verdict.bits;
+      program_count += sign;
+    }
     if (known.fresh && known.task != nullptr) fresh_count += sign;
   }
 
   void Recount() {
     bits = 0;
+    program_count = 0;
     fresh_count = 0;
     for (const auto& [key, known] : knowledge.tasks) Count(known, 1);
     for (const LibraryEntry& entry : knowledge.library.entries()) {
@@ -331,6 +336,8 @@ std::shared_ptr<const Catalogue> Learner::catalogue() const {
 }
 
 double Learner::description_bits() const { return state_->bits; }
+
+size_t Learner::program_count() const { return state_->program_count; }
 
 const Scope& Learner::scope() const { return state_->knowledge.library.scope(); }
 

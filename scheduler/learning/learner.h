@@ -86,6 +86,8 @@ class Learner {
   std::shared_ptr<const Catalogue> catalogue() const;
   // The length of every best explanation, and of the mined entries. Takes constant time.
   double description_bits() const;
+  // How many tasks have a program.
+  size_t program_count() const;
   // The names to print and parse programs by.
   const Scope& scope() const;
 

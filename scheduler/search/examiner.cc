@@ -76,8 +76,7 @@ double OddCallBits(const TypedTerm& node) {
 
 }  // namespace
 
-Examiner::Examiner(const Task& task)
-    : task_(task), evidence_(EvidenceBits(task)), nearby_(NearbyInputs(task, kNearbyInputs)) {
+Examiner::Examiner(const Task& task) : task_(task), evidence_(EvidenceBits(task)) {
   size_t heaviest = 0;
   for (const Example& example : task.examples) heaviest = std::max(heaviest, Weight(example));
   // Room for a program that is quadratic in its input.
@@ -97,7 +96,7 @@ double Examiner::ExceptionBits(uint32_t example) const {
   return bits;
 }
 
-Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices) const {
+Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices) {
   Report report;
   Verdict& verdict = report.verdict;
   Evaluator evaluator(program, step_limit_);
@@ -128,6 +127,7 @@ Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices)
 
   Evaluator brief(
       program, std::min<int64_t>(step_limit_, 10'000 + (4 * static_cast<int64_t>(report.steps))));
+  if (nearby_.empty()) nearby_ = NearbyInputs(task_, kNearbyInputs);
   for (const std::vector<Datum>& input : nearby_) {
     const Value value = brief.Run(input);
     report.steps += brief.steps();

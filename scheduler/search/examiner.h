@@ -19,13 +19,14 @@ class Examiner {
 
   explicit Examiner(const Task& task);
 
-  Report Examine(const Term& program, const PriceList& prices) const;
+  Report Examine(const Term& program, const PriceList& prices);
 
  private:
   double ExceptionBits(uint32_t example) const;
 
   const Task& task_;
   std::vector<double> evidence_;
+  // Made on first use, since a miss needs none.
   std::vector<std::vector<Datum>> nearby_;
   int64_t step_limit_;
 };
