@@ -1,20 +1,30 @@
 #include "scheduler/search/constants.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <map>
 #include <set>
 
 #include "scheduler/search/rules/rule.h"
+#include "scheduler/search/words.h"
 
 namespace levin::search {
 namespace {
 
 constexpr int64_t kLargestNumeral = 10;
-constexpr int kGivenConstantCost = 4;
+
+constexpr int kPositionCost = 30;
 constexpr size_t kMostOfAKind = 8;
 
-void AddNumerals(Grammar& grammar) {
+// A table keeps only the cheapest of the terms that agree, so (take 5 s) hides a cut at a
+// separator. Once a task on words has a program, every other doubling does without such numbers.
+bool AvoidsPositions(const Task& task, const Effort& effort) {
+  return std::isfinite(effort.best_bits) && std::bit_width(effort.steps) % 2 == 0 &&
+         !WordCheck(task).inputs().empty();
+}
+
+void AddNumerals(bool avoid_positions, Grammar& grammar) {
   const TypeId integer = grammar.universe().Find(Type::Int());
   if (integer == kNoType) return;
   const Production* add = grammar.FindRole("+", integer);
@@ -34,7 +44,8 @@ void AddNumerals(Grammar& grammar) {
       if (n % factor == 0) consider(multiply, n / factor, factor);
     }
     numerals.push_back(best.value_or(*one));
-    const int premium = grammar.open_literals() ? 0 : 1;
+    const int premium =
+        (grammar.open_literals() ? 0 : 1) + (avoid_positions && n > 2 ? kPositionCost : 0);
     grammar.AddConstant(numerals.back().term, one->cost + premium + ToCost(std::log2(n)));
   }
 }
@@ -63,8 +74,7 @@ struct Sightings {
     Machine unused(0);
     std::u32string run;
     for (const Value c : text) {
-      const bool is_mark =
-          !is_letter->Call(unused, &c).AsBool() && (c.AsChar() < '0' || c.AsChar() > '9');
+      const bool is_mark = !is_letter->Call(unused, &c).AsBool() && !IsDigit(c);
       characters.insert(c.AsChar());
       if (is_mark) {
         marks.insert({c.AsChar()});
@@ -180,15 +190,15 @@ void AddCommonParts(const Task& task, Grammar& grammar) {
 
 }  // namespace
 
-void AddConstants(const Task& task, std::span<const uint32_t> sample, uint64_t steps,
+void AddConstants(const Task& task, std::span<const uint32_t> sample, const Effort& effort,
                   Grammar& grammar) {
   for (const Term& constant : task.constants) grammar.AddConstant(constant, kGivenConstantCost);
-  AddNumerals(grammar);
+  AddNumerals(AvoidsPositions(task, effort), grammar);
   if (!grammar.open_literals()) return;
   AddRecurring(task, sample, grammar);
   AddLabels(task, sample, grammar);
   if (!task.sketch) return;
-  AddLargerNumbers(steps, grammar);
+  AddLargerNumbers(effort.steps, grammar);
   AddCommonParts(task, grammar);
 }
 

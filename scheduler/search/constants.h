@@ -4,6 +4,7 @@
 #include <span>
 
 #include "interpreter/task.h"
+#include "scheduler/search/attempt.h"
 #include "scheduler/search/grammar.h"
 
 namespace levin::search {
@@ -14,7 +15,7 @@ namespace levin::search {
 //
 // Without such literals, a small number is spelt with the functions at hand, as in (+ 1 1), but
 // priced as one leaf, so that it takes no more finding than any other.
-void AddConstants(const Task& task, std::span<const uint32_t> sample, uint64_t steps,
+void AddConstants(const Task& task, std::span<const uint32_t> sample, const Effort& effort,
                   Grammar& grammar);
 
 }  // namespace levin::search

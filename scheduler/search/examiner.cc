@@ -12,6 +12,7 @@
 #include "scheduler/search/grammar.h"
 #include "scheduler/search/nearby.h"
 #include "scheduler/search/sample.h"
+#include "scheduler/search/tuning.h"
 
 namespace levin::search {
 namespace {
@@ -20,6 +21,8 @@ constexpr size_t kNearbyInputs = 16;
 // The surcharges for ignoring an input, and for failing on every nearby input.
 constexpr double kIgnoredInputBits = 4;
 constexpr double kFragilityBits = 12;
+// For cutting words that the examples keep whole.
+constexpr double kBrokenWordBits = 16;
 // And for each odd call.
 constexpr double kListOrderingBits = 12;
 constexpr double kIdleLambdaBits = 4;
@@ -40,6 +43,15 @@ bool TestsAreSettled(const Term& term, size_t examples, const PriceList& prices)
   if (is_if && prices.Bits(term.children().front()) > static_cast<double>(examples)) return false;
   return std::ranges::all_of(
       term.children(), [&](const Term& child) { return TestsAreSettled(child, examples, prices); });
+}
+
+// What `term` saves by naming the task's own constants, rather than spelling them.
+double GivenBits(const Term& term, const Task& task, const PriceList& prices) {
+  if (std::ranges::count(task.constants, term) != 0)
+    return std::max(0.0, prices.Bits(term) - kGivenConstantCost - std::log2(task.constants.size()));
+  double bits = 0;
+  for (const Term& child : term.children()) bits += GivenBits(child, task, prices);
+  return bits;
 }
 
 // Lists of numbers are seldom put in order, and a test that does so splits examples much at random.
@@ -100,7 +112,7 @@ Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices)
   Report report;
   Verdict& verdict = report.verdict;
   Evaluator evaluator(program, step_limit_);
-  verdict.bits = prices.Bits(program);
+  verdict.bits = prices.Bits(program) - GivenBits(program, task_, prices);
   double explained = 0;
   double partly_explained = 0;
   size_t failures = 0;
@@ -134,6 +146,15 @@ Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices)
     report.behaviour = Mix(report.behaviour, Hash(value));
     if (value.failed()) verdict.bits += kFragilityBits / kNearbyInputs;
   }
+  bool breaks_words = false;
+  if (!words_) words_.emplace(task_);
+  for (const std::vector<Datum>& input : words_->inputs()) {
+    const Value value = brief.Run(input);
+    report.steps += brief.steps();
+    report.behaviour = Mix(report.behaviour, Hash(value));
+    breaks_words = breaks_words || words_->Breaks(input, value);
+  }
+  if (breaks_words) verdict.bits += kBrokenWordBits;
   for (uint32_t index = 0; index < program.arity(); ++index) {
     if (!Uses(program.body(), index)) verdict.bits += kIgnoredInputBits;
   }
@@ -146,6 +167,7 @@ Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices)
   if (verdict.misses.empty()) {
     verdict.fit = Verdict::Fit::kExact;
     verdict.trusted = verdict.margin >= kTrustedMargin + std::max(0.0, verdict.bits - kPlainBits) &&
+                      !breaks_words &&
                       TestsAreSettled(program.body(), task_.examples.size(), prices);
   } else if (verdict.margin >= prices.doubt_bits() - kRareDoubtBits) {
     // Where mistakes are common, it takes that much less to believe in one.

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "scheduler/search/verdict.h"
+#include "scheduler/search/words.h"
 
 namespace levin::search {
 
@@ -28,6 +30,7 @@ class Examiner {
   std::vector<double> evidence_;
   // Made on first use, since a miss needs none.
   std::vector<std::vector<Datum>> nearby_;
+  std::optional<WordCheck> words_;
   int64_t step_limit_;
 };
 

@@ -28,7 +28,7 @@ Setting::Setting(const Task& task, const Vocabulary& vocabulary, const Effort& e
                           : std::nullopt),
       grammar_(UniverseFor(task, vocabulary, effort, sketch_),
                effort.rules ? WithIdioms(vocabulary) : vocabulary) {
-  AddConstants(task, sample_, effort.steps, grammar_);
+  AddConstants(task, sample_, effort, grammar_);
   if (sketch_) sketch_->AddSignatures(grammar_);
   grammar_.Finish(vocabulary.affinities);
   const Universe& universe = grammar_.universe();

@@ -165,18 +165,24 @@ std::optional<Solution> SolveBody(Split& split, const Production& production,
   return wider ? wider : best;
 }
 
-std::optional<Solution> SolveFrom(Split& split, const Entry& start, TypeId type, double share) {
+std::optional<Solution> SolveCases(Split& split, std::vector<TypeId> variables,
+                                   std::vector<Case> cases, int spent, double share) {
   const Worker::Allowance allowance(split.worker(), share);
+  if (!IsFunction(split, cases, variables.size(), Reach::kParameters)) return std::nullopt;
+  return BodySearch(split, std::move(variables), split.goal().type, std::move(cases),
+                    Reach::kParameters)
+      .Run(split.bound() - spent);
+}
+
+std::optional<Solution> SolveFrom(Split& split, const Entry& start, TypeId type, double share) {
   std::vector<Case> cases;
   split.EveryRow([&](size_t row) {
     cases.push_back({row, {start.values[row]}, split.output(row)});
     return true;
   });
-  if (!IsFunction(split, cases, 1, Reach::kParameters)) return std::nullopt;
+
   const int extra = start.cost - split.grammar().variable_cost();
-  const std::optional<Solution> rest =
-      BodySearch(split, {type}, split.goal().type, std::move(cases), Reach::kParameters)
-          .Run(split.bound() - extra);
+  const std::optional<Solution> rest = SolveCases(split, {type}, std::move(cases), extra, share);
   if (!rest) return std::nullopt;
   const Term first = split.solver().ToSolution(start).term;
   const auto uses = static_cast<int>(CountUses(rest->term, 0));

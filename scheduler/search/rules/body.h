@@ -28,6 +28,11 @@ std::optional<Solution> SolveBody(Split& split, const Production& production,
                                   std::vector<Case> cases, int spent, double share,
                                   Reach reach = Reach::kEverything);
 
+// Solves the goal as a function of new variables alone, whose values are in `cases`, in a table of
+// its own. Making those values costs `spent`.
+std::optional<Solution> SolveCases(Split& split, std::vector<TypeId> variables,
+                                   std::vector<Case> cases, int spent, double share);
+
 // Solves the goal as a function of `start` alone, a stored term of that type, in a table of its
 // own.
 std::optional<Solution> SolveFrom(Split& split, const Entry& start, TypeId type, double share);

@@ -24,8 +24,9 @@ struct Rule {
 
 // Each is in the file of its name, but for peeling, which is in fold.cc.
 extern const Rule kArithmeticRule, kCasesRule, kChunksRule, kConcatenationRule, kConnectiveRule,
-    kFieldsRule, kFilterRule, kFoldRule, kItemRule, kJoinRule, kMapRule, kNarrowingRule, kParseRule,
-    kPeelingRule, kReverseRule, kScanRule, kShowRule, kThresholdRule, kZipRule;
+    kFieldsRule, kFilterRule, kFoldRule, kItemRule, kJoinRule, kMapRule, kNarrowingRule,
+    kNumeralsRule, kPaddingRule, kParseRule, kPeelingRule, kReverseRule, kScanRule, kShowRule,
+    kThresholdRule, kZipRule;
 
 std::span<const Rule* const> Rules();
 

@@ -234,6 +234,31 @@ TEST(Verdict, RivalsAreToldApart) {
       std::nullopt);
 }
 
+TEST(Verdict, ACutAtASeparatorBeatsOneAtAPlaceThatOnlyHappensToFit) {
+  const std::string meant = R"((lambda (s) (car (split ";" s))))";
+  const Task task =
+      TaskOf(meant, {R"("north;7;ab")", R"("quick;412;c")", R"("stone;56;def")", R"("river;9;g")"});
+  const PriceList prices(VocabularyOf("take car split"));
+  const Verdict by_place = Judge(task, Parse("(lambda (s) (take 5 s))", {}), prices);
+  const Verdict by_separator = Judge(task, Parse(meant, {}), prices);
+  ASSERT_EQ(by_place.fit, Verdict::Fit::kExact);
+  EXPECT_FALSE(by_place.trusted);
+  EXPECT_TRUE(Better(by_separator, by_place));
+
+  const std::string cut = "(lambda (s) (take 3 s))";
+  const Task codes = TaskOf(cut, {R"("Lisbon")", R"("Nairobi")", R"("Oslo")", R"("Toronto")"});
+  EXPECT_TRUE(Judge(codes, Parse(cut, {}), prices).trusted) << "these examples cut words too";
+}
+
+TEST(Verdict, ATasksOwnConstantIsNamedRatherThanSpelt) {
+  const std::string program = R"((lambda (s) (append s "a long suffix")))";
+  Task task = TaskOf(program);
+  const PriceList prices(VocabularyOf("append"));
+  const double spelt = Judge(task, Parse(program, {}), prices).bits;
+  task.constants = {Parse(R"("a long suffix")", {})};
+  EXPECT_EQ(Judge(task, Parse(program, {}), prices).bits, spelt - (13 * 5));
+}
+
 TEST(Verdict, NamesAnObstacle) {
   const Task task = TaskOf("(lambda (x) (show x))");
   EXPECT_EQ(FindObstacle(task, VocabularyOf("+ nil cons car", false)), "no primitive returns str");

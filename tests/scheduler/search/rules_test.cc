@@ -18,7 +18,7 @@ TEST_P(InverseRule, FindsWhatEnumerationAloneDoesNot) {
   const Vocabulary vocabulary = VocabularyOf(
       "if and or = < + - * div mod even? cons car cdr last length nth take drop append reverse sum "
       "maximum range list concat "
-      "tuple get map filter scan zip-with split join upper show parse-int");
+      "tuple get map filter scan zip-with split join upper show parse-int take-last");
   const auto& [name, program, inputs] = GetParam();
   const Task task = TaskOf(program, {inputs.begin(), inputs.end() - (inputs.empty() ? 0 : 2)}, 24);
   const Swept found = SweepTask(task, vocabulary, 23);
@@ -56,6 +56,14 @@ INSTANTIATE_TEST_SUITE_P(
         RuleCase{
             "Cases",
             "(lambda (x xs) (if (even? x) (reverse (take x xs)) (map (lambda (y) (+ y 50)) xs)))"},
+        RuleCase{
+            "Numerals",
+            R"((lambda (s) (+ (* 60 (parse-int (car (split "h" s)))) (parse-int (last (split " " s))))))",
+            {R"("2h and 15")", R"("11h and 7")", R"("0h or 59")", R"("7h, then 30")",
+             R"("23h + 4")", R"("5h 41")", R"("14h and 0")", R"("9h & 22")"}},
+        RuleCase{"Padding",
+                 R"((lambda (x) (take-last 5 (append "0000" (show (* x 3))))))",
+                 {"1", "27", "4000", "512", "9", "12345", "60"}},
         RuleCase{"Narrowing", R"((lambda (s) (car (split ";" (last (split "/" s))))))", kRecords},
         RuleCase{"Show",
                  R"((lambda (s) (append "#" (show (* 12 (parse-int (last (split ":" s))))))))",

@@ -1,0 +1,114 @@
+#include "scheduler/search/words.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "interpreter/hash.h"
+
+namespace levin::search {
+namespace {
+
+constexpr size_t kExamplesChecked = 8;
+constexpr char32_t kFirstNonAscii = 128;
+
+bool IsWordLetter(Value character) {
+  return character.AsChar() >= kFirstNonAscii || absl::ascii_isalpha(character.AsChar());
+}
+
+// Adds the words of each text in `value`, in lower case.
+void CollectWords(Value value, Type type, std::set<std::u32string>& words) {
+  if (type != Type::Str()) {
+    for (size_t i = 0; value.is_sequence() && i < value.size(); ++i)
+      CollectWords(value[i], type.arguments()[type.is_list() ? 0 : i], words);
+    return;
+  }
+  for (const Value word : WordsOf(value)) {
+    std::u32string lower;
+    for (const Value c : word)
+      lower += c.AsChar() < kFirstNonAscii ? absl::ascii_tolower(c.AsChar()) : c.AsChar();
+    words.insert(std::move(lower));
+  }
+}
+
+// `value` with the last character of about half its words tripled.
+Datum Stretch(Value value, Type type, Random& random) {
+  if (!value.is_sequence()) return Datum(value);
+  std::vector<Datum> items;
+  if (type != Type::Str()) {
+    for (size_t i = 0; i < value.size(); ++i)
+      items.push_back(Stretch(value[i], type.arguments()[type.is_list() ? 0 : i], random));
+    return Datum::Sequence(items);
+  }
+  std::vector<Value> text;
+  const Value* copied = value.begin();
+  for (const Value word : WordsOf(value)) {
+    if (random.Below(2) == 0) continue;
+    text.insert(text.end(), copied, word.end());
+    text.insert(text.end(), 2, word[word.size() - 1]);
+    copied = word.end();
+  }
+  text.insert(text.end(), copied, value.end());
+  return Datum(Value::Sequence(text.data(), std::min(text.size(), kMaxLength)));
+}
+
+}  // namespace
+
+bool IsDigit(Value character) { return character.AsChar() >= '0' && character.AsChar() <= '9'; }
+
+std::vector<Value> WordsOf(Value text) {
+  std::vector<Value> words;
+  for (const Value* at = text.begin(); at != text.end();) {
+    const Value* end = std::find_if_not(at, text.end(), IsDigit(*at) ? IsDigit : IsWordLetter);
+    if (end != at) words.push_back(Value::Sequence(at, end - at));
+    at = std::max(end, at + 1);
+  }
+  return words;
+}
+
+std::optional<int64_t> NumberIn(Value word) {
+  constexpr size_t kMostDigits = 15;
+  if (word.size() > kMostDigits || !IsDigit(word[0])) return std::nullopt;
+  int64_t number = 0;
+  for (const Value digit : word) number = (10 * number) + (digit.AsChar() - '0');
+  return number;
+}
+
+WordCheck::WordCheck(const Task& task) : type_(task.type) {
+  const std::span<const Example> examples =
+      std::span(task.examples).first(std::min(task.examples.size(), kExamplesChecked));
+  bool has_words = false;
+  for (const Example& example : examples) {
+    std::set<std::u32string> words;
+    CollectWords(example.output.value(), type_.result(), words);
+    has_words = has_words || !words.empty();
+    if (&example == examples.data()) fixed_ = words;
+    std::erase_if(fixed_, [&](const std::u32string& word) { return !words.contains(word); });
+  }
+  if (!has_words) return;
+  for (const Example& example : examples)
+    most_strays_ = std::max(most_strays_, CountStrays(example.inputs, example.output.value()));
+
+  Random random(0);
+  for (size_t i = 0; i < kExamplesChecked; ++i) {
+    const std::vector<Datum>& original = examples[i % examples.size()].inputs;
+    std::vector<Datum> stretched;
+    for (size_t k = 0; k < original.size(); ++k)
+      stretched.push_back(Stretch(original[k].value(), type_.parameters()[k], random));
+    if (stretched != original) inputs_.push_back(std::move(stretched));
+  }
+}
+
+bool WordCheck::Breaks(std::span<const Datum> inputs, Value output) const {
+  return !output.failed() && CountStrays(inputs, output) > most_strays_;
+}
+
+size_t WordCheck::CountStrays(std::span<const Datum> inputs, Value output) const {
+  std::set<std::u32string> known = fixed_;
+  for (size_t k = 0; k < inputs.size(); ++k)
+    CollectWords(inputs[k].value(), type_.parameters()[k], known);
+  const size_t before = known.size();
+  CollectWords(output, type_.result(), known);
+  return known.size() - before;
+}
+
+}  // namespace levin::search
