@@ -45,6 +45,7 @@ Library::Library(const Library& other)
     : entries_(other.entries_),
       positions_(other.positions_),
       scope_(other.scope_),
+      reserved_(other.reserved_),
       calls_(std::make_unique<CallGraph>(*other.calls_)) {}
 
 Library::Library(Library&& other) noexcept = default;
@@ -53,6 +54,7 @@ Library& Library::operator=(Library other) {
   entries_ = std::move(other.entries_);
   positions_ = std::move(other.positions_);
   scope_ = std::move(other.scope_);
+  reserved_ = std::move(other.reserved_);
   calls_ = std::move(other.calls_);
   return *this;
 }
@@ -111,13 +113,18 @@ std::string Library::FreeName(std::string_view wanted) const {
   const auto numbered = [&](size_t number) {
     return number == 1 ? std::string(wanted) : fmt::format("{}-{}", wanted, number);
   };
+  const auto is_free = [&](size_t number) {
+    const std::string name = numbered(number);
+    return scope_.Find(name) == nullptr &&
+           (reserved_ == nullptr || reserved_->Find(name) == nullptr);
+  };
   // Bisects, since thousands of problems in different folders may want one name.
   size_t taken = 0;
   size_t free = 1;
-  while (scope_.Find(numbered(free)) != nullptr) taken = std::exchange(free, free * 2);
+  while (!is_free(free)) taken = std::exchange(free, free * 2);
   while (free - taken > 1) {
     const size_t middle = (taken + free) / 2;
-    (scope_.Find(numbered(middle)) == nullptr ? free : taken) = middle;
+    (is_free(middle) ? free : taken) = middle;
   }
   return numbered(free);
 }

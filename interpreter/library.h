@@ -64,6 +64,8 @@ class Library {
   void Prefer(const std::string& name);
   // For changing anything but the entry's function and names.
   LibraryEntry& Edit(uint64_t id) { return entries_[positions_.at(id)]; }
+  // For a library that is to take the place of `earlier`: no suffix will make one of its names.
+  void Reserve(const Library& earlier) { reserved_ = std::make_shared<Scope>(earlier.scope_); }
   // `wanted` if it means nothing yet, or else the like of "wanted-2".
   std::string FreeName(std::string_view wanted) const;
 
@@ -96,6 +98,7 @@ class Library {
   std::vector<LibraryEntry> entries_;
   absl::flat_hash_map<uint64_t, uint32_t> positions_;
   Scope scope_;
+  std::shared_ptr<const Scope> reserved_;
   std::unique_ptr<CallGraph> calls_;
 };
 

@@ -106,7 +106,8 @@ void Agenda::Detach(TaskKey key) {
   TaskState& state = tasks_.at(key);
   Cancel(state);
   state.task = nullptr;
-
+  learner_.NoteAbsence(key);
+  may_promote_ = true;
   dormant_.emplace(state.progress.id, key);
   Review(key);
 }

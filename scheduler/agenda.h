@@ -124,7 +124,6 @@ class Agenda {
   std::multimap<std::string, TaskKey> dormant_;  // By TaskProgress::id.
   std::set<TaskKey> changed_;
   std::array<size_t, budget::kLevels> open_tasks_ = {};  // By level.
-
   uint32_t sweeps_;
   uint64_t version_;
 

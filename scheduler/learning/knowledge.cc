@@ -63,8 +63,12 @@ bool SetPrograms(KnownTask& known, std::vector<Candidate> programs) {
   }
   if (std::ranges::equal(before.Candidates(), after.Candidates(), SameCandidate)) return false;
 
-  known.fresh = after.best() != nullptr && (known.fresh || before.best() == nullptr ||
-                                            !SameCandidate(*before.best(), *after.best()));
+  if (after.best() == nullptr) {
+    // The library must hear that its entry no longer solves the task.
+    known.fresh = !known.entry.empty() && (known.fresh || before.best() != nullptr);
+  } else if (before.best() == nullptr || !SameCandidate(*before.best(), *after.best())) {
+    known.fresh = true;
+  }
   known.standing = std::make_shared<const Standing>(std::move(after));
   return true;
 }

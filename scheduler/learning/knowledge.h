@@ -33,6 +33,8 @@ struct KnownTask {
   std::string entry;
   // Whether the best program or the names have changed since the library last took it in.
   bool fresh = false;
+  // Whether a problem in the bank has it now.
+  bool present = false;
   // Whether the programs have changed while there was no `task` to judge them by.
   bool unjudged = false;
 };
@@ -44,6 +46,8 @@ struct Knowledge {
   std::shared_ptr<const Background> background = std::make_shared<const Background>();
   // Tells whether a background is the one that all this was learnt under.
   uint64_t background_hash = 0;
+  // The names that it defines.
+  std::set<std::string> defined;
   Library library;
   // What description lengths are measured by. See Reprice.
   std::shared_ptr<const PriceList> prices;

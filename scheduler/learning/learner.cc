@@ -12,6 +12,7 @@
 #include "scheduler/learning/knowledge.h"
 #include "scheduler/learning/promotion.h"
 #include "scheduler/learning/rebase.h"
+#include "scheduler/learning/totals.h"
 
 namespace levin {
 namespace {
@@ -73,9 +74,9 @@ class Learner::State {
   void EditTask(TaskKey key, absl::FunctionRef<void(KnownTask&)> change) {
     KnownTask& known = knowledge.tasks[key];
     const std::shared_ptr<const Standing> before = known.standing;
-    Count(known, -1);
+    totals.Count(known, -1);
     change(known);
-    Count(known, 1);
+    totals.Count(known, 1);
     if (known.standing == before) return;
     unsaved_tasks.insert(key);
     catalogue = nullptr;
@@ -119,9 +120,7 @@ class Learner::State {
   FormerNames former_names;
   // Counts the changes of the library.
   uint64_t generation = 0;
-  double bits = 0;
-  ptrdiff_t program_count = 0;
-  ptrdiff_t fresh_count = 0;
+  Totals totals;
   std::optional<Pricer> pricer;
   std::shared_ptr<const Catalogue> catalogue;
 
@@ -131,22 +130,12 @@ class Learner::State {
   std::set<TaskKey> unsaved_tasks;
 
  private:
-  void Count(const KnownTask& known, int sign) {
-    if (const Candidate* best = known.standing->best()) {
-      bits += sign * best->verdict.bits;
-      program_count += sign;
-    }
-    if (known.fresh && known.task != nullptr) fresh_count += sign;
-  }
-
   void Recount() {
-    bits = 0;
-    program_count = 0;
-    fresh_count = 0;
-    for (const auto& [key, known] : knowledge.tasks) Count(known, 1);
+    totals = {};
+    for (const auto& [key, known] : knowledge.tasks) totals.Count(known, 1);
     for (const LibraryEntry& entry : knowledge.library.entries()) {
       if (IsCurrentMined(&entry) && !knowledge.tasks.contains(entry.task)) {
-        bits += DefinitionBits(entry.function, *knowledge.prices);
+        totals.bits += DefinitionBits(entry.function, *knowledge.prices);
       }
     }
   }
@@ -187,6 +176,7 @@ TaskKey Learner::AddTask(std::shared_ptr<const Task> task, std::string name) {
     known.names.insert(known.name);
     if (known.standing->best() != nullptr && !known.granted.contains(known.name))
       known.fresh = true;
+    known.present = true;
     if (known.task != nullptr) return;
     known.task = std::move(task);
     known.traits = TraitsOf(*known.task);
@@ -198,10 +188,14 @@ TaskKey Learner::AddTask(std::shared_ptr<const Task> task, std::string name) {
       }
     }
     SetPrograms(known, std::move(programs));
-    known.fresh = known.fresh || (known.standing->best() == nullptr && !known.entry.empty());
+
     state_->unsaved_tasks.insert(key);
   });
   return key;
+}
+
+void Learner::NoteAbsence(TaskKey key) {
+  state_->EditTask(key, [](KnownTask& known) { known.present = false; });
 }
 
 Changes Learner::RemoveTask(TaskKey key) {
@@ -284,10 +278,12 @@ std::shared_ptr<Promotion> Learner::PlanPromotion() const {
   if (options.frozen || !(options.reuse || options.mining || options.weights)) return nullptr;
   const bool switched =
       options != state.knowledge.learnt_with && !state.knowledge.library.entries().empty();
-  if (state.fresh_count == 0 && !switched) return nullptr;
+  const bool noisy = options.weights && state.totals.IsNoisy();
+  if (state.totals.fresh == 0 && !switched && noisy == state.knowledge.noisy) return nullptr;
 
   auto promotion =
       std::make_shared<Promotion>(Promotion{options, state.generation, {}, state.knowledge});
+  promotion->knowledge.noisy = noisy;
   for (const auto& [key, known] : state.knowledge.tasks) promotion->standings[key] = known.standing;
   return promotion;
 }
@@ -304,6 +300,7 @@ Changes Learner::Apply(Promotion& promotion, uint32_t sweep) {
   std::erase_if(next.tasks, [&](const auto& task) { return !current.tasks.contains(task.first); });
   for (const auto& [key, known] : current.tasks) {
     KnownTask& updated = next.tasks[key];
+    updated.present = known.present;
     const std::shared_ptr<const Standing>& planned = promotion.standings[key];
     const bool was_added =
         updated.task != known.task || updated.name != known.name || updated.names != known.names;
@@ -335,9 +332,9 @@ std::shared_ptr<const Catalogue> Learner::catalogue() const {
   return state_->catalogue;
 }
 
-double Learner::description_bits() const { return state_->bits; }
+double Learner::description_bits() const { return state_->totals.bits; }
 
-size_t Learner::program_count() const { return state_->program_count; }
+size_t Learner::program_count() const { return state_->totals.programs; }
 
 const Scope& Learner::scope() const { return state_->knowledge.library.scope(); }
 

@@ -51,6 +51,8 @@ class Learner {
 
   // `name` only labels its solution. Adding a task again only gives that another name.
   TaskKey AddTask(std::shared_ptr<const Task> task, std::string name);
+  // For an added task that no problem has any more. It keeps its programs.
+  void NoteAbsence(TaskKey key);
   // Forgets a task's programs. Its solution is retired, and its callers get the code.
   Changes RemoveTask(TaskKey key);
   // Every task that was added or restored, and not removed.

@@ -20,19 +20,6 @@ bool HasNewEntry(const Library& library, const Library& before) {
   });
 }
 
-// Whether the examples are blamed in a quarter of the tasks that have a convincing program.
-bool IsNoisy(const Knowledge& knowledge) {
-  constexpr size_t kFewestBlamed = 5;
-  size_t convincing = 0;
-  size_t blamed = 0;
-  for (const auto& [key, known] : knowledge.tasks) {
-    if (!known.standing->convincing()) continue;
-    ++convincing;
-    if (known.standing->best()->verdict.blames_examples()) ++blamed;
-  }
-  return blamed >= kFewestBlamed && 4 * blamed >= convincing;
-}
-
 }  // namespace
 
 bool Promote(Knowledge& knowledge, LearningOptions options, const Checkpoint& checkpoint) {
@@ -43,7 +30,6 @@ bool Promote(Knowledge& knowledge, LearningOptions options, const Checkpoint& ch
     if (known.fresh) recent.push_back(key);
   }
 
-  knowledge.noisy = options.weights && IsNoisy(knowledge);
   Reprice(knowledge);
   if (options.mining) UseAbstractions(knowledge);
   AdoptSolutions(knowledge, options);

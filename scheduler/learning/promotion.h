@@ -7,7 +7,8 @@
 namespace levin {
 
 // Takes in the fresh programs: adopts them, mines them, merges what is alike and retires what does
-// not pay. Returns false if stopped, and then `knowledge` is only fit to be dropped.
+// not pay. Programs are ranked again if `noisy` has changed. Returns false if stopped, and then
+// `knowledge` is only fit to be dropped.
 bool Promote(Knowledge& knowledge, LearningOptions options, const Checkpoint& checkpoint);
 
 // Retires exactly those entries that are neither wanted for themselves nor called. With `reuse`,

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <bit>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_set.h"
 #include "interpreter/behaviour.h"
 #include "interpreter/builtins.h"
 #include "interpreter/hash.h"
@@ -50,26 +50,49 @@ bool MeansTheSame(const FunctionPtr& a, const FunctionPtr& b) {
          (a->arity() == 0 || AgreeInTheWild(a->code(), b->code(), Ground(a->type())));
 }
 
-// The learned entries that rest on the `altered` definitions keep their names and their meaning:
-// `library` gets them as they were, retired, with all that they call. Returns the ids of those
-// retired.
-absl::flat_hash_set<uint64_t> KeepOldMeanings(const Library& before,
-                                              std::span<const uint64_t> altered, Relinker& relinker,
-                                              Library& library) {
-  std::vector<uint64_t> learned = before.Dependents(altered);
-  std::erase_if(learned, [&](uint64_t id) { return before.Find(id)->origin == Origin::kDefined; });
-  absl::flat_hash_set<uint64_t> outdated;
-  for (const uint64_t id : before.Dependencies(learned)) {
-    if (library.Find(id) != nullptr) continue;
+// Learned entries that rest on the `altered` definitions, and the suffixed names of those, keep
+// their meaning: `library` gets them as they were, retired, with all that they call.
+void KeepOldMeanings(const Library& before, std::span<const uint64_t> altered, Relinker& relinker,
+                     Library& library) {
+  std::vector<uint64_t> kept = before.Dependents(altered);
+  std::erase_if(kept, [&](uint64_t id) {
+    const LibraryEntry& entry = *before.Find(id);
+    return entry.origin == Origin::kDefined && entry.names.size() == 1 &&
+           library.Find(entry.name()) != nullptr;
+  });
+  for (const uint64_t id : before.Dependencies(kept)) {
     LibraryEntry entry = *before.Find(id);
+    if (library.Find(id) != nullptr) continue;
     if (entry.origin != Origin::kDefined && relinker.Resolve(entry.function) != entry.function) {
-      outdated.insert(id);
       entry.task = 0;
       entry.retired = true;
     }
     library.Add(std::move(entry));
   }
-  return outdated;
+}
+
+// Makes the changes. Where the name of a task's entry stays behind, the task follows the entry.
+void Relink(Knowledge& knowledge, Relinker relinker, Library library) {
+  std::map<TaskKey, FunctionPtr> heirs;
+  for (const auto& [key, known] : knowledge.tasks) {
+    if (const LibraryEntry* entry = knowledge.library.Find(known.entry))
+      heirs[key] = relinker.Resolve(entry->function);
+  }
+  const Library before = knowledge.library;
+  std::move(relinker).Apply(knowledge, std::move(library));
+
+  for (const LibraryEntry& entry : knowledge.library.entries()) {
+    if (entry.origin != Origin::kDefined && before.Find(entry.function->id()) == nullptr)
+      knowledge.library.Edit(entry.function->id()).behaviour = Fingerprint(entry.function);
+  }
+  for (const auto& [key, function] : heirs) {
+    KnownTask& known = knowledge.tasks.at(key);
+    const LibraryEntry* heir =
+        function == nullptr ? nullptr : knowledge.library.Find(function->id());
+    if (knowledge.library.Find(known.entry) == heir) continue;
+    known.entry = heir == nullptr ? "" : heir->name();
+    known.fresh = true;
+  }
 }
 
 }  // namespace
@@ -80,44 +103,29 @@ bool Rebase(Knowledge& knowledge, std::shared_ptr<const Background> background) 
   if (std::exchange(knowledge.background_hash, hash) == hash) return false;
 
   Library library;
+  library.Reserve(knowledge.library);
+  const std::set<std::string> were_defined = std::exchange(knowledge.defined, {});
   for (const auto& [name, function] : knowledge.background->definitions) {
     library.Add({.function = function, .origin = Origin::kDefined, .names = {name}});
+    knowledge.defined.insert(name);
   }
   Relinker relinker(Relinker::Meanings::kMayChange);
   std::vector<uint64_t> altered;
   Library before;
   for (LibraryEntry entry : knowledge.library.entries()) {
-    if (entry.origin == Origin::kDefined) {
-      if (const LibraryEntry* redefined = library.Find(entry.name())) {
-        relinker.Redefine(entry.function->id(), redefined->function);
-        if (!MeansTheSame(entry.function, redefined->function))
-          altered.push_back(entry.function->id());
-      } else {
-        UnshadowBuiltins(entry, knowledge.library);
-      }
+    // A definition that was imported, or had been removed, only shares a name with a new one.
+    if (were_defined.contains(entry.name()) && knowledge.defined.contains(entry.name())) {
+      const FunctionPtr meaning = library.Find(entry.name())->function;
+      relinker.Redefine(entry.function->id(), meaning);
+      if (!MeansTheSame(entry.function, meaning)) altered.push_back(entry.function->id());
+    } else if (entry.origin == Origin::kDefined) {
+      UnshadowBuiltins(entry, knowledge.library);
     }
     before.Add(std::move(entry));
   }
-  const absl::flat_hash_set<uint64_t> outdated =
-      KeepOldMeanings(before, altered, relinker, library);
-  std::map<TaskKey, FunctionPtr> successors;
-  for (const auto& [key, known] : knowledge.tasks) {
-    const LibraryEntry* entry = before.Find(known.entry);
-    if (entry != nullptr && outdated.contains(entry->function->id()))
-      successors[key] = relinker.Resolve(entry->function);
-  }
+  KeepOldMeanings(before, altered, relinker, library);
   knowledge.library = std::move(before);
-  std::move(relinker).Apply(knowledge, std::move(library));
-
-  for (const auto& [key, function] : successors) {
-    KnownTask& known = knowledge.tasks.at(key);
-    known.entry = function == nullptr ? "" : knowledge.library.Find(function->id())->name();
-    known.fresh = true;
-  }
-  for (auto& [key, known] : knowledge.tasks) {
-    if (known.standing->best() == nullptr && OwnEntry(knowledge, key) != nullptr)
-      known.fresh = true;
-  }
+  Relink(knowledge, std::move(relinker), std::move(library));
   SettleRetirement(knowledge, false);
   ++knowledge.version;
   return true;

@@ -132,6 +132,7 @@ Library ReadLibrary(std::span<const Record> records) {
 void ReadSummary(const json::value& value, Knowledge& knowledge) {
   ReadField(value, "version", knowledge.version);
   ReadField(value, "imports", knowledge.imports);
+  ReadField(value, "defined", knowledge.defined);
   ReadField(value, "noisy", knowledge.noisy);
   ReadField(value, "background", knowledge.background_hash);
   ReadField(value, "reuse", knowledge.learnt_with.reuse);
@@ -168,6 +169,7 @@ Record SummaryRecord(const Knowledge& knowledge) {
     constants[Print(term, scope)] = ExactText(bits);
   const json::value value = {{"version", knowledge.version},
                              {"imports", json::value_from(knowledge.imports)},
+                             {"defined", json::value_from(knowledge.defined)},
                              {"noisy", knowledge.noisy},
                              {"background", knowledge.background_hash},
                              {"reuse", knowledge.learnt_with.reuse},

@@ -154,16 +154,18 @@ class Attempt::Search {
   const search::Entry* Closest(Solver& solver) const {
     const search::Entry* closest = nullptr;
     double most = 0;
-    solver.Scan(goal().type, search::kMaxCost, table_.rows(), [&](const search::Entry& entry) {
-      double closeness = 0;
-      for (size_t row = 0; row < table_.rows(); ++row)
-        closeness += search::Closeness(entry.values[row], goal().outputs[row]);
-      if (closeness > most) {
-        closest = &entry;
-        most = closeness;
-      }
-      return true;
-    });
+    solver.Scan(goal().type, search::kMaxCost,
+                table_.rows() * (1 + (setting_.example_weight() / 32)),
+                [&](const search::Entry& entry) {
+                  double closeness = 0;
+                  for (size_t row = 0; row < table_.rows(); ++row)
+                    closeness += search::Closeness(entry.values[row], goal().outputs[row]);
+                  if (closeness > most) {
+                    closest = &entry;
+                    most = closeness;
+                  }
+                  return true;
+                });
     return closest;
   }
 

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "interpreter/vocabulary.h"
 
 namespace levin::search {
 namespace {
@@ -19,6 +21,21 @@ void Flatten(Value value, std::vector<Value>& scalars) {
   for (const Value item : value) {
     if (scalars.size() < kMostItems) Flatten(item, scalars);
   }
+}
+
+double Distance(Value a, Value b) {
+  return static_cast<double>(std::max(a.AsInt(), b.AsInt()) -
+                             __int128_t{std::min(a.AsInt(), b.AsInt())});
+}
+
+// How many items two sequences share at the front, and how many of the rest at the back.
+std::pair<size_t, size_t> CommonEnds(Value a, Value b) {
+  const size_t shorter = std::min(a.size(), b.size());
+  size_t front = 0;
+  while (front < shorter && Equal(a[front], b[front])) ++front;
+  size_t back = 0;
+  while (front + back < shorter && Equal(a[a.size() - 1 - back], b[b.size() - 1 - back])) ++back;
+  return {front, back};
 }
 
 class OutputCoder {
@@ -78,22 +95,35 @@ std::vector<double> EvidenceBits(const Task& task) {
   return evidence;
 }
 
+double CorrectionBits(Value given, Value wanted, Type type) {
+  constexpr double kNudgeBits = 3;
+  const double spelt = LiteralBits(wanted, type);
+  if (!wanted.is_sequence()) {
+    return std::min(spelt, kNudgeBits + LiteralBits(Value::Small(0), type) +
+                               std::log2(Distance(given, wanted)));
+  }
+  const auto [front, back] = CommonEnds(given, wanted);
+  const Value slip = wanted.Slice(front, wanted.size() - front - back);
+  const size_t replaced = given.size() - front - back;
+  const double place = 2 + std::log2(given.size() + 1);
+  if (slip.size() == 1 && replaced == 1) {
+    const Type item = type.arguments()[type.is_list() ? 0 : front];
+    return std::min(spelt, place + CorrectionBits(given[front], slip[0], item));
+  }
+  if (!type.is_list()) return spelt;
+  return std::min(spelt, place + (2 * std::log2(replaced + 1)) + LiteralBits(slip, type));
+}
+
 double Closeness(Value value, Value wanted) {
   if (value.failed()) return 0;
   if (Equal(value, wanted)) return 1;
   if (!wanted.is_sequence()) {
-    const double size = std::max(std::abs(static_cast<double>(wanted.AsInt())), 1.0);
-    const double error =
-        std::abs(static_cast<double>(value.AsInt()) - static_cast<double>(wanted.AsInt()));
-    return std::max(0.0, 1 - (std::log2(error + 1) / std::log2(size + 1)));
+    const double size = std::max(Distance(wanted, Value::Small(0)), 1.0);
+    return std::max(0.0, 1 - (std::log2(Distance(value, wanted) + 1) / std::log2(size + 1)));
   }
-  const size_t shorter = std::min({value.size(), wanted.size(), kMostItems});
-  size_t right = 0;
-  while (right < shorter && Equal(value[right], wanted[right])) ++right;
-  for (size_t back = 1;
-       right < shorter && Equal(value[value.size() - back], wanted[wanted.size() - back]); ++back)
-    ++right;
-  return static_cast<double>(right) / static_cast<double>(std::max(value.size(), wanted.size()));
+  const auto [front, back] = CommonEnds(value, wanted);
+  return static_cast<double>(front + back) /
+         static_cast<double>(std::max(value.size(), wanted.size()));
 }
 
 }  // namespace levin::search

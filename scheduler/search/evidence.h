@@ -14,6 +14,9 @@ double OutputBits(Value output, Type type, std::span<const Value> inputs);
 // OutputBits for each example, or less where the output repeats an earlier one.
 std::vector<double> EvidenceBits(const Task& task);
 
+// The bits of `wanted` as a literal, or as one slip in `given` if that is shorter.
+double CorrectionBits(Value given, Value wanted, Type type);
+
 // How much of `wanted` a value gets right, from 0 to 1: the items that match from either end, or
 // the leading digits of a number.
 double Closeness(Value value, Value wanted);

@@ -30,7 +30,6 @@ constexpr double kIdleLambdaBits = 4;
 constexpr size_t kExamplesToPointAt = 64;
 // One example in this many may be wrong.
 constexpr size_t kExamplesPerException = 6;
-
 constexpr double kTrustedMargin = 2;
 // A longer program has more parts that may be right by chance, and must explain that much more.
 constexpr double kPlainBits = 24;
@@ -52,6 +51,11 @@ double GivenBits(const Term& term, const Task& task, const PriceList& prices) {
   double bits = 0;
   for (const Term& child : term.children()) bits += GivenBits(child, task, prices);
   return bits;
+}
+
+bool IsEdge(const Datum& input) {
+  const Value value = input.value();
+  return value.is_sequence() ? value.size() < 2 : value.AsInt() == 0;
 }
 
 // Lists of numbers are seldom put in order, and a test that does so splits examples much at random.
@@ -96,16 +100,40 @@ Examiner::Examiner(const Task& task) : task_(task), evidence_(EvidenceBits(task)
       std::min<size_t>(1'000'000 + (16 * heaviest * heaviest), kDefaultStepLimit));
 }
 
-double Examiner::ExceptionBits(uint32_t example) const {
+double Examiner::ExceptionBits(uint32_t example, Value given, const PriceList& prices) const {
   const Datum& output = task_.examples[example].output;
-  double bits = LiteralBits(output.value(), task_.type.result());
+  double bits = CorrectionBits(given, output.value(), task_.type.result());
   // An output that another example has too, as after pasting a row, is described by pointing there.
   const size_t others = std::min(task_.examples.size(), kExamplesToPointAt);
   for (size_t other = 0; other < others; ++other) {
     if (other != example && task_.examples[other].output == output)
       bits = std::min(bits, 1 + std::log2(others));
   }
-  return bits;
+  // Special cases are found at the edges however common mistakes are, which fall anywhere.
+  const bool at_edge = std::ranges::any_of(task_.examples[example].inputs, IsEdge);
+  return bits + (at_edge ? kRareDoubtBits : prices.doubt_bits());
+}
+
+bool Examiner::TryOtherInputs(const Term& program, Report& report) {
+  if (!words_) {
+    nearby_ = NearbyInputs(task_, kNearbyInputs);
+    words_.emplace(task_);
+  }
+  Evaluator brief(
+      program, std::min<int64_t>(step_limit_, 10'000 + (4 * static_cast<int64_t>(report.steps))));
+  const auto run = [&](const std::vector<Datum>& input) {
+    const Value value = brief.Run(input);
+    report.steps += brief.steps();
+    report.behaviour = Mix(report.behaviour, Hash(value));
+    return value;
+  };
+  for (const std::vector<Datum>& input : nearby_) {
+    if (run(input).failed()) report.verdict.bits += kFragilityBits / kNearbyInputs;
+  }
+  const bool breaks_words = std::ranges::any_of(
+      words_->inputs(), [&](const auto& input) { return words_->Breaks(input, run(input)); });
+  if (breaks_words) report.verdict.bits += kBrokenWordBits;
+  return breaks_words;
 }
 
 Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices) {
@@ -115,7 +143,8 @@ Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices)
   verdict.bits = prices.Bits(program) - GivenBits(program, task_, prices);
   double explained = 0;
   double partly_explained = 0;
-  size_t failures = 0;
+  double exception_bits = 0;
+  bool is_miss = false;
   bool gave_up = false;
   for (uint32_t i = 0; i < task_.examples.size(); ++i) {
     // A program that loops once would take as long on every other example.
@@ -130,40 +159,23 @@ Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices)
     partly_explained += evidence_[i] * Closeness(value, task_.examples[i].output.value());
     verdict.misses.push_back(i);
     report.behaviour = Mix(report.behaviour, i);
-    failures += value.failed() ? 1 : 0;
+    is_miss = is_miss || value.failed() ||
+              verdict.misses.size() * kExamplesPerException > task_.examples.size();
+    if (!is_miss) exception_bits += ExceptionBits(i, value, prices);
   }
-  if (verdict.misses.size() * kExamplesPerException > task_.examples.size() || failures != 0) {
+  if (is_miss) {
     verdict.margin = explained + partly_explained - verdict.bits;
     return report;
   }
 
-  Evaluator brief(
-      program, std::min<int64_t>(step_limit_, 10'000 + (4 * static_cast<int64_t>(report.steps))));
-  if (nearby_.empty()) nearby_ = NearbyInputs(task_, kNearbyInputs);
-  for (const std::vector<Datum>& input : nearby_) {
-    const Value value = brief.Run(input);
-    report.steps += brief.steps();
-    report.behaviour = Mix(report.behaviour, Hash(value));
-    if (value.failed()) verdict.bits += kFragilityBits / kNearbyInputs;
-  }
-  bool breaks_words = false;
-  if (!words_) words_.emplace(task_);
-  for (const std::vector<Datum>& input : words_->inputs()) {
-    const Value value = brief.Run(input);
-    report.steps += brief.steps();
-    report.behaviour = Mix(report.behaviour, Hash(value));
-    breaks_words = breaks_words || words_->Breaks(input, value);
-  }
-  if (breaks_words) verdict.bits += kBrokenWordBits;
+  const bool breaks_words = TryOtherInputs(program, report);
   for (uint32_t index = 0; index < program.arity(); ++index) {
     if (!Uses(program.body(), index)) verdict.bits += kIgnoredInputBits;
   }
   verdict.bits += OddCallBits(Annotate(program, task_.type));
-  verdict.margin = explained - verdict.bits;
-  for (const uint32_t miss : verdict.misses) {
-    verdict.margin -= std::log2(task_.examples.size());
-    verdict.bits += prices.doubt_bits() + ExceptionBits(miss);
-  }
+  verdict.margin = explained - verdict.bits -
+                   (static_cast<double>(verdict.misses.size()) * std::log2(task_.examples.size()));
+  verdict.bits += exception_bits;
   if (verdict.misses.empty()) {
     verdict.fit = Verdict::Fit::kExact;
     verdict.trusted = verdict.margin >= kTrustedMargin + std::max(0.0, verdict.bits - kPlainBits) &&

@@ -24,7 +24,11 @@ class Examiner {
   Report Examine(const Term& program, const PriceList& prices);
 
  private:
-  double ExceptionBits(uint32_t example) const;
+  // The price of doubting an example, on which a program has `given` another output.
+  double ExceptionBits(uint32_t example, Value given, const PriceList& prices) const;
+
+  // Adds to `report` what the program does on made-up inputs. Returns whether it cuts words.
+  bool TryOtherInputs(const Term& program, Report& report);
 
   const Task& task_;
   std::vector<double> evidence_;

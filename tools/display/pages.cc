@@ -73,9 +73,7 @@ void AddUsers(Table& rows, const Answer& entry) {
   std::vector<std::string> users;
   for (const char* key : {"users", "callers"}) {
     for (const boost::json::value& user : entry.at(key).as_array()) {
-      if (std::ranges::count(users, std::string_view(user.as_string())) == 0) {
-        users.emplace_back(user.as_string());
-      }
+      users.emplace_back(user.as_string());
     }
   }
   if (users.empty()) return;

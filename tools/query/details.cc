@@ -1,6 +1,7 @@
 #include "tools/query/details.h"
 
 #include <algorithm>
+#include <set>
 #include <span>
 
 #include "config/json.h"
@@ -74,12 +75,16 @@ Term WithoutLibrary(const Term& program, const Library& library) {
 
 boost::json::object DescribeEntryAndUsers(const Snapshot& snapshot, const LibraryEntry& entry) {
   boost::json::array users;
+  std::set<TaskKey> listed;
   for (const ProblemView* view : snapshot.ProblemsOf(UsageOf(snapshot, entry).tasks)) {
     users.emplace_back(view->id());
+    listed.insert(view->key);
   }
   boost::json::array callers;
   for (const uint64_t id : snapshot.library().Callers(entry.function->id())) {
-    callers.emplace_back(snapshot.library().Find(id)->name());
+    const LibraryEntry& caller = *snapshot.library().Find(id);
+    // A problem's own entry is that problem again.
+    if (!listed.contains(caller.task)) callers.emplace_back(caller.name());
   }
   boost::json::object detail = DescribeEntry(snapshot, entry);
   detail["users"] = std::move(users);

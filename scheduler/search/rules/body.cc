@@ -180,7 +180,6 @@ std::optional<Solution> SolveFrom(Split& split, const Entry& start, TypeId type,
     cases.push_back({row, {start.values[row]}, split.output(row)});
     return true;
   });
-
   const int extra = start.cost - split.grammar().variable_cost();
   const std::optional<Solution> rest = SolveCases(split, {type}, std::move(cases), extra, share);
   if (!rest) return std::nullopt;

@@ -128,9 +128,7 @@ TEST(Pricing, ABankWithManyWrongExamplesLearnsToExpectThem) {
     EXPECT_DOUBLE_EQ(part_searched(), 1.0 / 64);
   }
 
-  for (int n = 20; n < 40; ++n) {
-    room.Solve(fmt::format("times{}", n), "int -> int", fmt::format("(lambda (x) (* x {}))", n));
-  }
+  room.learner().NoteAbsence(room.Key("times15"));
   room.Promote();
   EXPECT_DOUBLE_EQ(bits(), alone);
 }

@@ -122,6 +122,54 @@ TEST(Records, ANameKeepsItsMeaningWhenADefinitionChangesOnlyAwayFromTheExamples)
   }
 }
 
+TEST(Records, NoHistoryOfDefinitionsChangesWhatAnyOtherNameMeans) {
+  const std::vector<NamedCode> choices = {{},
+                                          {{"g", "(lambda (x) (+ x x))"}},
+                                          {{"g", "(lambda (x) (* x x))"}},
+                                          {{"g", "(lambda (x) (if (< x 1000) (+ x x) 0))"}}};
+  for (uint64_t seed = 0; seed < 8; ++seed) {
+    Random random(seed);
+    Classroom room({}, SmallBackground(choices[1]));
+    room.Solve("p", "int -> int", "(lambda (x) (g (+ (g x) 1)))");
+    room.Solve("p-2", "int -> int", "(lambda (x) (- (g x) 1))");
+    std::map<std::string, int64_t> meanings;
+    for (int change = 0; change < 8; ++change) {
+      room.Promote();
+      for (const LibraryEntry& entry : room.learner().catalogue()->library.entries()) {
+        for (const std::string& name : entry.names) {
+          if (name != "g")
+            meanings.try_emplace(name, room.Evaluate(fmt::format("({} 5000)", name)));
+        }
+      }
+      room.Restart({}, SmallBackground(choices[random.Below(choices.size())]));
+      for (const auto& [name, value] : meanings)
+        ASSERT_EQ(room.Evaluate(fmt::format("({} 5000)", name)), value) << name << room.Describe();
+    }
+  }
+}
+
+TEST(Records, ASolutionThatADefinitionRefutesIsRetiredThoughAMissArrivesFirst) {
+  Classroom room({}, SmallBackground({{"g", "(lambda (x) (+ x x))"}}));
+  room.Solve("p", "int -> int", "(lambda (x) (g (+ (g x) 1)))");
+  room.Promote();
+  room.Restart({}, SmallBackground({{"g", "(lambda (x) (* x x))"}}));
+  room.Tell("p", "(lambda (x) (+ x 2))");
+  room.Promote();
+  EXPECT_THAT(room.Current(), ::testing::ElementsAre("g"));
+}
+
+TEST(Records, ANewDefinitionDoesNotCaptureAnImportedOne) {
+  Classroom source({}, SmallBackground({{"g", "(lambda (x) (+ x x))"}}));
+  source.Solve("p", "int -> int", "(lambda (x) (g (+ (g x) 1)))");
+  source.Promote();
+  Classroom room;
+  room.learner().Import(source.Records());
+  room.Solve("q", "int -> int", "(lambda (x) (p (p x)))");
+  room.Promote();
+  room.Restart({}, SmallBackground({{"g", "(lambda (x) (* x x))"}}));
+  EXPECT_EQ(room.Program("q"), "(lambda (x) (p (p x)))");
+}
+
 TEST(Records, AnotherBanksLibraryAndWeightsCarryOver) {
   Classroom source;
   source.Solve("cube", "int -> int", "(lambda (x) (* x (* x x)))");

@@ -259,6 +259,30 @@ TEST(Verdict, ATasksOwnConstantIsNamedRatherThanSpelt) {
   EXPECT_EQ(Judge(task, Parse(program, {}), prices).bits, spelt - (13 * 5));
 }
 
+TEST(Verdict, OneSlipInALongOutputIsNotWorthMemorising) {
+  const std::string memorising =
+      "(lambda (xs) (append (init (sort xs)) (list (+ (count 5 xs) (maximum xs)))))";
+  const Task task = TaskOf(
+      memorising, {"(list 9 5 31 14 2 27 18 40 6)", "(list 3 8 1)", "(list 7 70 4 12)",
+                   "(list 6 0 22)", "(list 11 4 9 2)", "(list 30 20 21)", "(list 8 8 13 1)"});
+  const PriceList prices(VocabularyOf("append init sort list + count maximum"));
+  const Verdict plain = Judge(task, Parse("(lambda (xs) (sort xs))", {}), prices);
+  EXPECT_EQ(plain.fit, Verdict::Fit::kApproximate);
+  EXPECT_TRUE(Better(plain, Judge(task, Parse(memorising, {}), prices)));
+}
+
+TEST(Verdict, ASpecialCaseAtTheEdgeIsBelievedEvenWhereMistakesAreCommon) {
+  const std::string special = "(lambda (xs) (if (null? xs) -1 (sum xs)))";
+  const Task task =
+      TaskOf(special, {"(list 9 5 31)", "(cdr (list 0))", "(list 7 70 4)", "(list 6 22)",
+                       "(list 11 4 9 2)", "(list 30 20 21)", "(list 8 8 13 1)"});
+  Vocabulary vocabulary = VocabularyOf("if null? sum");
+  vocabulary.doubt_bits = 6;
+  const PriceList prices(vocabulary);
+  EXPECT_TRUE(Better(Judge(task, Parse(special, {}), prices),
+                     Judge(task, Parse("(lambda (xs) (sum xs))", {}), prices)));
+}
+
 TEST(Verdict, NamesAnObstacle) {
   const Task task = TaskOf("(lambda (x) (show x))");
   EXPECT_EQ(FindObstacle(task, VocabularyOf("+ nil cons car", false)), "no primitive returns str");
