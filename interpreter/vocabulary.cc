@@ -47,6 +47,13 @@ PriceList::PriceList(const Vocabulary& vocabulary) {
   for (const auto& [term, bits] : vocabulary.constants) bits_.emplace(term.hash(), bits);
 }
 
+double PriceList::RepeatBits(const Term& program) const {
+  const Term& body = program.body();
+  if (body.kind() != Term::Kind::kCall || program != Term::Reference(body.function())) return 0;
+  const auto found = bits_.find(~body.function()->symbol());
+  return found == bits_.end() ? 0 : found->second;
+}
+
 double PriceList::doubt_bits() const { return bits_.at(kDoubtSymbol); }
 
 double PriceList::NodeBits(const Term& term) const {

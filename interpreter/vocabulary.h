@@ -73,6 +73,9 @@ class PriceList {
   double NodeBits(const Term& term) const;
   // The sum of NodeBits over the term. Affinities only order a search, and are not counted.
   double Bits(const Term& term) const;
+  // What `program` pays on top for only passing its parameters on to a function.
+  void SetRepeatBits(const Function& function, double bits) { bits_[~function.symbol()] = bits; }
+  double RepeatBits(const Term& program) const;
   double doubt_bits() const;
 
  private:

@@ -18,6 +18,7 @@ constexpr double kOpeningCallBits = 2;
 constexpr double kLeastSolutionCallBits = 7;
 constexpr double kMostSolutionCallBits = 10;
 constexpr double kMostFlukeBits = 12;
+constexpr double kMostRepeatBits = 8;
 
 }  // namespace
 
@@ -27,6 +28,11 @@ double CallBits(const LibraryEntry& entry, size_t library_size) {
   const double unpaid = std::clamp<double>(-entry.margin, 0, kMostFlukeBits);
   return unpaid + std::clamp(kOpeningCallBits + std::bit_width(library_size),
                              kLeastSolutionCallBits, kMostSolutionCallBits);
+}
+
+double RepeatBits(const FunctionPtr& solution, const PriceList& prices) {
+  const double saving = prices.Bits(solution->code()) - prices.Bits(Term::Reference(solution));
+  return std::clamp(saving, 0.0, kMostRepeatBits);
 }
 
 double MinedCallBits(const FunctionPtr& function) {

@@ -40,7 +40,12 @@ Vocabulary PricedEntries(const Knowledge& knowledge) {
 }
 
 void Reprice(Knowledge& knowledge) {
-  knowledge.prices = std::make_shared<const PriceList>(PricedEntries(knowledge));
+  PriceList prices(PricedEntries(knowledge));
+  for (const LibraryEntry& entry : knowledge.library.entries()) {
+    if (entry.origin == LibraryEntry::Origin::kSolution)
+      prices.SetRepeatBits(*entry.function, RepeatBits(entry.function, prices));
+  }
+  knowledge.prices = std::make_shared<const PriceList>(std::move(prices));
 }
 
 bool SetPrograms(KnownTask& known, std::vector<Candidate> programs) {

@@ -140,7 +140,8 @@ Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices)
   Report report;
   Verdict& verdict = report.verdict;
   Evaluator evaluator(program, step_limit_);
-  verdict.bits = prices.Bits(program) - GivenBits(program, task_, prices);
+  verdict.bits =
+      prices.Bits(program) + prices.RepeatBits(program) - GivenBits(program, task_, prices);
   double explained = 0;
   double partly_explained = 0;
   double exception_bits = 0;

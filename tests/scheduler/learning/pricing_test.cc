@@ -133,6 +133,16 @@ TEST(Pricing, ABankWithManyWrongExamplesLearnsToExpectThem) {
   EXPECT_DOUBLE_EQ(bits(), alone);
 }
 
+TEST(Pricing, BeingAnotherTasksSolutionCostsMoreThanCallingIt) {
+  Classroom room({.mining = false});
+  room.Solve("long", "int -> int", "(lambda (x) (* x (* x (* x (* x x)))))");
+  room.Promote();
+  const TaskKey same = room.Solve("same", "int -> int", "(lambda (x) (long x))");
+  const TaskKey more = room.Solve("more", "int -> int", "(lambda (x) (+ x (long x)))");
+  EXPECT_EQ(room.learner().StandingOf(same)->best()->verdict.bits, 7 + 1 + 8);
+  EXPECT_EQ(room.learner().StandingOf(more)->best()->verdict.bits, 5 + 1 + 7 + 1);
+}
+
 TEST(Pricing, OnlyANewLibraryDeservesAPass) {
   Classroom room;
   const TaskKey open = room.Pose("open", "int -> int", "(lambda (x) (+ x 5))");
