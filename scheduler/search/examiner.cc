@@ -25,6 +25,7 @@ constexpr double kFragilityBits = 12;
 constexpr double kBrokenWordBits = 16;
 // And for each odd call.
 constexpr double kListOrderingBits = 12;
+constexpr double kOddExtremeBits = 4;
 constexpr double kIdleLambdaBits = 4;
 
 constexpr size_t kExamplesToPointAt = 64;
@@ -59,11 +60,14 @@ bool IsEdge(const Datum& input) {
 }
 
 // Lists of numbers are seldom put in order, and a test that does so splits examples much at random.
-bool OrdersLists(const FunctionPtr& function, Type argument) {
-  if (function->arity() != 2 || !argument.is_list() || argument == Type::Str()) return false;
+// Nor is the field of a text often picked for being first in the alphabet.
+double OrderingBits(const FunctionPtr& function, Type argument) {
+  if (!argument.is_list() || argument == Type::Str()) return 0;
   const std::optional<Resemblance> like = Resemble(function);
   const std::string_view role = like ? like->builtin->builtin_name() : "";
-  return role == "<" || role == "min" || role == "max";
+  if (role == "<" || role == "min" || role == "max") return kListOrderingBits;
+  const bool picks = role == "minimum" || role == "maximum";
+  return picks && argument.element() != Type::Int() ? kOddExtremeBits : 0;
 }
 
 // Whether it is given a lambda that ignores what it is there for, such as a fold's total.
@@ -83,8 +87,7 @@ double OddCallBits(const TypedTerm& node) {
   double bits = 0;
   if (node.term.kind() == Term::Kind::kCall) {
     if (HasIdleLambda(node.term)) bits += kIdleLambdaBits;
-    if (!node.children.empty() && OrdersLists(node.term.function(), node.children[0].type))
-      bits += kListOrderingBits;
+    if (!node.children.empty()) bits += OrderingBits(node.term.function(), node.children[0].type);
   }
   for (const TypedTerm& child : node.children) bits += OddCallBits(child);
   return bits;
@@ -130,8 +133,10 @@ bool Examiner::TryOtherInputs(const Term& program, Report& report) {
   for (const std::vector<Datum>& input : nearby_) {
     if (run(input).failed()) report.verdict.bits += kFragilityBits / kNearbyInputs;
   }
-  const bool breaks_words = std::ranges::any_of(
-      words_->inputs(), [&](const auto& input) { return words_->Breaks(input, run(input)); });
+  // Once may be chance.
+  const bool breaks_words = std::ranges::count_if(words_->inputs(), [&](const auto& input) {
+                              return words_->Breaks(input, run(input));
+                            }) > 1;
   if (breaks_words) report.verdict.bits += kBrokenWordBits;
   return breaks_words;
 }

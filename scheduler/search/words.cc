@@ -15,34 +15,37 @@ bool IsWordLetter(Value character) {
   return character.AsChar() >= kFirstNonAscii || absl::ascii_isalpha(character.AsChar());
 }
 
-// Adds the words of each text in `value`, in lower case.
-void CollectWords(Value value, Type type, std::set<std::u32string>& words) {
+// A hash that ignores ASCII case.
+uint64_t KeyOf(Value word) {
+  uint64_t key = 0;
+  for (const Value c : word)
+    key = Mix(key, c.AsChar() < kFirstNonAscii ? absl::ascii_tolower(c.AsChar()) : c.AsChar());
+  return key;
+}
+
+// Adds the words of each text in `value`.
+void CollectWords(Value value, Type type, std::set<uint64_t>& words) {
   if (type != Type::Str()) {
     for (size_t i = 0; value.is_sequence() && i < value.size(); ++i)
       CollectWords(value[i], type.arguments()[type.is_list() ? 0 : i], words);
     return;
   }
-  for (const Value word : WordsOf(value)) {
-    std::u32string lower;
-    for (const Value c : word)
-      lower += c.AsChar() < kFirstNonAscii ? absl::ascii_tolower(c.AsChar()) : c.AsChar();
-    words.insert(std::move(lower));
-  }
+  for (const Value word : WordsOf(value)) words.insert(KeyOf(word));
 }
 
-// `value` with the last character of about half its words tripled.
-Datum Stretch(Value value, Type type, Random& random) {
+// `value` with the last character of about half its words tripled. Equal words stay equal.
+Datum Stretch(Value value, Type type, uint64_t seed) {
   if (!value.is_sequence()) return Datum(value);
   std::vector<Datum> items;
   if (type != Type::Str()) {
     for (size_t i = 0; i < value.size(); ++i)
-      items.push_back(Stretch(value[i], type.arguments()[type.is_list() ? 0 : i], random));
+      items.push_back(Stretch(value[i], type.arguments()[type.is_list() ? 0 : i], seed));
     return Datum::Sequence(items);
   }
   std::vector<Value> text;
   const Value* copied = value.begin();
   for (const Value word : WordsOf(value)) {
-    if (random.Below(2) == 0) continue;
+    if (Mix(seed, KeyOf(word)) % 2 == 0) continue;
     text.insert(text.end(), copied, word.end());
     text.insert(text.end(), 2, word[word.size() - 1]);
     copied = word.end();
@@ -78,22 +81,21 @@ WordCheck::WordCheck(const Task& task) : type_(task.type) {
       std::span(task.examples).first(std::min(task.examples.size(), kExamplesChecked));
   bool has_words = false;
   for (const Example& example : examples) {
-    std::set<std::u32string> words;
+    std::set<uint64_t> words;
     CollectWords(example.output.value(), type_.result(), words);
     has_words = has_words || !words.empty();
     if (&example == examples.data()) fixed_ = words;
-    std::erase_if(fixed_, [&](const std::u32string& word) { return !words.contains(word); });
+    std::erase_if(fixed_, [&](uint64_t word) { return !words.contains(word); });
   }
   if (!has_words) return;
   for (const Example& example : examples)
     most_strays_ = std::max(most_strays_, CountStrays(example.inputs, example.output.value()));
 
-  Random random(0);
   for (size_t i = 0; i < kExamplesChecked; ++i) {
     const std::vector<Datum>& original = examples[i % examples.size()].inputs;
     std::vector<Datum> stretched;
     for (size_t k = 0; k < original.size(); ++k)
-      stretched.push_back(Stretch(original[k].value(), type_.parameters()[k], random));
+      stretched.push_back(Stretch(original[k].value(), type_.parameters()[k], i));
     if (stretched != original) inputs_.push_back(std::move(stretched));
   }
 }
@@ -103,7 +105,7 @@ bool WordCheck::Breaks(std::span<const Datum> inputs, Value output) const {
 }
 
 size_t WordCheck::CountStrays(std::span<const Datum> inputs, Value output) const {
-  std::set<std::u32string> known = fixed_;
+  std::set<uint64_t> known = fixed_;
   for (size_t k = 0; k < inputs.size(); ++k)
     CollectWords(inputs[k].value(), type_.parameters()[k], known);
   const size_t before = known.size();

@@ -7,7 +7,6 @@
 #include <optional>
 #include <set>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "interpreter/task.h"
@@ -38,7 +37,7 @@ class WordCheck {
   Type type_;
   std::vector<std::vector<Datum>> inputs_;
   // The words of every example's output.
-  std::set<std::u32string> fixed_;
+  std::set<uint64_t> fixed_;
   size_t most_strays_ = 0;
 };
 

@@ -248,6 +248,11 @@ TEST(Verdict, ACutAtASeparatorBeatsOneAtAPlaceThatOnlyHappensToFit) {
   const std::string cut = "(lambda (s) (take 3 s))";
   const Task codes = TaskOf(cut, {R"("Lisbon")", R"("Nairobi")", R"("Oslo")", R"("Toronto")"});
   EXPECT_TRUE(Judge(codes, Parse(cut, {}), prices).trusted) << "these examples cut words too";
+
+  const std::string without = R"((lambda (s) (concat (split "e" s))))";
+  const Task repeats =
+      TaskOf(without, {R"("tree tree")", R"("oak maple oak")", R"("elm, elm")", R"("birch pine")"});
+  EXPECT_TRUE(Judge(repeats, Parse(without, {}), PriceList(VocabularyOf("concat split"))).trusted);
 }
 
 TEST(Verdict, ATasksOwnConstantIsNamedRatherThanSpelt) {
