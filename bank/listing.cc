@@ -24,11 +24,16 @@ int64_t Nanoseconds(const timespec& time) {
   return static_cast<int64_t>(static_cast<uint64_t>(time.tv_sec) * 1'000'000'000 + time.tv_nsec);
 }
 
-std::optional<Stamp> StampAt(int directory, const char* name) {
+std::optional<Stamp> StampAt(int directory, const char* name, int flags = 0) {
   struct stat status{};
-  if (fstatat(directory, name, &status, 0) != 0) return std::nullopt;
-  return Stamp{{status.st_dev, status.st_ino}, status.st_size,          Nanoseconds(status.st_mtim),
-               Nanoseconds(status.st_ctim),    S_ISREG(status.st_mode), S_ISDIR(status.st_mode)};
+  if (fstatat(directory, name, &status, flags) != 0) return std::nullopt;
+  return Stamp{{status.st_dev, status.st_ino},
+               status.st_size,
+               Nanoseconds(status.st_mtim),
+               Nanoseconds(status.st_ctim),
+               S_ISREG(status.st_mode),
+               S_ISDIR(status.st_mode),
+               status.st_nlink > 0};
 }
 
 class BankWalker {
@@ -70,7 +75,7 @@ class BankWalker {
       if (entry == nullptr) break;
       Add(directory, dirfd(stream.get()), *entry);
     }
-    if (errno != 0) listing_.unreadable.push_back(directory);
+    if (errno != 0) listing_.unreadable.emplace(directory, errno);
   }
 
   void Add(const std::string& directory, int descriptor, const dirent& entry) {
@@ -79,8 +84,14 @@ class BankWalker {
     const bool is_settings = directory.empty() && IsSettingsFile(name);
     if (name.starts_with('.') || (entry.d_type == DT_REG && !is_problem && !is_settings)) return;
     const std::optional<Stamp> stamp = StampAt(descriptor, entry.d_name);
-    if (!stamp) return;
-    if (is_settings) {
+    if (!stamp) {
+      const int cause = errno;
+      if (StampAt(descriptor, entry.d_name, AT_SYMLINK_NOFOLLOW)) {
+        listing_.unreadable.emplace(JoinPath(directory, name), cause);
+      } else if (errno != ENOENT) {
+        listing_.unreadable.emplace(directory, errno);
+      }
+    } else if (is_settings) {
       listing_.settings.push_back({std::string(name), *stamp});
     } else if (stamp->is_directory) {
       pending_.emplace(entry.d_type == DT_LNK, JoinPath(directory, name));
@@ -93,7 +104,7 @@ class BankWalker {
   const DirectoryVisitor& visit_;
   // Whether each directory is a link, and its path.
   std::set<std::pair<bool, std::string>> pending_;
-  std::set<std::pair<uint64_t, uint64_t>> seen_;
+  std::set<FileIdentity> seen_;
   Listing listing_;
 };
 
@@ -101,6 +112,10 @@ class BankWalker {
 
 std::optional<Stamp> StampOf(const std::filesystem::path& path) {
   return StampAt(AT_FDCWD, path.c_str());
+}
+
+std::optional<Stamp> StampOf(const FileDescriptor& file) {
+  return StampAt(file.get(), "", AT_EMPTY_PATH);
 }
 
 bool IsFresh(const Stamp& stamp) {

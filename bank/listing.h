@@ -4,30 +4,38 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "config/file_descriptor.h"
+
 namespace levin {
+
+// The device and the inode.
+using FileIdentity = std::pair<uint64_t, uint64_t>;
 
 // Differs once a file has been changed or replaced.
 struct Stamp {
-  // The device and the inode.
-  std::pair<uint64_t, uint64_t> identity;
+  FileIdentity identity;
   int64_t size = 0;
   // Nanoseconds since the epoch.
   int64_t modified = 0;
   int64_t changed = 0;
   bool is_file = false;
   bool is_directory = false;
+  // False once it has been deleted.
+  bool is_linked = false;
 
   friend bool operator==(const Stamp&, const Stamp&) = default;
 };
 
 // Follows links. Empty if there is nothing there.
 std::optional<Stamp> StampOf(const std::filesystem::path& path);
+std::optional<Stamp> StampOf(const FileDescriptor& file);
 
 // Whether the file changed so lately that it could change again and keep its stamp, given how
 // coarse a file system's clock can be.
@@ -44,8 +52,10 @@ struct ListedFile {
 struct Listing {
   std::vector<ListedFile> problems;
   std::vector<ListedFile> settings;
-  // Directories that are there but could not be read.
-  std::vector<std::string> unreadable;
+  // Directories that could not be read and links that could not be followed, each with its errno.
+  std::map<std::string, int> unreadable;
+
+  bool has_files() const { return !problems.empty() || !settings.empty(); }
 };
 
 using DirectoryVisitor = std::function<void(const std::string& directory)>;

@@ -5,21 +5,60 @@
 #include "bank/problem_reader.h"
 #include "config/document/parse.h"
 #include "config/json.h"
+#include "config/memory.h"
 #include "config/text.h"
 
 namespace levin {
 namespace {
 
 Problem ReadProblemFile(const std::filesystem::path& path, std::string_view file,
-                        const Scope& scope) {
+                        const Settings& settings) {
   try {
-    return ParseProblem(ReadFile(path), file, scope);
+    return ParseProblem(ReadFile(path, MaxInputBytes(settings.memory)), file, settings.scope);
   } catch (const LineError& error) {
     return InvalidProblem(file, error);
   }
 }
 
+// Its items count twice, to leave room for what a search computes from them.
+uint64_t FootprintOfDatum(const Datum& datum) {
+  constexpr size_t kSharingBytes = 64;
+  const size_t cells = CellsToCopy(datum.value(), [](const Value*) { return false; });
+  return sizeof(Datum) + (cells == 0 ? 0 : kSharingBytes + 2 * cells * sizeof(Value));
+}
+
+uint64_t FootprintOfExamples(const std::vector<Example>& examples) {
+  uint64_t bytes = 0;
+  for (const Example& example : examples) {
+    bytes += sizeof(Example) + FootprintOfDatum(example.output);
+    for (const Datum& input : example.inputs) bytes += FootprintOfDatum(input);
+  }
+  return bytes;
+}
+
+uint64_t FootprintOfTerm(const Term& term) {
+  constexpr size_t kNodeBytes = 160;
+  uint64_t bytes = kNodeBytes;
+  if (term.kind() == Term::Kind::kLiteral) bytes += FootprintOfDatum(term.literal());
+  for (const Term& child : term.children()) bytes += FootprintOfTerm(child);
+  return bytes;
+}
+
 }  // namespace
+
+uint64_t FootprintOf(const Problem& problem) {
+  // Measured: a problem's place in every index, and its programs with a promotion's copy of them.
+  constexpr uint64_t kListedBytes = 2 << 10;
+  constexpr uint64_t kLearntBytes = 6 << 10;
+  // The id and the name are copied into several indexes.
+  uint64_t bytes = kListedBytes + 8 * (problem.id.size() + problem.name.size()) +
+                   problem.description.size() + problem.error.size();
+  if (!problem.task) return bytes;
+  const Task& task = *problem.task;
+  bytes += kLearntBytes + FootprintOfExamples(task.examples) + FootprintOfExamples(problem.tests);
+  for (const Term& constant : task.constants) bytes += FootprintOfTerm(constant);
+  return bytes + (task.sketch ? FootprintOfTerm(*task.sketch) : 0);
+}
 
 Problem ParseProblem(std::string_view bytes, std::string_view file, const Scope& scope) {
   Problem problem;
@@ -32,19 +71,19 @@ Problem ParseProblem(std::string_view bytes, std::string_view file, const Scope&
   return problem;
 }
 
-Problem LoadProblem(const std::filesystem::path& path, const Scope& scope) {
-  Problem problem = ReadProblemFile(path, path.native(), scope);
+Problem LoadProblem(const std::filesystem::path& path, const Settings& settings) {
+  Problem problem = ReadProblemFile(path, path.native(), settings);
   problem.id = std::string(BaseName(problem.id));
   return problem;
 }
 
 std::optional<Problem> FindProblem(const std::filesystem::path& bank, std::string_view id,
-                                   const Scope& scope) {
+                                   const Settings& settings) {
   if (!FaultInId(id).empty()) return std::nullopt;
   const std::vector<std::string> files = FilesWithId(bank, id);
   if (files.empty()) return std::nullopt;
   if (files.size() > 1) return ClashingProblem(files[0], files[1]);
-  return ReadProblemFile(bank / files[0], files[0], scope);
+  return ReadProblemFile(bank / files[0], files[0], settings);
 }
 
 std::string FormatExample(const Example& example, Type type) {

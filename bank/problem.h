@@ -2,13 +2,16 @@
 
 #include <boost/json/fwd.hpp>
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "config/settings.h"
 #include "interpreter/scope.h"
 #include "interpreter/task.h"
 
@@ -31,30 +34,43 @@ struct Problem {
   std::optional<Task> task;
   std::vector<Example> tests;
   std::string error;
+  // Why the inferred type has text where a number or a boolean was written, or "".
+  std::string type_note;
 };
 
 using ProblemPtr = std::shared_ptr<const Problem>;
+
+// About the memory that an engine needs for the problem, with all that it learns from it.
+uint64_t FootprintOf(const Problem& problem);
 
 // Reads the contents of `file`, a path in a bank, whose extension tells JSON from YAML. A sketch
 // may use the names in `scope`. A wrong file gives an invalid problem, not an exception.
 Problem ParseProblem(std::string_view bytes, std::string_view file, const Scope& scope);
 
 // Reads a file outside any bank, whose id is its stem. One that cannot be read is invalid.
-Problem LoadProblem(const std::filesystem::path& path, const Scope& scope);
+Problem LoadProblem(const std::filesystem::path& path, const Settings& settings);
 
 // Reads one problem of the directory `bank`, without looking at the others.
 std::optional<Problem> FindProblem(const std::filesystem::path& bank, std::string_view id,
-                                   const Scope& scope);
+                                   const Settings& settings);
 
 // Reads an object with the keys of a problem file, or a string that holds a whole file, as
 // SaveProblem would store it.
 Problem ProblemFromJson(const boost::json::value& json, std::string_view id, const Scope& scope);
 
+struct SaveOptions {
+  bool replace = false;
+  // Sees the valid problem before anything is written, and may throw to refuse it.
+  // NOLINTNEXTLINE(readability-redundant-member-init): lets callers name only the other fields.
+  std::function<void(const Problem&, size_t file_bytes)> check = {};
+};
+
 // Stores `json`, as for ProblemFromJson, in the directory `bank`. The file appears whole or not at
 // all, and has the revision of the problem that is returned. Throws InputError if the problem is
 // invalid, if `id` leaves the bank or is taken and `replace` is false, or if writing fails.
 Problem SaveProblem(const std::filesystem::path& bank, std::string_view id,
-                    const boost::json::value& json, const Scope& scope, bool replace = false);
+                    const boost::json::value& json, const Scope& scope,
+                    const SaveOptions& options = {});
 
 // An example of a problem of type `type` as a file has it: {input: [1, 2], output: 3}.
 std::string FormatExample(const Example& example, Type type);

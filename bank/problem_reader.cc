@@ -17,7 +17,7 @@
 namespace levin {
 namespace {
 
-// With this many other examples, two that contradict each other are taken for noise.
+// With this many different examples for other inputs, a contradiction is taken for noise.
 constexpr size_t kExamplesToOutvoteNoise = 5;
 
 // An example whose type is not yet known.
@@ -87,18 +87,32 @@ Type UnknownFunction(size_t arity) {
   return Type::Function(std::move(parameters), Type::Variable(static_cast<uint32_t>(arity)));
 }
 
+// Each input's, and then the output's. Requires rows with as many inputs.
+std::vector<Column> ColumnsOfRows(std::span<const Row> rows) {
+  std::vector<Column> columns(rows[0].inputs.size() + 1);
+  for (const Row& row : rows) {
+    for (size_t i = 0; i < row.inputs.size(); ++i) columns[i].push_back(&row.inputs[i]);
+    columns.back().push_back(row.output);
+  }
+  return columns;
+}
+
 // Has variables wherever the examples hold only empty lists.
 Type FindTaskType(const Node* declared, std::span<const Row> rows) {
   const Type type =
       declared != nullptr ? ReadDeclaredType(*declared) : UnknownFunction(rows[0].inputs.size());
   CheckArity(rows, type.parameters().size(), declared != nullptr ? "`type`" : "the first example");
   if (type.variable_count() == 0) return type;
-  std::vector<Column> columns(type.arguments().size());
-  for (const Row& row : rows) {
-    for (size_t i = 0; i < row.inputs.size(); ++i) columns[i].push_back(&row.inputs[i]);
-    columns.back().push_back(row.output);
+  return Instantiate(type, ColumnsOfRows(rows));
+}
+
+// Requires rows of that type.
+std::string NoteOnType(std::span<const Row> rows, Type type) {
+  const std::vector<Column> columns = ColumnsOfRows(rows);
+  for (size_t i = 0; i < columns.size(); ++i) {
+    if (std::string why = ExplainText(columns[i], type.arguments()[i]); !why.empty()) return why;
   }
-  return Instantiate(type, columns);
+  return "";
 }
 
 std::vector<Example> ReadExamples(std::span<const Row> rows, Type type, std::string_view noun) {
@@ -122,17 +136,28 @@ std::vector<Example> ReadExamples(std::span<const Row> rows, Type type, std::str
 }
 
 void CheckForContradictions(std::span<const Example> examples, std::span<const Row> rows) {
-  if (examples.size() >= 2 + kExamplesToOutvoteNoise) return;
-  for (size_t later = 1; later < examples.size(); ++later) {
-    for (size_t earlier = 0; earlier < later; ++earlier) {
-      if (examples[earlier].inputs == examples[later].inputs &&
-          examples[earlier].output != examples[later].output) {
-        throw LineError(rows[later].line,
-                        fmt::format("example {} contradicts example {}: it gives another output "
-                                    "for the same input",
-                                    later + 1, earlier + 1));
-      }
+  // For each input, the first few examples that give it different outputs.
+  std::vector<std::vector<size_t>> groups;
+  size_t different = 0;
+  for (size_t i = 0; i < examples.size(); ++i) {
+    auto group = std::ranges::find_if(groups, [&](const std::vector<size_t>& others) {
+      return examples[others[0]].inputs == examples[i].inputs;
+    });
+    if (group == groups.end()) {
+      if (groups.size() == kExamplesToOutvoteNoise) return;
+      group = groups.emplace(group);
     }
+    const auto agrees = [&](size_t other) { return examples[other].output == examples[i].output; };
+    if (group->size() == kExamplesToOutvoteNoise || std::ranges::any_of(*group, agrees)) continue;
+    group->push_back(i);
+    ++different;
+  }
+  for (const std::vector<size_t>& group : groups) {
+    if (group.size() == 1 || different - group.size() >= kExamplesToOutvoteNoise) continue;
+    throw LineError(rows[group[1]].line,
+                    fmt::format("example {} contradicts example {}: it gives another output for "
+                                "the same input",
+                                group[1] + 1, group[0] + 1));
   }
 }
 
@@ -196,6 +221,7 @@ void FillProblem(const Node& document, const Scope& scope, Problem& problem) {
   task.type = ParseType(ToString(Ground(task.type)));
   task.examples = ReadExamples(rows, task.type, "example");
   CheckForContradictions(task.examples, rows);
+  if (fields.Optional("type") == nullptr) problem.type_note = NoteOnType(rows, task.type);
   task.constants = ReadTaskConstants(fields.Items("constants"), task.type);
 
   const std::vector<Row> tests = ReadRows(fields, "tests");

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/strings/ascii.h"
 #include "bank/file_names.h"
 #include "bank/listing.h"
 #include "bank/problem.h"
@@ -20,6 +21,7 @@
 #include "config/document/parse.h"
 #include "config/file_descriptor.h"
 #include "config/json.h"
+#include "config/memory.h"
 #include "config/text.h"
 
 namespace levin {
@@ -80,7 +82,7 @@ Draft MakeDraft(const boost::json::value& json, std::string_view id, const Scope
       if (!draft.problem.task) return draft;
       draft.bytes = FormatProblem(document);
     }
-    CheckFileSize(draft.bytes.size());
+    CheckFileSize(draft.bytes.size(), kMaxInputBytes);
     draft.problem = ParseProblem(draft.bytes, file, scope);
   } catch (const LineError& error) {
     draft.problem = InvalidProblem(file, error);
@@ -93,6 +95,7 @@ void CheckId(const fs::path& bank, std::string_view id) {
     throw InputError(fmt::format("{} cannot be an id: {}", Excerpt(id), why));
   };
   if (const std::string_view fault = FaultInId(id); !fault.empty()) refuse(fault);
+  if (std::ranges::any_of(id, absl::ascii_iscntrl)) refuse("it has a control character");
   const fs::path root = fs::canonical(bank);
   const fs::path directory = fs::weakly_canonical((root / id).parent_path());
   if (std::ranges::mismatch(root, directory).in1 != root.end()) {
@@ -130,16 +133,17 @@ Problem ProblemFromJson(const boost::json::value& json, std::string_view id, con
 }
 
 Problem SaveProblem(const fs::path& bank, std::string_view id, const boost::json::value& json,
-                    const Scope& scope, bool replace) {
+                    const Scope& scope, const SaveOptions& options) {
   try {
     CheckId(bank, id);
     const Draft draft = MakeDraft(json, id, scope);
     if (!draft.problem.task) throw InputError(draft.problem.error);
     std::vector<fs::path> replaced;
     for (const std::string& file : FilesWithId(bank, id)) replaced.push_back(bank / file);
-    if (!replace && !replaced.empty()) {
+    if (!options.replace && !replaced.empty()) {
       throw InputError(fmt::format("the id {} is taken", Excerpt(id)));
     }
+    if (options.check) options.check(draft.problem, draft.bytes.size());
     const fs::path path = bank / draft.problem.file;
     fs::create_directories(path.parent_path());
     WriteWhole(path, draft.bytes, replaced);

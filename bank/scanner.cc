@@ -6,11 +6,14 @@
 #include <atomic>
 #include <future>
 #include <map>
+#include <span>
+#include <system_error>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "bank/file_names.h"
 #include "bank/problem_reader.h"
+#include "config/memory.h"
 #include "config/text.h"
 
 namespace levin {
@@ -26,12 +29,12 @@ bool SameProblem(const Problem& a, const Problem& b) {
          (!a.task || !b.task || a.task->sketch == b.task->sketch);
 }
 
-// Whether other definitions could change what the file means.
-bool DependsOnScope(const Problem& problem) { return !problem.task || problem.task->sketch; }
+// Whether other settings could change what the file means.
+bool DependsOnSettings(const Problem& problem) { return !problem.task || problem.task->sketch; }
 
 // Calls work(0) to work(count - 1), on several threads if there are enough to be worth it.
 void ForEachIndex(size_t count, int threads, const std::function<void(size_t)>& work) {
-  constexpr size_t kFilesPerThread = 200;
+  constexpr size_t kFilesPerThread = 100;
   constexpr int kMostThreads = 8;
   std::atomic<size_t> next = 0;
   const auto run = [&] {
@@ -49,85 +52,86 @@ void ForEachIndex(size_t count, int threads, const std::function<void(size_t)>& 
 
 class BankScanner::Impl {
  public:
-  Impl(std::filesystem::path root, Overrides overrides, Settings settings)
+  Impl(std::filesystem::path root, Overrides overrides, Settings settings, bool may_fill)
       : root_(std::move(root)),
         overrides_(std::move(overrides)),
-        settings_(std::make_shared<const Settings>(std::move(settings))),
-        identity_(RootIdentity()) {}
+        may_fill_(may_fill),
+        settings_(std::make_shared<const Settings>(std::move(settings))) {
+    coverage_.directory = RootIdentity().value_or(FileIdentity());
+  }
 
   const std::filesystem::path& root() const { return root_; }
   std::shared_ptr<const Settings> settings() const { return settings_; }
+  bool has_more() const { return has_more_; }
+  void ExpectFiles() { coverage_.directory = {}; }
 
-  BankChanges Scan(const Paths& busy, const DirectoryVisitor& visit) {
+  BankChanges Scan(const Paths& busy, const DirectoryVisitor& visit, const Patience& patience) {
     BankChanges changes;
-    if (!std::exchange(scanned_, true)) changes.settings = settings_;
-    const Identity identity = RootIdentity();
-    const Listing listing = ListBank(root_, visit);
-    const bool missing = HasVanished(listing, identity);
-    if (std::exchange(missing_, missing) != missing) changes.missing = missing;
-    if (missing) return changes;
-    identity_ = identity;
-
-    if (std::ranges::none_of(busy, IsSettingsFile)) UpdateSettings(listing.settings, changes);
-    ++scan_;
-    for (const auto& [path, stamp] : listing.problems) {
-      if (busy.contains(path)) continue;
-      File& file = files_[path];
-      file.scan = scan_;
-      if (file.stamp != stamp) Queue(path, file, stamp);
+    if (!reported_coverage_) changes.settings = settings_;
+    const std::optional<FileIdentity> identity = RootIdentity();
+    Listing listing = ListBank(root_, visit);
+    const auto waiting = std::exchange(unread_, {});
+    coverage_.missing = HasVanished(listing, identity);
+    if (!coverage_.missing) {
+      coverage_.directory = *identity;
+      coverage_.unreadable = std::move(listing.unreadable);
+      if (std::ranges::none_of(busy, IsSettingsFile)) UpdateSettings(listing.settings, changes);
+      NoteFiles(listing.problems, busy);
     }
-    std::erase_if(files_, [&](const auto& entry) {
-      const std::string& path = entry.first;
-      const auto hides = [&](const std::string& folder) { return path.starts_with(folder + '/'); };
-      const bool gone = entry.second.scan != scan_ && !busy.contains(path) &&
-                        std::ranges::none_of(listing.unreadable, hides);
-      if (gone) touched_.emplace(WithoutExtension(path));
-      return gone;
-    });
-    Finish(changes);
+    if (unread_ != waiting) stalled_ = false;
+    Finish(changes, patience);
     return changes;
   }
 
-  BankChanges Reread(Paths paths) {
-    if (missing_ || RootIdentity() != identity_) return Scan({}, {});
+  BankChanges Reread(Paths paths, const Patience& patience) {
+    if (coverage_.missing || RootIdentity() != coverage_.directory) return Scan({}, {}, patience);
     // A file that shares its id with one of these may be gone, renamed to it.
     for (const std::string& path : Paths(paths)) {
       for (const auto* other : FilesWithStem(WithoutExtension(path))) paths.insert(other->first);
     }
     for (const std::string& path : paths) {
+      const auto known = files_.find(path);
+      if (known != files_.end()) known->second.stamp.reset();
+      unread_.erase(path);
+      std::error_code error;
       if (const std::optional<Stamp> stamp = StampOf(root_ / path); stamp && stamp->is_file) {
-        Queue(path, files_[path], *stamp);
-      } else if (files_.erase(path) > 0) {
-        touched_.emplace(WithoutExtension(path));
+        unread_[path] = *stamp;
+      } else if (known != files_.end() && status_known(status(root_ / path, error))) {
+        Drop(known);
       }
+      stalled_ = false;
     }
     BankChanges changes;
-    Finish(changes);
+    Finish(changes, patience);
     return changes;
   }
 
  private:
-  using Identity = std::optional<std::pair<uint64_t, uint64_t>>;
-
   struct File {
     // Empty if the file must be read again.
     std::optional<Stamp> stamp;
+    // Never null.
     ProblemPtr problem;
+    uint64_t footprint = 0;
     // The last scan that listed it.
     uint64_t scan = 0;
   };
   using Files = std::map<std::string, File, std::less<>>;
+  using Unread = std::map<std::string, Stamp>;
 
-  Identity RootIdentity() const {
+  std::optional<FileIdentity> RootIdentity() const {
     const std::optional<Stamp> stamp = StampOf(root_);
-    return stamp && stamp->is_directory ? Identity(stamp->identity) : std::nullopt;
+    return stamp && stamp->is_directory ? std::optional(stamp->identity) : std::nullopt;
   }
 
   // An unmounted disk leaves a directory behind, but another one, with nothing in it.
-  bool HasVanished(const Listing& listing, const Identity& identity) const {
-    if (!identity || identity != RootIdentity()) return true;
-    if (std::ranges::any_of(listing.unreadable, &std::string::empty)) return true;
-    return identity != identity_ && listing.problems.empty() && listing.settings.empty();
+  bool HasVanished(const Listing& listing, const std::optional<FileIdentity>& identity) const {
+    if (!identity || identity != RootIdentity() || listing.unreadable.contains("")) return true;
+    return identity != coverage_.directory && !listing.has_files();
+  }
+
+  bool Fits(uint64_t footprint, const Settings& settings) const {
+    return !may_fill_ || footprint <= MaxBankBytes(settings.memory);
   }
 
   void UpdateSettings(const std::vector<ListedFile>& files, BankChanges& changes) {
@@ -137,9 +141,14 @@ class BankScanner::Impl {
     std::string error;
     try {
       Settings settings = LoadSettings(root_, overrides_);
-      if (settings.language_hash != settings_->language_hash) ForgetScope();
+      if (!Fits(footprint_, settings))
+        throw InputError("the bank does not fit in the new `memory`");
       if (!SameSettings(settings, *settings_)) {
         changes.settings = settings_ = std::make_shared<const Settings>(std::move(settings));
+        stalled_ = false;
+        for (auto& [path, file] : files_) {
+          if (DependsOnSettings(*file.problem)) file.stamp.reset();
+        }
       }
     } catch (const InputError& broken) {
       error = broken.what();
@@ -147,31 +156,104 @@ class BankScanner::Impl {
     if (error != settings_error_) changes.settings_error = settings_error_ = error;
   }
 
-  void ForgetScope() {
-    for (auto& [path, file] : files_) {
-      if (DependsOnScope(*file.problem)) file.stamp.reset();
+  // Queues the files that have changed, and drops those that are known to have gone.
+  void NoteFiles(const std::vector<ListedFile>& listed, const Paths& busy) {
+    ++scan_;
+    for (const auto& [path, stamp] : listed) {
+      if (busy.contains(path)) continue;
+      const auto known = files_.find(path);
+      if (known != files_.end()) known->second.scan = scan_;
+      if (known == files_.end() || known->second.stamp != stamp) unread_.emplace(path, stamp);
+    }
+    for (auto next = files_.begin(); next != files_.end();) {
+      const auto file = next++;
+      const auto hides = [&](const auto& folder) {
+        return file->first.starts_with(folder.first + '/');
+      };
+      if (file->second.scan != scan_ && !busy.contains(file->first) &&
+          std::ranges::none_of(coverage_.unreadable, hides)) {
+        Drop(file);
+      }
     }
   }
 
-  void Queue(const std::string& path, File& file, const Stamp& stamp) {
-    file.stamp = IsFresh(stamp) ? std::nullopt : std::optional(stamp);
-    unread_.emplace_back(path, &file);
-    touched_.emplace(WithoutExtension(path));
+  void Drop(Files::iterator file) {
+    touched_.emplace(WithoutExtension(file->first));
+    footprint_ -= file->second.footprint;
+    files_.erase(file);
+    stalled_ = false;
   }
 
-  void Read(const std::string& path, File& file) const {
+  // Several threads may call this at once.
+  File Read(const std::string& path, const Stamp& stamp) const {
+    const size_t limit = MaxInputBytes(settings_->memory);
+    File file{IsFresh(stamp) ? std::nullopt : std::optional(stamp), nullptr, 0, scan_};
     try {
-      const std::string bytes = ReadFile(root_ / path);
-      if (file.problem && !DependsOnScope(*file.problem) &&
-          file.problem->revision == RevisionOf(bytes)) {
-        return;
-      }
-      file.problem = std::make_shared<const Problem>(ParseProblem(bytes, path, settings_->scope));
+      const std::string bytes = ReadFile(root_ / path, limit);
+      const auto old = files_.find(path);
+      const bool is_same = old != files_.end() && !DependsOnSettings(*old->second.problem) &&
+                           old->second.problem->revision == RevisionOf(bytes);
+      file.problem =
+          is_same ? old->second.problem
+                  : std::make_shared<const Problem>(ParseProblem(bytes, path, settings_->scope));
     } catch (const LineError& error) {
       file.problem = std::make_shared<const Problem>(InvalidProblem(path, error));
-      // The fault may pass without a change to the file.
-      file.stamp.reset();
+      // Any other fault may pass without a change to the file.
+      if (std::cmp_less_equal(stamp.size, limit)) file.stamp.reset();
     }
+    file.footprint = FootprintOf(*file.problem);
+    return file;
+  }
+
+  // Takes in a file that has been read, unless there is no room. Its old contents go either way.
+  void Admit(Unread::iterator unread, File file) {
+    const std::string& path = unread->first;
+    const bool was_stalled = stalled_;
+    auto place = files_.lower_bound(path);
+    if (place != files_.end() && place->first == path) Drop(place++);
+    const bool fits = Fits(footprint_ + file.footprint, *settings_);
+    stalled_ = was_stalled || !fits;
+    if (!fits) return;
+    footprint_ += file.footprint;
+    touched_.emplace(WithoutExtension(path));
+    files_.emplace_hint(place, path, std::move(file));
+    unread_.erase(unread);
+  }
+
+  // Takes from the front of `line` about as many bytes as one file may have. While stalled,
+  // it passes over new files.
+  std::vector<Unread::iterator> TakeBatch(std::span<const Unread::iterator>& line) const {
+    constexpr size_t kMostBatchBytes = size_t{512} << 10;
+    const size_t limit = MaxInputBytes(settings_->memory);
+    std::vector<Unread::iterator> batch;
+    for (size_t bytes = 0; !line.empty(); line = line.subspan(1)) {
+      const auto& [path, stamp] = *line.front();
+      if (stalled_ && !files_.contains(path)) continue;
+      if (std::cmp_less_equal(stamp.size, limit)) bytes += stamp.size;
+      if (!batch.empty() && bytes > std::min(limit, kMostBatchBytes)) break;
+      batch.push_back(line.front());
+    }
+    return batch;
+  }
+
+  void ReadQueued(const Patience& patience) {
+    std::vector<Unread::iterator> sorted;
+    sorted.reserve(unread_.size());
+    for (auto it = unread_.begin(); it != unread_.end(); ++it) sorted.push_back(it);
+    std::ranges::stable_sort(sorted, {}, [](Unread::iterator it) { return it->second.size; });
+    std::span<const Unread::iterator> line = sorted;
+    do {
+      const std::vector<Unread::iterator> batch = TakeBatch(line);
+      std::vector<File> read(batch.size());
+      ForEachIndex(batch.size(), settings_->threads,
+                   [&](size_t i) { read[i] = Read(batch[i]->first, batch[i]->second); });
+      for (size_t i = 0; i < batch.size(); ++i) Admit(batch[i], std::move(read[i]));
+      if (!batch.empty()) ReturnFreedMemoryIfNear(settings_->memory);
+    } while (!line.empty() && (!patience || patience()));
+    has_more_ = !line.empty();
+    coverage_.full = stalled_ || (coverage_.full && has_more_);
+    coverage_.unread = std::ranges::count_if(
+        unread_, [&](const Unread::value_type& file) { return !files_.contains(file.first); });
   }
 
   std::vector<const Files::value_type*> FilesWithStem(std::string_view stem) const {
@@ -192,11 +274,10 @@ class BankScanner::Impl {
     return std::make_shared<const Problem>(ClashingProblem(files[0]->first, files[1]->first));
   }
 
-  // Reads the queued files and reports the problems that turn out to differ.
-  void Finish(BankChanges& changes) {
-    const auto unread = std::exchange(unread_, {});
-    ForEachIndex(unread.size(), settings_->threads,
-                 [&](size_t i) { Read(unread[i].first, *unread[i].second); });
+  // Reads queued files and reports the problems that turn out to differ.
+  void Finish(BankChanges& changes, const Patience& patience) {
+    ReadQueued(patience);
+    if (reported_coverage_ != coverage_) changes.coverage = reported_coverage_ = coverage_;
     for (const std::string& stem : std::exchange(touched_, {})) {
       const ProblemPtr problem = ProblemWithStem(stem);
       const ProblemPtr old = std::exchange(reported_[stem], problem);
@@ -211,27 +292,31 @@ class BankScanner::Impl {
 
   const std::filesystem::path root_;
   const Overrides overrides_;
+  const bool may_fill_;
   std::shared_ptr<const Settings> settings_;
   // Empty if the settings must be read again.
   std::optional<std::vector<ListedFile>> settings_files_;
   std::string settings_error_;
-  Identity identity_;
-  bool missing_ = false;
-  bool scanned_ = false;
+  Coverage coverage_;
+  std::optional<Coverage> reported_coverage_;
   uint64_t scan_ = 0;
   Files files_;
+  uint64_t footprint_ = 0;
   // By stem: a path without its extension, which is the id unless it is not UTF-8.
   absl::flat_hash_map<std::string, ProblemPtr> reported_;
 
   // The work that Finish has to do.
-  std::vector<std::pair<std::string, File*>> unread_;
+  Unread unread_;
   std::set<std::string> touched_;
+  bool has_more_ = false;
+  // Whether a file has found no room, and nothing has changed since.
+  bool stalled_ = false;
 };
 
 BankScanner::BankScanner(const std::filesystem::path& root, const Overrides& overrides)
-    : BankScanner(root, overrides, LoadSettings(root, overrides)) {}
+    : impl_(std::make_unique<Impl>(root, overrides, LoadSettings(root, overrides), true)) {}
 BankScanner::BankScanner(const std::filesystem::path& root, Overrides overrides, Settings settings)
-    : impl_(std::make_unique<Impl>(root, std::move(overrides), std::move(settings))) {}
+    : impl_(std::make_unique<Impl>(root, std::move(overrides), std::move(settings), false)) {}
 BankScanner::BankScanner(BankScanner&&) noexcept = default;
 BankScanner& BankScanner::operator=(BankScanner&&) noexcept = default;
 BankScanner::~BankScanner() = default;
@@ -240,10 +325,17 @@ const std::filesystem::path& BankScanner::root() const { return impl_->root(); }
 
 std::shared_ptr<const Settings> BankScanner::settings() const { return impl_->settings(); }
 
-BankChanges BankScanner::Scan(const Paths& busy, const DirectoryVisitor& visit) {
-  return impl_->Scan(busy, visit);
+void BankScanner::ExpectFiles() { impl_->ExpectFiles(); }
+
+BankChanges BankScanner::Scan(const Paths& busy, const DirectoryVisitor& visit,
+                              const Patience& patience) {
+  return impl_->Scan(busy, visit, patience);
 }
 
-BankChanges BankScanner::Reread(const Paths& files) { return impl_->Reread(files); }
+BankChanges BankScanner::Reread(const Paths& files, const Patience& patience) {
+  return impl_->Reread(files, patience);
+}
+
+bool BankScanner::has_more() const { return impl_->has_more(); }
 
 }  // namespace levin

@@ -36,6 +36,9 @@ std::chrono::nanoseconds WatcherCpuTime() {
   return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
+// Between batches the watcher hears of newer files, and can be stopped.
+bool OneBatch() { return false; }
+
 }  // namespace
 
 class BankWatcher::Impl {
@@ -69,7 +72,7 @@ class BankWatcher::Impl {
   }
 
   void AwaitWork() {
-    WatchClock::time_point next = next_scan_;
+    WatchClock::time_point next = scanner_.has_more() ? WatchClock::now() : next_scan_;
     for (const auto& [path, due] : due_) next = std::min(next, due);
     timer_.expires_at(next);
     timer_.async_wait([this](boost::system::error_code cancelled) {
@@ -123,18 +126,19 @@ class BankWatcher::Impl {
     for (const auto& [path, due] : due_) (due <= now ? ready : busy).insert(path);
     for (const std::string& path : ready) due_.erase(path);
     if (std::erase_if(ready, IsSettingsFile) > 0) next_scan_ = now;
-    if (!ready.empty()) Report(scanner_.Reread(ready));
+    if (!ready.empty() || scanner_.has_more()) Report(scanner_.Reread(ready, OneBatch));
     if (next_scan_ <= now) Report(ScanAndWatch(busy));
   }
 
   BankChanges ScanAndWatch(const BankScanner::Paths& busy) {
     const auto start = WatcherCpuTime();
     const std::map<int, std::string> old = std::exchange(directories_, {});
-    BankChanges changes = scanner_.Scan(busy, [this](const std::string& directory) {
+    const auto watch_directory = [this](const std::string& directory) {
       const int watch = inotify_add_watch(events_.native_handle(),
                                           (scanner_.root() / directory).c_str(), kWatchedEvents);
       if (watch >= 0) directories_[watch] = directory;
-    });
+    };
+    BankChanges changes = scanner_.Scan(busy, watch_directory, OneBatch);
     for (const auto& [watch, directory] : old) {
       if (!directories_.contains(watch)) inotify_rm_watch(events_.native_handle(), watch);
     }
@@ -142,7 +146,7 @@ class BankWatcher::Impl {
     if (changes.empty()) {
       rest_ =
           std::max<WatchClock::duration>(kScanPeriod, (WatcherCpuTime() - start) * kScanRestRatio);
-    } else if (changes.missing) {
+    } else if (changes.coverage && changes.coverage->missing) {
       rest_ = kScanPeriod;
     }
     next_scan_ = WatchClock::now() + rest_;

@@ -10,6 +10,7 @@
 #include <span>
 #include <string>
 
+#include "config/memory.h"
 #include "config/text.h"
 
 namespace levin {
@@ -93,8 +94,8 @@ std::chrono::milliseconds ParseDuration(std::string_view name, std::string_view 
 
 uint64_t ParseMemory(std::string_view name, std::string_view text) {
   const double bytes = SumOfUnits(text, kMemoryUnits).value_or(0);
-  if (bytes < 32 * 0x1p20 || bytes > 16 * 0x1p40) {
-    RefuseQuantity(name, text, "a size from 32M to 16T, such as 512M or 2G");
+  if (bytes < kLeastMemory || bytes > 16 * 0x1p40) {
+    RefuseQuantity(name, text, "a size from 128M to 16T, such as 512M or 2G");
   }
   return static_cast<uint64_t>(bytes);
 }

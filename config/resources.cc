@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/strings/str_split.h"
+#include "config/memory.h"
 
 namespace levin {
 namespace {
@@ -64,7 +65,7 @@ int DefaultThreads() {
 
 uint64_t DefaultMemory() {
   const auto bytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  return std::min(bytes, ReadCgroupLimits("/").memory.value_or(bytes)) / 2;
+  return std::max(kLeastMemory, std::min(bytes, ReadCgroupLimits("/").memory.value_or(bytes)) / 2);
 }
 
 }  // namespace levin

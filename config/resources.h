@@ -10,7 +10,7 @@ namespace levin {
 // The CPUs in the affinity mask, or the cgroup's quota if that is less.
 int DefaultThreads();
 
-// Half of the machine's memory, or of the cgroup's limit if that is less.
+// Half of the machine's memory, or of the cgroup's limit if that is less. At least kLeastMemory.
 uint64_t DefaultMemory();
 
 struct CgroupLimits {

@@ -10,6 +10,7 @@
 #include "config/document/data.h"
 #include "config/document/fields.h"
 #include "config/document/parse.h"
+#include "config/memory.h"
 #include "config/primitives.h"
 #include "config/quantities.h"
 #include "config/resources.h"
@@ -175,13 +176,15 @@ bool IsSettingsFile(std::string_view name) {
 Settings LoadSettings(const std::filesystem::path& bank, const Overrides& overrides) {
   const std::optional<std::string> name = FindSettingsFile(bank);
   if (!name) return ParseSettings("", overrides);
-  std::string bytes;
   try {
-    bytes = ReadFile(bank / *name);
+    const std::string bytes = ReadFile(
+        bank / *name, overrides.memory ? MaxInputBytes(*overrides.memory) : kMaxInputBytes);
+    Settings settings = ParseSettings(bytes, overrides, *name);
+    CheckFileSize(bytes.size(), MaxInputBytes(settings.memory));
+    return settings;
   } catch (const LineError& error) {
     throw InputError(error.In(*name));
   }
-  return ParseSettings(bytes, overrides, *name);
 }
 
 }  // namespace levin

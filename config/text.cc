@@ -19,6 +19,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "config/file_descriptor.h"
+#include "config/memory.h"
 
 namespace levin {
 namespace {
@@ -67,9 +68,14 @@ std::string LineError::In(std::string_view file) const {
                     : fmt::format("{}:{}: {}", name, line_, what());
 }
 
+std::string DescribeSizeLimit(size_t limit) {
+  if (limit >= kMaxInputBytes) return fmt::format("{} MiB", limit >> 20);
+  return fmt::format("{} KiB; raise `memory` to allow more", limit >> 10);
+}
+
 void CheckFileSize(size_t size, size_t limit) {
   if (size > limit) {
-    throw LineError(1, fmt::format("the file is larger than the limit of {} MB", limit >> 20));
+    throw LineError(1, "the file is larger than the limit of " + DescribeSizeLimit(limit));
   }
 }
 

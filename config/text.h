@@ -11,8 +11,6 @@
 
 namespace levin {
 
-inline constexpr size_t kMaxFileBytes = size_t{4} << 20;
-
 // A fault in a file whose name the thrower does not know. Lines count from 1; 0 is no line.
 class LineError : public InputError {
  public:
@@ -38,12 +36,15 @@ auto AtLine(int line, Action action) {
   }
 }
 
+// Words a limit on a file or a message. One below kMaxInputBytes is put down to `memory`.
+std::string DescribeSizeLimit(size_t limit);
+
 // Throws LineError if `size` is past the limit.
-void CheckFileSize(size_t size, size_t limit = kMaxFileBytes);
+void CheckFileSize(size_t size, size_t limit);
 
 // Throws LineError if `path` is not a readable, regular file of at most `limit` bytes. It never
 // waits on a FIFO.
-std::string ReadFile(const std::filesystem::path& path, size_t limit = kMaxFileBytes);
+std::string ReadFile(const std::filesystem::path& path, size_t limit);
 
 // Turns UTF-8, or UTF-16 with a byte-order mark, into UTF-8 whose every line ends in "\n". Throws
 // LineError for any other encoding, and for control characters.

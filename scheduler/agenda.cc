@@ -38,6 +38,22 @@ uint64_t NextPassSteps(uint64_t steps, const TaskProgress& progress, const Stand
   return steps <= most / budget::kPassGrowth ? steps * budget::kPassGrowth : 0;
 }
 
+void Reshelve(TaskProgress& progress, uint64_t from, uint64_t to, bool has_program) {
+  std::vector<Shelved>& shelf = progress.shelved;
+  const uint32_t level = std::exchange(progress.spent.level, 0);
+  if (level > 0) shelf.push_back({from, level, progress.rest_level});
+  progress.pass_steps = 0;
+  if (const auto old = std::ranges::find(shelf, to, &Shelved::language); old != shelf.end()) {
+    // A program that was lost meanwhile must be found again.
+    if (has_program || old->rest_level == 0) progress.spent.level = old->level;
+    progress.rest_level = std::max(progress.rest_level, old->rest_level);
+    shelf.erase(old);
+  }
+  if (!has_program) progress.rest_level = 0;
+  std::ranges::stable_sort(shelf, std::greater(), &Shelved::level);
+  if (shelf.size() > budget::kMaxShelved) shelf.pop_back();
+}
+
 }  // namespace
 
 bool IsOpen(const TaskProgress& progress, const Standing& standing, std::optional<int> sweeps) {
@@ -68,15 +84,14 @@ void Agenda::SetLimits(std::optional<int> sweeps, uint64_t memory) {
   }
 }
 
-void Agenda::StartOver() {
+void Agenda::SwitchLanguage(uint64_t from, uint64_t to) {
   promotion_ = nullptr;
   pool_.SetPromotion(nullptr);
   may_promote_ = true;
   version_ = learner_.version();
   for (auto& [key, state] : tasks_) {
     Cancel(state);
-    state.progress.spent.level = 0;
-    state.progress.pass_steps = 0;
+    Reshelve(state.progress, from, to, learner_.StandingOf(key)->best() != nullptr);
     changed_.insert(key);
     Review(key);
   }

@@ -46,8 +46,9 @@ class Agenda {
          uint32_t sweeps);
 
   void SetLimits(std::optional<int> sweeps, uint64_t memory);
-  // Drops all work in hand, and starts every budget again. For when the primitives have changed.
-  void StartOver();
+  // Drops all work in hand, for when the primitives have changed. Each budget is put aside, and
+  // starts again unless one was put aside for the new language. Both are Settings::language_hash.
+  void SwitchLanguage(uint64_t from, uint64_t to);
 
   // Takes account of a change to the learner, and passes it on to `on_changes`.
   void Spread(const Changes& changes);

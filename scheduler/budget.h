@@ -55,6 +55,8 @@ inline constexpr uint64_t kRemoteSteps = uint64_t{1} << 17;
 
 // How many counterexamples a task remembers.
 inline constexpr size_t kMaxFocus = 32;
+// For how many other languages it remembers its budget. The deepest are kept.
+inline constexpr size_t kMaxShelved = 8;
 
 // What all the attempts in a process may hold, under a cap of `memory` for the whole process.
 constexpr uint64_t SearchBytes(uint64_t memory) {
@@ -75,8 +77,6 @@ constexpr uint64_t TableBytes(uint64_t steps, uint64_t memory) {
   return std::min(MaxTableBytes(memory), std::max(steps * 4, uint64_t{8} << 20));
 }
 
-// About what a problem takes, with its programs and the copy of them that a promotion works on.
-constexpr uint64_t ProblemBytes(size_t examples) { return (uint64_t{12} << 10) + examples * 512; }
 // What the attempts may hold beside a bank of that size. A large bank lowers how many run at once,
 // which changes no result, but always leaves room for a deep one and a small one.
 constexpr uint64_t RoomBytes(uint64_t memory, uint64_t bank_bytes) {

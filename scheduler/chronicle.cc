@@ -20,12 +20,20 @@ void Chronicle::Add(std::string_view kind, std::string_view id) {
 }
 
 bool Chronicle::Announce(const ProblemView& view) {
+  if (view.testing) return false;
   Announcement now = {view.problem->revision, std::string(ToString(view.status))};
   Announcement& last = announced_[view.id()];
   if (last == now) return false;
   Add(now.status, view.id());
   changed_[view.id()] = last = std::move(now);
   return true;
+}
+
+Status Chronicle::LastStatus(const Problem& problem) const {
+  const auto said = announced_.find(problem.id);
+  if (said == announced_.end() || said->second.revision != problem.revision)
+    return Status::kUnsolved;
+  return ParseStatus(said->second.status).value_or(Status::kUnsolved);
 }
 
 void Chronicle::Forget(const std::string& id) {

@@ -23,8 +23,11 @@ class Chronicle {
   Chronicle(uint64_t last_event, std::map<std::string, Announcement> announced, Measure measure);
 
   void Add(std::string_view kind, std::string_view id = {});
-  // Adds the problem's status, unless that was the last thing said of its revision.
+  // Adds the problem's status, unless that was the last thing said of its revision, or its tests
+  // are still running.
   bool Announce(const ProblemView& view);
+  // The status that was last said of the problem's revision, or else kUnsolved.
+  Status LastStatus(const Problem& problem) const;
   // For a problem that has gone, so that it is announced again if it comes back.
   void Forget(const std::string& id);
   void ForgetUnless(const std::function<bool(const std::string& id)>& is_present);

@@ -26,6 +26,8 @@ constexpr int kRestPerCommit = 20;
 constexpr auto kLongestRest = std::chrono::seconds(2);
 // A daemon with so little news is not busy with a flood of files, and someone may be waiting.
 constexpr size_t kFewEvents = 8;
+// With nothing to commit, a daemon still looks this often at whether its store is there.
+constexpr auto kStoreCheckInterval = std::chrono::seconds(1);
 
 std::vector<Record> ReadImport(const std::optional<std::filesystem::path>& from) {
   if (!from) return {};
@@ -42,7 +44,7 @@ BankChanges ReadLoneProblem(const EngineOptions& options) {
   BankChanges read;
   read.settings = bank.empty() ? std::make_shared<Settings>(ParseSettings("", options.overrides))
                                : BankScanner(bank, options.overrides).settings();
-  auto problem = std::make_shared<Problem>(LoadProblem(options.problem_file, read.settings->scope));
+  auto problem = std::make_shared<Problem>(LoadProblem(options.problem_file, *read.settings));
   if (!problem->task) throw InputError(problem->error);
   read.updated.push_back(std::move(problem));
   return read;
@@ -86,7 +88,11 @@ class Engine::Owner {
   }
 
  private:
+  BankChanges ReadBank(BankScanner& scanner) const;
   void Wake(const std::function<void()>& change);
+  std::function<void()> Waker() {
+    return [this] { Wake([] {}); };
+  }
   // Returns whether a stop was requested.
   bool TakeRequests();
   void ConfigurePool();
@@ -116,9 +122,10 @@ class Engine::Owner {
   std::vector<std::function<void(const Snapshot&)>> awaiting_load_;
 
   Cluster cluster_ = Cluster::Take();
-  Pool pool_{cluster_.size(), options_.mode == Mode::kServe, [this] { Wake([] {}); }};
+  Pool pool_{cluster_.size(), options_.mode == Mode::kServe, Waker()};
   std::optional<Session> session_;
   std::optional<BankWatcher> watcher_;
+  std::stop_callback<std::function<void()>> on_stop_{options_.stop, [this] { Stop(); }};
 };
 
 Engine::Owner::Owner(EngineOptions options)
@@ -130,16 +137,22 @@ Engine::Owner::Owner(EngineOptions options)
     const BankChanges problem = ReadLoneProblem(options_);
     Rows stored;
     if (!location.bank.empty() || !location.state.empty()) {
-      if (const auto store = StoreReader::Open(location.state_directory())) {
+      if (const auto store = OpenStore(location)) {
         stored.learned = store->Read().learned;
       }
     }
-    session_.emplace(options_, pool_, std::move(stored), 0, problem, imported);
+    session_.emplace(options_, pool_, Waker(), std::move(stored), 0, problem, imported);
   } else {
     BankScanner scanner(location.bank, options_.overrides);
-    writer_.emplace(location.state_directory());
-    reader_ = StoreReader::Open(location.state_directory());
-    session_.emplace(options_, pool_, reader_->Read(), reader_->LastEvent(), scanner.Scan(),
+    // A store inside a bank goes away with it for a while. But if another bank takes its place, the
+    // results would be kept where no query finds them.
+    writer_.emplace(location.state_directory(),
+                    [bank = location.bank] { return !ListBank(bank, {}).has_files(); });
+    reader_ = OpenStore(location);
+    // This may be the mount point of a disk that is not there yet.
+    if (!location.state.empty() && reader_->KnowsProblems()) scanner.ExpectFiles();
+    const BankChanges bank = ReadBank(scanner);
+    session_.emplace(options_, pool_, Waker(), reader_->Read(), reader_->LastEvent(), bank,
                      imported);
     if (options_.mode == Mode::kServe) {
       watcher_.emplace(std::move(scanner),
@@ -147,6 +160,18 @@ Engine::Owner::Owner(EngineOptions options)
     }
   }
   Commit();
+}
+
+BankChanges Engine::Owner::ReadBank(BankScanner& scanner) const {
+  BankChanges bank = scanner.Scan(
+      {}, {}, [this] { return Clock::now() < deadline_ && !options_.stop.stop_requested(); });
+  if (bank.coverage && bank.coverage->full) {
+    throw InputError(fmt::format(
+        "the bank does not fit in `memory`: {} MiB has room for {} of its {} problems; raise it",
+        scanner.settings()->memory >> 20, bank.updated.size(),
+        bank.updated.size() + bank.coverage->unread));
+  }
+  return bank;
 }
 
 StopReason Engine::Owner::Run(const Listener& listener) {
@@ -215,9 +240,12 @@ std::optional<Clock::time_point> Engine::Owner::NextCommit() const {
 }
 
 void Engine::Owner::Sleep() {
-  const Clock::time_point until = std::min(deadline_, NextCommit().value_or(deadline_));
+  const Clock::time_point until =
+      std::min(deadline_, NextCommit().value_or(Clock::now() + kStoreCheckInterval));
   std::unique_lock lock(mutex_);
-  woken_.wait_until(lock, until, [&] { return awake_; });
+  if (woken_.wait_until(lock, until, [&] { return awake_; })) return;
+  lock.unlock();
+  if (writer_) writer_->CheckFiles();
 }
 
 void Engine::Owner::Commit() {
@@ -225,6 +253,7 @@ void Engine::Owner::Commit() {
   Session::Batch batch = session_->TakeBatch();
   RunState& run = batch.rows.run;
   run.primitives = options_.overrides.primitives.value_or("");
+  run.memory = options_.overrides.memory.value_or(0);
   batch.snapshot->paused = run.paused = pool_.paused();
   batch.snapshot->workers = run.workers =
       cluster_.Workers(session_->settings().threads, pool_.PartsFinished());

@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <string_view>
 #include <vector>
 
@@ -35,6 +36,8 @@ struct EngineOptions {
   Overrides overrides;
   // Counted from the construction of the engine.
   std::optional<std::chrono::milliseconds> time;
+  // As Engine::Stop, but it also cuts short the construction.
+  std::stop_token stop;
   uint64_t seed = 0;
   LearningOptions learning;
   bool rules = true;
@@ -52,8 +55,9 @@ class Engine {
   // must be quick, and may call the engine.
   using Listener = std::function<void(const Snapshot&, std::span<const Event>)>;
 
-  // Locks the state directory, reads the bank and publishes a first snapshot. Throws InputError or
-  // StateError. In kSolve, a wrong problem file is an InputError.
+  // Locks the state directory, reads the bank and publishes a first snapshot. If it is stopped or
+  // out of time meanwhile, the snapshot has only the problems that were read. Throws StateError, or
+  // InputError, as for a bank that does not fit in the cap on memory or, in kSolve, a wrong file.
   explicit Engine(EngineOptions options);
   ~Engine();
 

@@ -1,5 +1,7 @@
 #include "scheduler/query.h"
 
+#include <algorithm>
+#include <iterator>
 #include <limits>
 #include <set>
 #include <utility>
@@ -17,15 +19,18 @@ namespace {
 std::shared_ptr<const Snapshot> Load(const Location& location, std::optional<std::string_view> id) {
   auto snapshot = std::make_shared<Snapshot>();
   Rows rows;
-  if (const auto store = StoreReader::Open(location.state_directory())) {
+  if (const auto store = OpenStore(location)) {
     snapshot->last_event = store->LastEvent();
     rows = store->Read();
+  } else if (!location.state.empty()) {
+    snapshot->warnings.push_back("nothing has been learnt in " + location.state.string());
   }
   std::optional<Learner> learner;
   if (!rows.learned.empty()) learner.emplace(TakeRecords(rows));
 
   Overrides overrides;
   if (!rows.run.primitives.empty()) overrides.primitives = rows.run.primitives;
+  if (rows.run.memory != 0) overrides.memory = rows.run.memory;
   Settings settings;
   bool new_language = false;
   try {
@@ -46,8 +51,11 @@ std::shared_ptr<const Snapshot> Load(const Location& location, std::optional<std
   snapshot->settings = scanner.settings();
   std::vector<ProblemPtr> problems;
   if (!id) {
-    problems = scanner.Scan().updated;
-  } else if (auto problem = FindProblem(location.bank, *id, snapshot->settings->scope)) {
+    BankChanges bank = scanner.Scan();
+    problems = std::move(bank.updated);
+    std::ranges::move(bank.coverage.value_or(Coverage()).Warnings(),
+                      std::back_inserter(snapshot->warnings));
+  } else if (auto problem = FindProblem(location.bank, *id, *snapshot->settings)) {
     problems.push_back(std::make_shared<Problem>(std::move(*problem)));
   }
 
@@ -79,6 +87,13 @@ std::shared_ptr<const Snapshot> Load(const Location& location, std::optional<std
 
 }  // namespace
 
+std::unique_ptr<StoreReader> OpenStore(const Location& location) {
+  if (!location.state.empty() && !is_directory(location.state)) {
+    throw InputError("--state: there is no directory " + location.state.string());
+  }
+  return StoreReader::Open(location.state_directory());
+}
+
 std::shared_ptr<const Snapshot> LoadSnapshot(const Location& location) {
   return Load(location, std::nullopt);
 }
@@ -88,7 +103,7 @@ std::shared_ptr<const Snapshot> LoadSnapshotOf(const Location& location, std::st
 }
 
 std::vector<Event> LoadHistory(const Location& location) {
-  const auto store = StoreReader::Open(location.state_directory());
+  const auto store = OpenStore(location);
   return store ? store->EventsSince(0, std::numeric_limits<size_t>::max()) : std::vector<Event>();
 }
 

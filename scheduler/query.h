@@ -13,6 +13,8 @@
 
 namespace levin {
 
+class StoreReader;
+
 struct Location {
   std::filesystem::path bank = ".";
   // Empty means the default.
@@ -20,6 +22,9 @@ struct Location {
 
   std::filesystem::path state_directory() const { return state.empty() ? bank / ".levin" : state; }
 };
+
+// Null if nothing has been learnt. Throws InputError if `state` is given and is no directory.
+std::unique_ptr<StoreReader> OpenStore(const Location& location);
 
 // The files as they are now, each with the answers that were found for its present content.
 std::shared_ptr<const Snapshot> LoadSnapshot(const Location& location);

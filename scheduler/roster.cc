@@ -2,109 +2,141 @@
 
 #include <utility>
 
-#include "interpreter/evaluator.h"
 #include "scheduler/budget.h"
 
 namespace levin {
 namespace {
 
-std::vector<uint32_t> FailedTests(const Term& program, const std::vector<Example>& tests) {
-  std::vector<uint32_t> failed;
-  if (tests.empty()) return failed;
-  auto evaluator = std::make_unique<Evaluator>(program);
-  for (uint32_t index = 0; index < tests.size(); ++index) {
-    const Value value = evaluator->Run(tests[index].inputs);
-    if (!value.failed() && Datum(value) == tests[index].output) continue;
-    failed.push_back(index);
-    // It is overfit whatever follows, so it may not hold up the engine by looping on every test.
-    if (value.gave_up()) evaluator = std::make_unique<Evaluator>(program, kDefaultStepLimit / 1000);
-  }
-  return failed;
-}
-
-uint64_t BytesOf(const Problem& problem) {
-  return budget::ProblemBytes(problem.tests.size() +
-                              (problem.task ? problem.task->examples.size() : 0));
-}
-
 Status StatusOf(const ProblemView& view) {
   if (!view.problem->task) return Status::kInvalid;
   if (view.program() == nullptr) return Status::kUnsolved;
   if (!view.standing->exact()) return Status::kApproximate;
+  if (view.testing) return view.presumed == Status::kInvalid ? Status::kUnsolved : view.presumed;
   return view.failed_tests.empty() ? Status::kSolved : Status::kOverfit;
 }
 
 }  // namespace
 
-void Roster::Add(ProblemPtr problem, TaskKey key) {
-  static const auto empty = std::make_shared<const Standing>();
+void Roster::Add(ProblemPtr problem, TaskKey key, Status presumed) {
   auto view = std::make_shared<ProblemView>();
   view->problem = std::move(problem);
   view->key = key;
-  view->standing = empty;
+  view->presumed = presumed;
+  view->standing = NoStanding();
+  Member member{view, {}};
+  if (view->problem->task) {
+    Sharers& sharers = tasks_[key];
+    member.place = sharers.ids.insert(sharers.ids.end(), view->id());
+    view->spent = sharers.spent;
+    view->resting = sharers.resting;
+    SetStanding(*view, sharers.standing);
+  }
   view->status = StatusOf(*view);
   ++counts_[static_cast<size_t>(view->status)];
-  bytes_ += BytesOf(*view->problem);
-  if (view->problem->task) tasks_[key].ids.push_back(view->id());
-  problems_.emplace_hint(problems_.end(), view->id(), view);
+  footprint_ += FootprintOf(*view->problem);
+  problems_.emplace_hint(problems_.end(), view->id(), std::move(member));
 }
 
 void Roster::Remove(const std::string& id) {
-  const std::shared_ptr<const ProblemView> view = problems_.extract(id).mapped();
-  --counts_[static_cast<size_t>(view->status)];
-  bytes_ -= BytesOf(*view->problem);
-  if (!view->problem->task) return;
-  std::vector<std::string>& ids = tasks_.at(view->key).ids;
-  std::erase(ids, view->id());
-  if (ids.empty()) tasks_.erase(view->key);
+  const Member member = problems_.extract(id).mapped();
+  const ProblemView& view = *member.view;
+  --counts_[static_cast<size_t>(view.status)];
+  footprint_ -= FootprintOf(*view.problem);
+  if (!view.problem->task) return;
+  trials_.erase(view.id());
+  std::list<std::string>& ids = tasks_.at(view.key).ids;
+  ids.erase(member.place);
+  if (ids.empty()) tasks_.erase(view.key);
 }
 
 const ProblemView* Roster::Find(const std::string& id) const {
   const auto found = problems_.find(id);
-  return found == problems_.end() ? nullptr : found->second.get();
+  return found == problems_.end() ? nullptr : found->second.view.get();
 }
 
-std::span<const std::string> Roster::IdsOf(TaskKey key) const {
+const std::list<std::string>& Roster::IdsOf(TaskKey key) const {
+  static const std::list<std::string> none;
   const auto found = tasks_.find(key);
-  return found == tasks_.end() ? std::span<const std::string>() : found->second.ids;
+  return found == tasks_.end() ? none : found->second.ids;
 }
 
-void Roster::Change(TaskKey key, const std::function<void(ProblemView&)>& change) {
-  for (const std::string& id : IdsOf(key)) {
-    std::shared_ptr<const ProblemView>& view = problems_.at(id);
-    auto changed = std::make_shared<ProblemView>(*view);
-    change(*changed);
-    changed->status = StatusOf(*changed);
-    --counts_[static_cast<size_t>(view->status)];
-    ++counts_[static_cast<size_t>(changed->status)];
-    view = std::move(changed);
+void Roster::Change(const std::string& id, absl::FunctionRef<void(ProblemView&)> change) {
+  std::shared_ptr<const ProblemView>& view = problems_.at(id).view;
+  auto changed = std::make_shared<ProblemView>(*view);
+  change(*changed);
+  changed->status = StatusOf(*changed);
+  --counts_[static_cast<size_t>(view->status)];
+  ++counts_[static_cast<size_t>(changed->status)];
+  view = std::move(changed);
+}
+
+void Roster::SetStanding(ProblemView& view, const std::shared_ptr<const Standing>& standing) {
+  const Candidate* best = standing->best();
+  const bool is_same =
+      best != nullptr && view.program() != nullptr && *view.program() == best->program;
+  if (view.program() != nullptr) view.presumed = best == nullptr ? Status::kUnsolved : view.status;
+  view.standing = standing;
+  if (is_same) return;
+  trials_.erase(view.id());
+  view.testing = false;
+  if (best == nullptr) {
+    view.failed_tests.clear();
+    return;
+  }
+  const auto trial = std::make_shared<Trial>(view.problem, best->program);
+  trial->RunBriefly();
+  while (!runner_ && !trial->done()) trial->RunNext();
+  if (trial->done()) {
+    view.failed_tests = trial->failed();
+  } else if (runner_) {
+    view.testing = true;
+    runner_->Add(trials_[view.id()] = trial);
   }
 }
 
 void Roster::Update(TaskKey key, const std::shared_ptr<const Standing>& standing) {
-  Change(key, [&](ProblemView& view) {
-    const Candidate* best = standing->best();
-    if (best == nullptr) {
-      view.failed_tests.clear();
-    } else if (view.program() == nullptr || *view.program() != best->program) {
-      view.failed_tests = FailedTests(best->program, view.problem->tests);
-    }
-    view.standing = standing;
-  });
+  const auto task = tasks_.find(key);
+  if (task == tasks_.end() || task->second.standing == standing) return;
+  task->second.standing = standing;
+  for (const std::string& id : task->second.ids) {
+    Change(id, [&](ProblemView& view) { SetStanding(view, standing); });
+  }
 }
 
 void Roster::Update(TaskKey key, const Spent& spent, bool resting) {
-  Change(key, [&](ProblemView& view) {
-    view.spent = spent;
-    view.resting = resting;
-  });
-  if (const auto task = tasks_.find(key); task != tasks_.end()) task->second.spent = spent;
+  const auto task = tasks_.find(key);
+  if (task == tasks_.end()) return;
+  Sharers& sharers = task->second;
+  if (sharers.spent == spent && sharers.resting == resting) return;
+  sharers.spent = spent;
+  sharers.resting = resting;
+  for (const std::string& id : sharers.ids) {
+    Change(id, [&](ProblemView& view) {
+      view.spent = spent;
+      view.resting = resting;
+    });
+  }
+}
+
+std::vector<std::string> Roster::TakeTested() {
+  std::vector<std::string> ids;
+  for (const auto& [id, trial] : trials_) {
+    if (trial->done()) ids.push_back(id);
+  }
+  for (const std::string& id : ids) {
+    Change(id, [&](ProblemView& view) {
+      view.failed_tests = trials_.extract(id).mapped()->failed();
+      view.testing = false;
+    });
+  }
+  return ids;
 }
 
 void Roster::Fill(Snapshot& snapshot) const {
   snapshot.counts = counts_;
+  snapshot.footprint = footprint_;
   snapshot.problems.reserve(problems_.size());
-  for (const auto& [id, view] : problems_) snapshot.problems.push_back(view);
+  for (const auto& [id, member] : problems_) snapshot.problems.push_back(member.view);
   for (const auto& [key, task] : tasks_) {
     snapshot.steps = budget::SaturatingAdd(snapshot.steps, task.spent.steps);
     snapshot.cpu_seconds += task.spent.cpu_seconds;

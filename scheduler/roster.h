@@ -4,14 +4,17 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <list>
 #include <map>
 #include <memory>
-#include <span>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
+#include "absl/container/node_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "scheduler/snapshot.h"
+#include "scheduler/trial.h"
 
 namespace levin {
 
@@ -19,38 +22,60 @@ namespace levin {
 // nothing flows from here back to the search.
 class Roster {
  public:
-  // Requires that no problem has that id. Its standing is empty until Update.
-  void Add(ProblemPtr problem, TaskKey key);
+  // Waits for all tests, however slow.
+  Roster() = default;
+  // Leaves slow tests to another thread, which calls `on_tested` when TakeTested has something.
+  explicit Roster(std::function<void()> on_tested) : runner_(std::in_place, std::move(on_tested)) {}
+
+  // Requires that no problem has that id. It starts with what is known of its task.
+  void Add(ProblemPtr problem, TaskKey key, Status presumed = Status::kUnsolved);
   // Requires that a problem has that id.
   void Remove(const std::string& id);
 
   // Null if there is none. Valid until the next change.
   const ProblemView* Find(const std::string& id) const;
-  // The ids of the problems that have this task.
-  std::span<const std::string> IdsOf(TaskKey key) const;
+  // The ids of the problems that have this task, oldest first.
+  const std::list<std::string>& IdsOf(TaskKey key) const;
 
   // These apply to every problem that has the task.
   void Update(TaskKey key, const std::shared_ptr<const Standing>& standing);
   void Update(TaskKey key, const Spent& spent, bool resting);
 
+  // Settles the status of the problems whose slow tests have ended, and returns their ids.
+  std::vector<std::string> TakeTested();
+  // How many problems are `testing`.
+  size_t testing() const { return trials_.size(); }
+
   size_t count(Status status) const { return counts_[static_cast<size_t>(status)]; }
-  // An estimate of the memory that the problems take, with what is learnt from them.
-  uint64_t bytes() const { return bytes_; }
+  // The sum of FootprintOf the problems.
+  uint64_t footprint() const { return footprint_; }
   // Sets the problems, their counts and the sums of their effort.
   void Fill(Snapshot& snapshot) const;
 
  private:
+  // What the problems of one task have in common.
   struct Sharers {
-    std::vector<std::string> ids;
+    std::list<std::string> ids;
+    std::shared_ptr<const Standing> standing = NoStanding();
     Spent spent;
+    bool resting = false;
+  };
+  struct Member {
+    std::shared_ptr<const ProblemView> view;
+    // In its task's `ids`, if it is valid.
+    std::list<std::string>::iterator place;
   };
 
-  void Change(TaskKey key, const std::function<void(ProblemView&)>& change);
+  void Change(const std::string& id, absl::FunctionRef<void(ProblemView&)> change);
+  void SetStanding(ProblemView& view, const std::shared_ptr<const Standing>& standing);
 
-  std::map<std::string, std::shared_ptr<const ProblemView>> problems_;
-  absl::flat_hash_map<TaskKey, Sharers> tasks_;
+  std::map<std::string, Member> problems_;
+  absl::node_hash_map<TaskKey, Sharers> tasks_;
   std::array<size_t, kStatuses.size()> counts_ = {};
-  uint64_t bytes_ = 0;
+  uint64_t footprint_ = 0;
+  // The trials that runner_ has, by id.
+  std::map<std::string, std::shared_ptr<Trial>> trials_;
+  std::optional<TrialRunner> runner_;
 };
 
 }  // namespace levin

@@ -1,5 +1,7 @@
 #include "scheduler/session.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <ranges>
@@ -24,10 +26,11 @@ Background BackgroundOf(const Settings& settings) {
   return background;
 }
 
-Session::Session(const EngineOptions& options, Pool& pool, Rows stored, uint64_t last_event,
-                 const BankChanges& bank, const std::vector<Record>& imported)
+Session::Session(const EngineOptions& options, Pool& pool, std::function<void()> wake, Rows stored,
+                 uint64_t last_event, const BankChanges& bank, const std::vector<Record>& imported)
     : settings_(bank.settings),
       learner_(BackgroundOf(*settings_), options.learning, TakeRecords(stored)),
+      roster_(std::move(wake)),
       chronicle_(last_event, std::move(stored.announcements),
                  [this](Event& event) {
                    event.sweep = agenda_.sweeps();
@@ -40,17 +43,21 @@ Session::Session(const EngineOptions& options, Pool& pool, Rows stored, uint64_t
                .alone = options.mode == EngineOptions::Mode::kSolve,
                .on_changes = [this](const Changes& changes) { Report(changes); },
                .on_sweep = [this] { chronicle_.Add("sweep"); }},
-              std::move(stored.progress), stored.run.sweeps) {
+              std::move(stored.progress), stored.run.sweeps),
+      coverage_(bank.coverage.value_or(Coverage())) {
   agenda_.SetLimits(settings_->sweeps, settings_->memory);
-  if (stored.run.language != settings_->language_hash) agenda_.StartOver();
+  if (stored.run.language != settings_->language_hash) {
+    agenda_.SwitchLanguage(stored.run.language, settings_->language_hash);
+  }
   if (!imported.empty()) agenda_.Spread(learner_.Import(imported));
   ReplaceProblems(bank);
+  if (!coverage_.complete()) return;
   chronicle_.ForgetUnless([&](const std::string& id) { return roster_.Find(id) != nullptr; });
 }
 
 void Session::Apply(const BankChanges& changes) {
   settings_error_ = changes.settings_error.value_or(settings_error_);
-  bank_missing_ = changes.missing.value_or(bank_missing_);
+  coverage_ = changes.coverage.value_or(coverage_);
   if (changes.settings) SetSettings(changes.settings);
   ReplaceProblems(changes);
   bank_changed_ = true;
@@ -58,11 +65,10 @@ void Session::Apply(const BankChanges& changes) {
 }
 
 void Session::SetSettings(std::shared_ptr<const Settings> settings) {
-  const bool new_language = settings->language_hash != settings_->language_hash;
-  settings_ = std::move(settings);
-  if (new_language) {
+  const uint64_t old_language = std::exchange(settings_, std::move(settings))->language_hash;
+  if (old_language != settings_->language_hash) {
     const Changes changes = learner_.SetBackground(BackgroundOf(*settings_));
-    agenda_.StartOver();
+    agenda_.SwitchLanguage(old_language, settings_->language_hash);
     agenda_.Spread(changes);
   }
   agenda_.SetLimits(settings_->sweeps, settings_->memory);
@@ -90,7 +96,7 @@ void Session::ReplaceProblems(const BankChanges& changes) {
       was_attached.emplace(key, !roster_.IdsOf(key).empty());
       arrivals[key].push_back(problem);
     }
-    roster_.Add(problem, key);
+    roster_.Add(problem, key, chronicle_.LastStatus(*problem));
   }
 
   // In order of content, so that ids and file order change nothing.
@@ -115,17 +121,27 @@ void Session::ReplaceProblems(const BankChanges& changes) {
 
 void Session::Report(const Changes& changes) {
   for (const TaskKey key : changes.tasks) {
-    const auto ids = roster_.IdsOf(key);
+    const auto& ids = roster_.IdsOf(key);
     if (ids.empty()) continue;
     roster_.Update(key, learner_.StandingOf(key));
     roster_.Update(key, agenda_.progress(key).spent, agenda_.IsResting(key));
     const bool improved = std::ranges::find(changes.improved, key) != changes.improved.end();
     for (const std::string& id : ids) {
-      if (!chronicle_.Announce(*roster_.Find(id)) && improved) chronicle_.Add("improved", id);
+      const ProblemView& view = *roster_.Find(id);
+      if (!chronicle_.Announce(view) && improved && view.status != Status::kUnsolved) {
+        chronicle_.Add("improved", id);
+      }
     }
   }
   for (const uint64_t entry : changes.promoted) chronicle_.Add("promoted", NameOf(entry));
   for (const uint64_t entry : changes.retired) chronicle_.Add("retired", NameOf(entry));
+}
+
+void Session::ReportTested() {
+  for (const std::string& id : roster_.TakeTested()) {
+    chronicle_.Announce(*roster_.Find(id));
+    bank_changed_ = true;
+  }
 }
 
 std::string Session::NameOf(uint64_t entry) const {
@@ -134,20 +150,30 @@ std::string Session::NameOf(uint64_t entry) const {
 
 bool Session::Advance() {
   const bool more = agenda_.Advance();
-  if (agenda_.idle() && !idle_) chronicle_.Add("idle");
-  idle_ = agenda_.idle();
+  ReportTested();
+  const bool idle = agenda_.idle() && roster_.testing() == 0 && !coverage_.loading();
+  if (idle && !idle_) chronicle_.Add("idle");
+  idle_ = idle;
   return more;
 }
 
+void Session::Drain() {
+  agenda_.Drain();
+  ReportTested();
+  drained_ = true;
+}
+
 std::vector<std::string> Session::Warnings() const {
-  std::vector<std::string> warnings;
+  std::vector<std::string> warnings = coverage_.Warnings();
   if (!settings_error_.empty()) {
     warnings.push_back(settings_error_ + "; the old settings stay in force");
   }
-  if (bank_missing_) warnings.emplace_back("the bank has vanished; its problems are kept");
-  const uint64_t memory = settings_->memory;
-  if (roster_.bytes() + budget::RoomBytes(memory, roster_.bytes()) > memory) {
-    warnings.emplace_back("the bank is too large for the memory cap to hold; raise `memory`");
+  if (drained_ && coverage_.loading()) {
+    warnings.push_back(
+        fmt::format("the run ended with {} of the bank's files unread", coverage_.unread));
+  }
+  if (drained_ && roster_.testing() > 0) {
+    warnings.emplace_back("the run ended with tests unfinished; `levin status` runs them all");
   }
   return warnings;
 }
@@ -178,6 +204,7 @@ Session::Batch Session::TakeBatch() {
   snapshot.bits = learner_.description_bits();
   snapshot.last_event = chronicle_.last_event();
   snapshot.idle = idle_;
+  if (!coverage_.missing) snapshot.directory = coverage_.directory;
   snapshot.warnings = Warnings();
   return batch;
 }

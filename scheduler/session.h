@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -19,17 +20,18 @@ namespace levin {
 class Session {
  public:
   // Goes on from what a store holds. `bank` is a first scan, and `imported` is the records of
-  // another bank, if any. Throws StateError if records are damaged.
-  Session(const EngineOptions& options, Pool& pool, Rows stored, uint64_t last_event,
-          const BankChanges& bank, const std::vector<Record>& imported);
+  // another bank, if any. Throws StateError if records are damaged. Any thread may call
+  // `wake`, when Advance has something to do.
+  Session(const EngineOptions& options, Pool& pool, std::function<void()> wake, Rows stored,
+          uint64_t last_event, const BankChanges& bank, const std::vector<Record>& imported);
 
   void Apply(const BankChanges& changes);
   // See Agenda.
   bool Advance();
-  void Drain() { agenda_.Drain(); }
+  void Drain();
 
   const Settings& settings() const { return *settings_; }
-  uint64_t bank_bytes() const { return roster_.bytes(); }
+  uint64_t bank_bytes() const { return roster_.footprint(); }
   bool idle() const { return idle_; }
   // Whether there is something to commit that someone may be waiting for, or just effort spent.
   bool has_news() const { return bank_changed_ || new_events() > 0; }
@@ -48,6 +50,7 @@ class Session {
   void SetSettings(std::shared_ptr<const Settings> settings);
   void ReplaceProblems(const BankChanges& changes);
   void Report(const Changes& changes);
+  void ReportTested();
   std::string NameOf(uint64_t entry) const;
   std::vector<std::string> Warnings() const;
 
@@ -58,7 +61,8 @@ class Session {
   Agenda agenda_;
 
   std::string settings_error_;
-  bool bank_missing_ = false;
+  Coverage coverage_;
+  bool drained_ = false;
   bool bank_changed_ = false;
   bool idle_ = false;
 };

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bank/listing.h"
 #include "bank/problem.h"
 #include "bank/store/rows.h"
 #include "config/settings.h"
@@ -32,6 +33,10 @@ struct ProblemView {
   Status status = Status::kUnsolved;
   // The indexes of the tests that the best program fails.
   std::vector<uint32_t> failed_tests;
+  // Whether slow tests of the best program are still running. Until they end, the status is
+  // `presumed`: that of the program before it, or of the last run.
+  bool testing = false;
+  Status presumed = Status::kUnsolved;
 
   // The best program and the runners-up, each with the examples that it misses, or else the nearest
   // miss. Never null.
@@ -48,7 +53,7 @@ struct ProblemView {
     return standing->best() == nullptr ? nullptr : &standing->best()->program;
   }
   size_t tests_passed() const {
-    return program() == nullptr ? 0 : problem->tests.size() - failed_tests.size();
+    return program() == nullptr || testing ? 0 : problem->tests.size() - failed_tests.size();
   }
 };
 
@@ -76,6 +81,10 @@ struct Snapshot {
   // Empty unless an engine is running on the bank.
   std::vector<WorkerView> workers;
   bool paused = false;
+  // The sum of FootprintOf the problems.
+  uint64_t footprint = 0;
+  // The directory that they were read from. Empty while it has vanished.
+  std::optional<FileIdentity> directory;
   // Whether nothing is left to gain.
   bool idle = false;
   // Trouble that does not stop the engine, such as a broken levin.yaml or a bank that has vanished.

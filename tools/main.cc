@@ -16,6 +16,7 @@
 #include "interpreter/errors.h"
 #include "tools/commands/commands.h"
 #include "tools/compress/command.h"
+#include "tools/display/log.h"
 #include "tools/display/text.h"
 #include "tools/import/command.h"
 #include "tools/query/callable.h"
@@ -309,7 +310,8 @@ class CommandLine {
 
 ExitStatus Fail(ExitStatus status, const std::exception& error) {
   std::cout.flush();
-  std::cerr << "levin: " + Printable(error.what()) + '\n';
+  LogRaw("levin: " + Printable(error.what()) + '\n');
+  FlushLog();
   return status;
 }
 

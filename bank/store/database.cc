@@ -26,7 +26,7 @@ Database::Database(const std::filesystem::path& file, Access access)
   Check(result);
   if (access == Access::kWrite && sqlite3_db_readonly(opened, "main") == 1) Check(SQLITE_READONLY);
   sqlite3_busy_timeout(opened, kBusyMilliseconds);
-  sqlite3_db_config(opened, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+  FoldLogOnClose(false);
   // A reader who may not write to the directory needs the log's files to be there already.
   int persist = 1;
   sqlite3_file_control(opened, "main", SQLITE_FCNTL_PERSIST_WAL, &persist);
@@ -36,14 +36,14 @@ void Database::Execute(const std::string& sql) const {
   Check(sqlite3_exec(handle_.get(), sql.c_str(), nullptr, nullptr, nullptr));
 }
 
-void Database::FoldLogOnClose() const {
-  sqlite3_db_config(handle_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
+void Database::FoldLogOnClose(bool fold) const {
+  sqlite3_db_config(handle_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, fold ? 0 : 1, nullptr);
 }
 
-void Database::FailAsDamaged(std::string_view cause) const {
+void Database::FailAsDamaged(const std::string& file, std::string_view cause) {
   throw StateError(fmt::format(
       "the store {} is damaged ({}); restore a backup, or move its directory away to start afresh",
-      file_, cause));
+      file, cause));
 }
 
 void Database::Check(int result) const {

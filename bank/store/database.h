@@ -21,9 +21,10 @@ class Database {
   Database(const std::filesystem::path& file, Access access);
 
   void Execute(const std::string& sql) const;
-  // From now on, closing moves the write-ahead log into the database.
-  void FoldLogOnClose() const;
-  [[noreturn]] void FailAsDamaged(std::string_view cause) const;
+  // Whether closing moves the write-ahead log into the database.
+  void FoldLogOnClose(bool fold) const;
+  [[noreturn]] void FailAsDamaged(std::string_view cause) const { FailAsDamaged(file_, cause); }
+  [[noreturn]] static void FailAsDamaged(const std::string& file, std::string_view cause);
 
  private:
   friend class Statement;

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -12,8 +11,6 @@
 
 namespace levin {
 namespace {
-
-constexpr std::string_view kLockFile = "lock";
 
 struct flock WholeFileLock() {
   struct flock lock = {};
@@ -45,11 +42,6 @@ StateLock::StateLock(const std::filesystem::path& directory) {
 }
 
 StateLock::~StateLock() { close(descriptor_); }
-
-bool StateLock::IsDeleted() const {
-  struct stat status = {};
-  return fstat(descriptor_, &status) == 0 && status.st_nlink == 0;
-}
 
 bool StateLock::IsHeld(const std::filesystem::path& directory) {
   const int descriptor = open((directory / kLockFile).c_str(), O_RDONLY | O_CLOEXEC);

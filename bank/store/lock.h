@@ -1,8 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <string_view>
 
 namespace levin {
+
+inline constexpr std::string_view kLockFile = "lock";
 
 // The right to write to a state directory. The kernel takes it back however the process ends.
 class StateLock {
@@ -15,9 +18,6 @@ class StateLock {
 
   // Asks without taking the lock, so that a query never keeps an engine from starting.
   static bool IsHeld(const std::filesystem::path& directory);
-
-  // Whether the lock's file has been deleted, as with its directory. Moving it does not count.
-  bool IsDeleted() const;
 
  private:
   int descriptor_;

@@ -18,6 +18,15 @@ struct Spent {
   friend bool operator==(const Spent&, const Spent&) = default;
 };
 
+// How far a task had come under other primitives or definitions, in case they return.
+struct Shelved {
+  uint64_t language = 0;
+  uint32_t level = 0;
+  uint32_t rest_level = 0;
+
+  friend bool operator==(const Shelved&, const Shelved&) = default;
+};
+
 // Where the search on one task stands.
 struct TaskProgress {
   Spent spent;
@@ -31,6 +40,8 @@ struct TaskProgress {
   std::vector<uint32_t> focus;
   // A problem that had this task. It stays after the file has changed.
   std::string id;
+  // Deepest first.
+  std::vector<Shelved> shelved;
 
   friend bool operator==(const TaskProgress&, const TaskProgress&) = default;
 };
@@ -59,6 +70,8 @@ struct RunState {
   // Settings::language_hash, and the --primitives flag or "".
   uint64_t language = 0;
   std::string primitives;
+  // The --memory flag or 0. It decides which files are too large.
+  uint64_t memory = 0;
   bool paused = false;
   bool idle = false;
   std::vector<WorkerView> workers;

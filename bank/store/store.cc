@@ -6,6 +6,7 @@
 #include <limits>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
@@ -16,18 +17,19 @@ namespace levin {
 namespace {
 
 constexpr std::string_view kStoreFile = "store.db";
+constexpr std::string_view kStoreLog = "store.db-wal";
 constexpr uint64_t kApplicationId = 0x4c65766e;  // "Levn"
-constexpr uint64_t kStoreFormat = 1;
+constexpr int64_t kStoreFormat = 1;
 
 constexpr std::string_view kSchema = R"(
 CREATE TABLE run (
   only INTEGER PRIMARY KEY, sweeps INTEGER, language INTEGER, primitives TEXT, paused INTEGER,
-  idle INTEGER);
+  idle INTEGER, memory INTEGER);
 CREATE TABLE workers (rank INTEGER PRIMARY KEY, host TEXT, threads INTEGER, parts INTEGER);
 CREATE TABLE learned (key TEXT PRIMARY KEY, value TEXT, checksum INTEGER);
 CREATE TABLE progress (
   task INTEGER PRIMARY KEY, level INTEGER, steps INTEGER, cpu_seconds REAL, rest_level INTEGER,
-  version INTEGER, pass_steps INTEGER, focus TEXT, id TEXT);
+  version INTEGER, pass_steps INTEGER, focus TEXT, id TEXT, shelved TEXT);
 CREATE TABLE announcements (id TEXT PRIMARY KEY, revision TEXT, status TEXT) WITHOUT ROWID;
 CREATE TABLE events (
   seq INTEGER PRIMARY KEY, time REAL, kind TEXT, id TEXT, sweep INTEGER, solved INTEGER, bits REAL);
@@ -43,21 +45,69 @@ std::string QueryText(const Database& database, std::string_view sql) {
   return query.Step() ? query.Text(0) : "";
 }
 
-// False for an empty database. Throws if it holds anything but a store that we can read.
-bool HoldsStore(const Database& database, const std::filesystem::path& directory) {
-  const Transaction consistent(database, Database::Access::kRead);
-  const uint64_t application = QueryNumber(database, "PRAGMA application_id");
-  if (application == 0 && QueryNumber(database, "SELECT count(*) FROM sqlite_schema") == 0) {
-    return false;
+bool LacksStore(const std::filesystem::path& directory) {
+  // Any other error is left for SQLite to meet, and to name.
+  std::error_code error;
+  return !std::filesystem::exists(directory / kStoreFile, error) && !error;
+}
+
+// Throws if the file holds anything but a store that we can read.
+Database OpenStoreFile(const std::filesystem::path& directory, Database::Access access) {
+  const std::filesystem::path file = directory / kStoreFile;
+  // SQLite would take this for a new database, and delete its log.
+  if (std::error_code error; std::filesystem::file_size(file, error) == 0) {
+    Database::FailAsDamaged(file, "it is empty");
   }
-  if (application != kApplicationId) database.FailAsDamaged("it is not levin's");
-  const uint64_t format = QueryNumber(database, "PRAGMA user_version");
-  if (format != kStoreFormat) {
+  Database database(file, access);
+  if (QueryNumber(database, "PRAGMA application_id") != kApplicationId) {
+    database.FailAsDamaged("it is not levin's");
+  }
+  const auto format = static_cast<int64_t>(QueryNumber(database, "PRAGMA user_version"));
+  if (format < kStoreFormat) database.FailAsDamaged(fmt::format("no levin has format {}", format));
+  if (format > kStoreFormat) {
     throw StateError(
         fmt::format("the store in {} has format {}, from a newer levin; this one reads format {}",
                     directory.string(), format, kStoreFormat));
   }
-  return true;
+  return database;
+}
+
+// The store gets its name only when it is whole, so that a kill leaves all of it or none.
+void CreateStoreFile(const std::filesystem::path& directory) {
+  const std::filesystem::path draft = directory / "store.new";
+  std::error_code error;
+  for (const auto& stale : {draft, directory / kStoreLog}) std::filesystem::remove(stale, error);
+  Database(draft, Database::Access::kWrite)
+      .Execute(fmt::format("PRAGMA journal_mode = OFF; BEGIN; PRAGMA application_id = {};"
+                           "PRAGMA user_version = {}; {} COMMIT",
+                           kApplicationId, kStoreFormat, kSchema));
+  std::filesystem::rename(draft, directory / kStoreFile, error);
+  if (error) {
+    throw StateError(
+        fmt::format("cannot make a store in {}: {}", directory.string(), error.message()));
+  }
+}
+
+Database OpenStoreToWrite(const std::filesystem::path& directory) {
+  if (LacksStore(directory)) CreateStoreFile(directory);
+  Database database = OpenStoreFile(directory, Database::Access::kWrite);
+  if (QueryText(database, "PRAGMA quick_check(1)") != "ok") {
+    database.FailAsDamaged("its pages do not add up");
+  }
+  // The log alone makes a commit outlive the process, so no commit waits for the disk.
+  database.Execute("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304");
+  // Otherwise a kill during the switch would leave a journal that no reader is allowed to roll
+  // back.
+  if (QueryText(database, "PRAGMA journal_mode") != "wal") {
+    database.Execute("PRAGMA journal_mode = MEMORY");
+  }
+  if (QueryText(database, "PRAGMA journal_mode = WAL") != "wal") {
+    throw StateError(fmt::format("{} cannot hold a write-ahead log; --state can name a local disk",
+                                 directory.string()));
+  }
+  // The first read makes the log's file.
+  QueryNumber(database, "PRAGMA user_version");
+  return database;
 }
 
 // SQLite checks its own structure, but would not notice a changed byte in a program.
@@ -67,13 +117,14 @@ uint64_t RecordChecksum(std::string_view key, std::string_view value) {
 
 RunState ReadRun(const Database& database) {
   RunState run;
-  Statement row(database, "SELECT sweeps, language, primitives, paused, idle FROM run");
+  Statement row(database, "SELECT sweeps, language, primitives, paused, idle, memory FROM run");
   if (!row.Step()) return run;
   run.sweeps = row.Number(0);
   run.language = row.Number(1);
   run.primitives = row.Text(2);
   run.paused = row.Number(3) != 0;
   run.idle = row.Number(4) != 0;
+  run.memory = row.Number(5);
   for (Statement worker(database, "SELECT * FROM workers ORDER BY rank"); worker.Step();) {
     run.workers.push_back({.rank = static_cast<int>(worker.Number(0)),
                            .host = worker.Text(1),
@@ -84,8 +135,8 @@ RunState ReadRun(const Database& database) {
 }
 
 void WriteRun(const Database& database, const RunState& run) {
-  Statement(database, "REPLACE INTO run VALUES (1, ?, ?, ?, ?, ?)")
-      .Bind(run.sweeps, run.language, run.primitives, run.paused, run.idle)
+  Statement(database, "REPLACE INTO run VALUES (1, ?, ?, ?, ?, ?, ?)")
+      .Bind(run.sweeps, run.language, run.primitives, run.paused, run.idle, run.memory)
       .Step();
   database.Execute("DELETE FROM workers");
   Statement put(database, "INSERT INTO workers VALUES (?, ?, ?, ?)");
@@ -94,23 +145,35 @@ void WriteRun(const Database& database, const RunState& run) {
   }
 }
 
+template <typename Number>
+std::vector<Number> ReadNumbers(const Database& database, const std::string& text) {
+  std::vector<Number> numbers;
+  for (const auto word : absl::StrSplit(text, ' ', absl::SkipEmpty())) {
+    if (!absl::SimpleAtoi(word, &numbers.emplace_back())) {
+      database.FailAsDamaged("a row of `progress` cannot be read");
+    }
+  }
+  return numbers;
+}
+
 TaskProgress ReadProgress(const Database& database, const Statement& row) {
   TaskProgress progress;
   progress.spent = {static_cast<uint32_t>(row.Number(1)), row.Number(2), row.Real(3)};
   progress.rest_level = row.Number(4);
   progress.version = row.Number(5);
   progress.pass_steps = row.Number(6);
-  for (const auto index : absl::StrSplit(row.Text(7), ' ', absl::SkipEmpty())) {
-    if (!absl::SimpleAtoi(index, &progress.focus.emplace_back())) {
-      database.FailAsDamaged("a row of `progress` cannot be read");
-    }
-  }
+  progress.focus = ReadNumbers<uint32_t>(database, row.Text(7));
   progress.id = row.Text(8);
+  const auto shelved = ReadNumbers<uint64_t>(database, row.Text(9));
+  for (size_t i = 0; i + 3 <= shelved.size(); i += 3) {
+    progress.shelved.push_back(
+        {shelved[i], static_cast<uint32_t>(shelved[i + 1]), static_cast<uint32_t>(shelved[i + 2])});
+  }
   return progress;
 }
 
 void WriteProgress(const Database& database, const std::map<uint64_t, TaskProgress>& changed) {
-  Statement put(database, "REPLACE INTO progress VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
+  Statement put(database, "REPLACE INTO progress VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
   Statement erase(database, "DELETE FROM progress WHERE task = ?");
   for (const auto& [task, progress] : changed) {
     if (progress.id.empty()) {
@@ -118,8 +181,13 @@ void WriteProgress(const Database& database, const std::map<uint64_t, TaskProgre
       continue;
     }
     const std::string focus = fmt::to_string(fmt::join(progress.focus, " "));
+    std::string shelved;
+    for (const auto& [language, level, rest_level] : progress.shelved) {
+      shelved += fmt::format("{} {} {} ", language, level, rest_level);
+    }
     put.Bind(task, progress.spent.level, progress.spent.steps, progress.spent.cpu_seconds,
-             progress.rest_level, progress.version, progress.pass_steps, focus, progress.id)
+             progress.rest_level, progress.version, progress.pass_steps, focus, progress.id,
+             shelved)
         .Step();
   }
 }
@@ -156,12 +224,8 @@ void WriteEvents(const Database& database, std::span<const Event> events) {
 }  // namespace
 
 std::unique_ptr<StoreReader> StoreReader::Open(const std::filesystem::path& directory) {
-  std::error_code error;
-  // Any other error is left for SQLite to meet, and to name.
-  if (!std::filesystem::exists(directory / kStoreFile, error) && !error) return nullptr;
-  Database database(directory / kStoreFile, Database::Access::kRead);
-  if (!HoldsStore(database, directory)) return nullptr;
-  return std::make_unique<StoreReader>(std::move(database));
+  if (LacksStore(directory)) return nullptr;
+  return std::make_unique<StoreReader>(OpenStoreFile(directory, Database::Access::kRead));
 }
 
 Rows StoreReader::Read() const {
@@ -211,28 +275,40 @@ uint64_t StoreReader::LastEvent() const {
   return QueryNumber(database_, "SELECT max(seq) FROM events");
 }
 
-StoreWriter::StoreWriter(const std::filesystem::path& directory)
-    : lock_(directory), database_(directory / kStoreFile, Database::Access::kWrite) {
-  const bool exists = HoldsStore(database_, directory);
-  if (exists && QueryText(database_, "PRAGMA quick_check(1)") != "ok") {
-    database_.FailAsDamaged("its pages do not add up");
+bool StoreReader::KnowsProblems() const {
+  return QueryNumber(database_, "SELECT 1 FROM announcements LIMIT 1") != 0;
+}
+
+StoreWriter::StoreWriter(const std::filesystem::path& directory, std::function<bool()> may_be_away)
+    : directory_(directory),
+      may_be_away_(std::move(may_be_away)),
+      lock_(directory),
+      database_(OpenStoreToWrite(directory)),
+      lock_file_(directory / kLockFile),
+      store_file_(directory / kStoreFile),
+      log_file_(directory / kStoreLog),
+      written_(store_file_.stamp()) {}
+
+void StoreWriter::CheckFiles() const {
+  const auto fail = [&](std::string_view what) {
+    database_.FoldLogOnClose(false);
+    throw StateError(fmt::format("the state in {} was {}, so nothing more can be kept; start again",
+                                 directory_.string(), what));
+  };
+  const auto fate = [&] {
+    return std::max({lock_file_.fate(), store_file_.fate(), log_file_.fate()});
+  };
+  const HeldFile::Fate first = fate();
+  if (first == HeldFile::Fate::kLost) fail("deleted or replaced");
+  // It is asked again because it may have come back meanwhile.
+  if (first == HeldFile::Fate::kAway && !(may_be_away_ && may_be_away_()) &&
+      fate() != HeldFile::Fate::kInPlace) {
+    fail("moved away");
   }
-  // The log alone makes a commit outlive the process, so no commit waits for the disk.
-  database_.Execute("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304");
-  // Otherwise a kill during the switch would leave a journal that no reader is allowed to roll
-  // back.
-  if (QueryText(database_, "PRAGMA journal_mode") != "wal") {
-    database_.Execute("PRAGMA journal_mode = MEMORY");
+  const Stamp now = store_file_.stamp();
+  if (now.size != written_.size || now.modified != written_.modified) {
+    fail("changed by another program");
   }
-  if (QueryText(database_, "PRAGMA journal_mode = WAL") != "wal") {
-    throw StateError(fmt::format("{} cannot hold a write-ahead log; --state can name a local disk",
-                                 directory.string()));
-  }
-  if (exists) return;
-  const Transaction transaction(database_, Database::Access::kWrite);
-  database_.Execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}",
-                                kApplicationId, kStoreFormat, kSchema));
-  transaction.Commit();
 }
 
 void StoreWriter::Commit(const Rows& changed, std::span<const Event> events) {
@@ -242,12 +318,10 @@ void StoreWriter::Commit(const Rows& changed, std::span<const Event> events) {
   WriteProgress(database_, changed.progress);
   WriteAnnouncements(database_, changed.announcements);
   WriteEvents(database_, events);
-  // SQLite would go on writing to files that no one can open again.
-  if (lock_.IsDeleted()) {
-    throw StateError("the state directory was deleted, so nothing more can be kept; start again");
-  }
+  CheckFiles();
   transaction.Commit();
-  database_.FoldLogOnClose();
+  written_ = store_file_.stamp();
+  database_.FoldLogOnClose(true);
 }
 
 }  // namespace levin

@@ -3,12 +3,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
 
 #include "bank/store/database.h"
 #include "bank/store/event.h"
+#include "bank/store/held_file.h"
 #include "bank/store/lock.h"
 #include "bank/store/rows.h"
 
@@ -28,6 +30,8 @@ class StoreReader {
   std::vector<Event> EventsSince(uint64_t since, size_t limit) const;
   // 0 if there are no events.
   uint64_t LastEvent() const;
+  // Whether the bank had problems when it was last seen.
+  bool KnowsProblems() const;
 
  private:
   Database database_;
@@ -39,16 +43,29 @@ class StoreWriter {
   static constexpr uint64_t kEventsKept = 100'000;
 
   // Locks the directory and makes a store if there is none. Throws StateError, leaving the store as
-  // it was, if it is locked, read-only, damaged or of a newer format.
-  explicit StoreWriter(const std::filesystem::path& directory);
+  // it was, if it is locked, read-only, damaged or of a newer format. `may_be_away` is asked when
+  // the directory has gone from its path but still exists, and says whether to keep writing to it.
+  explicit StoreWriter(const std::filesystem::path& directory,
+                       std::function<bool()> may_be_away = {});
+
+  // Throws StateError if the files have been deleted, replaced, moved or written to by another.
+  // SQLite would go on committing to what no one can open again. Commit checks this too.
+  void CheckFiles() const;
 
   // Stores all of it, or none and throws StateError. Once this returns, it outlives a killed
   // process. Requires that the events are numbered on from the last.
   void Commit(const Rows& changed, std::span<const Event> events);
 
  private:
+  std::filesystem::path directory_;
+  std::function<bool()> may_be_away_;
   StateLock lock_;
   Database database_;
+  HeldFile lock_file_;
+  HeldFile store_file_;
+  HeldFile log_file_;
+  // The store's file as our last commit left it.
+  Stamp written_;
 };
 
 }  // namespace levin

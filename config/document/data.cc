@@ -203,6 +203,15 @@ Type ReplaceVariables(Type type, std::span<const Type> replacements) {
   return Type::Make(type.kind(), std::move(arguments));
 }
 
+std::string ExplainTextOfScalars(const Column& values) {
+  const auto is_text = [](const Node* node) { return SpellingOf(*node) == Spelling::kText; };
+  const auto text = std::ranges::find_if(values, is_text);
+  const auto other = std::ranges::find_if_not(values, is_text);
+  if (text == values.end() || other == values.end()) return "";
+  return fmt::format("{} on line {} is text, so {} on line {} is read as text too",
+                     Describe(**text), (*text)->line, Describe(**other), (*other)->line);
+}
+
 }  // namespace
 
 Datum ReadDatum(const Node& node, Type type) {
@@ -223,6 +232,21 @@ Datum ReadDatum(const Node& node, Type type) {
 Type InferDataType(const Column& values) {
   uint32_t variables = 0;
   return TypeOfShape(ShapeOf(values), variables);
+}
+
+std::string ExplainText(const Column& values, Type type) {
+  if (type == Type::Str()) return ExplainTextOfScalars(values);
+  const std::span<const Type> parts = type.arguments();
+  for (size_t i = 0; i < parts.size(); ++i) {
+    if (parts[i].arguments().empty()) continue;
+    Column items;
+    for (const Node* node : values) {
+      const std::span<const Node> all = node->items;
+      for (const Node& item : type.is_list() ? all : all.subspan(i, 1)) items.push_back(&item);
+    }
+    if (std::string why = ExplainText(items, parts[i]); !why.empty()) return why;
+  }
+  return "";
 }
 
 Type Instantiate(Type function, std::span<const Column> columns) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "config/document/node.h"
@@ -20,6 +21,10 @@ Datum ReadDatum(const Node& node, Type type);
 
 // The type that all the values have, with a variable wherever only empty lists tell.
 Type InferDataType(const Column& values);
+
+// Says which of the values made a number or a boolean among them text, or "" if none did. Requires
+// values of that type.
+std::string ExplainText(const Column& values, Type type);
 
 // Replaces the variables of `function` by the types of the values that stand where they do. The
 // columns are those of its parameters, and then optionally of its result.

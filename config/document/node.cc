@@ -22,9 +22,9 @@ std::string Describe(const Node& node) {
 
 void NodeBuilder::AddScalar(Node::Kind kind, std::string_view text, int line) {
   // Long text counts for its memory, or aliases could multiply it without bound.
-  size_ += 1 + text.size() / sizeof(Node);
-  if (size_ > kMaxNodes) {
-    throw LineError(line, fmt::format("there are more than the limit of {} values", kMaxNodes));
+  size_ += 1 + text.size() / sizeof(uint64_t);
+  if (size_ > max_nodes_) {
+    throw LineError(line, fmt::format("there are more than the limit of {} values", max_nodes_));
   }
   pending_.push_back({kind, line, std::string(text), {}});
 }

@@ -40,6 +40,8 @@ std::string Describe(const Node& node);
 // Assembles a document from a parser's events. Throws LineError past the limits above.
 class NodeBuilder {
  public:
+  explicit NodeBuilder(size_t max_nodes = kMaxNodes) : max_nodes_(max_nodes) {}
+
   void AddScalar(Node::Kind kind, std::string_view text, int line);
   void AddCopy(const Node& node, int line);
   void Open(Node::Kind kind, int line);
@@ -49,6 +51,7 @@ class NodeBuilder {
   Node& last() { return pending_.back(); }
 
  private:
+  size_t max_nodes_;
   // The collections that are open, each followed by its finished items.
   std::vector<Node> pending_;
   std::vector<size_t> open_;

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -18,8 +19,22 @@ bool IsDigits(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, absl::ascii_isdigit);
 }
 
+// Text pasted from a web page or a document has spaces that look ordinary, but that YAML keeps.
+std::string_view WithoutOddSpaces(std::string_view text) {
+  if (text.empty() || (absl::ascii_isascii(text.front()) && absl::ascii_isascii(text.back())))
+    return text;
+  for (size_t before = 0; std::exchange(before, text.size()) != text.size();) {
+    for (const std::string_view space : {"\u00a0", "\u202f", " "}) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
+  return text;
+}
+
 // Only the way that the number prints: 007, +7 and -0 would not come back as they were typed.
 std::optional<int64_t> PlainInt(std::string_view text) {
+  text = WithoutOddSpaces(text);
   if ((text.starts_with('0') && text.size() > 1) || text.starts_with("-0")) return std::nullopt;
   int64_t number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
@@ -27,7 +42,9 @@ std::optional<int64_t> PlainInt(std::string_view text) {
   return number;
 }
 
-std::optional<bool> PlainBool(const std::string& text) {
+std::optional<bool> PlainBool(std::string_view typed) {
+  typed = WithoutOddSpaces(typed);
+  const absl::string_view text(typed.data(), typed.size());
   if (absl::EqualsIgnoreCase(text, "true")) return true;
   if (absl::EqualsIgnoreCase(text, "false")) return false;
   return std::nullopt;
@@ -42,7 +59,7 @@ std::string_view WithoutSign(std::string_view text) {
 
 // Whether a person, or another reader of YAML, might take the text for a number.
 bool LooksNumeric(std::string_view text) {
-  const std::string body = LowerCase(WithoutSign(text));
+  const std::string body = LowerCase(WithoutSign(WithoutOddSpaces(text)));
   if (body == ".inf" || body == ".nan") return true;
   if (body.size() > 2 && (body.starts_with("0x") || body.starts_with("0o"))) {
     return std::all_of(body.begin() + 2, body.end(), absl::ascii_isxdigit);

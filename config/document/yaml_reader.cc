@@ -63,7 +63,8 @@ class MeteredInput : public std::streambuf {
 
 class YamlEvents : public YAML::EventHandler {
  public:
-  YamlEvents(std::string_view text, MeteredInput& input) : text_(text), input_(input) {}
+  YamlEvents(std::string_view text, MeteredInput& input)
+      : text_(text), input_(input), builder_(MostNodes(text)), anchored_(MostNodes(text)) {}
 
   Node TakeDocument() { return std::move(builder_.last()); }
 
@@ -114,6 +115,11 @@ class YamlEvents : public YAML::EventHandler {
   void OnMapEnd() override { Close(); }
 
  private:
+  // Only aliases can pass this. It keeps a file's memory in step with its size, which has a limit.
+  static size_t MostNodes(std::string_view text) {
+    return std::clamp<size_t>(text.size(), 30'000, kMaxNodes);
+  }
+
   int Reach(const YAML::Mark& mark) {
     input_.NoteProgress();
     return line_ = mark.line + 1;

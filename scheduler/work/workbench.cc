@@ -1,11 +1,9 @@
 #include "scheduler/work/workbench.h"
 
-#include <malloc.h>
-#include <sys/resource.h>
-
 #include <ctime>
 #include <utility>
 
+#include "config/memory.h"
 #include "scheduler/search/verdict.h"
 
 namespace levin {
@@ -18,19 +16,6 @@ double UnchargedSeconds() {
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
   return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9 -
          charged_seconds;
-}
-
-// The allocator keeps what a thread frees for that thread's next tables. That saves page faults,
-// but adds up to more than the board has allowed for, so it ends once the process has neared its
-// cap.
-void ReturnFreedMemoryIfNear(uint64_t cap) {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  if (static_cast<uint64_t>(usage.ru_maxrss) << 10 < cap / 2) return;
-  constexpr int kKeptBytes = 512 << 10;
-  mallopt(M_MMAP_THRESHOLD, kKeptBytes);
-  mallopt(M_TRIM_THRESHOLD, 2 * kKeptBytes);
-  malloc_trim(0);
 }
 
 Outcome Judged(const Job& job, Findings findings) {

@@ -5,6 +5,7 @@
 
 #include <string>
 
+#include "config/memory.h"
 #include "config/text.h"
 #include "tests/tools/harness/temp_bank.h"
 
@@ -144,6 +145,7 @@ TEST(Problem, ContradictionsAreNoiseAmongFiveOthers) {
               StartsWith("p.yaml:7: example 6 contradicts example 1"));
   EXPECT_THAT(Reading(WithInputs({"1", "2", "3", "4", "5", "6"}) + odd), StartsWith("int -> int"));
   EXPECT_EQ(InputType({"1", "1"}), "int");
+  EXPECT_THAT(Reading(WithInputs({"1", "2", "2", "2", "2", "2"}) + odd), HasSubstr("contradicts"));
 }
 
 TEST(Problem, ErrorsGiveFileLineAndCause) {
@@ -182,14 +184,16 @@ TEST(Problem, RefusesInputPastTheLimits) {
   for (int i = 0; i < 1000; ++i) constants += ", 1";
   EXPECT_THAT(Reading(WithInputs({"1"}) + constants + ']'), HasSubstr("limit of 1000 constants"));
   test::TempBank bank;
-  EXPECT_THAT(LoadProblem(bank.Write("p.yaml", std::string(kMaxFileBytes + 1, '#')), Scope()).error,
-              HasSubstr("limit of 4 MB"));
+  EXPECT_THAT(LoadProblem(bank.Write("p.yaml", std::string(kMaxInputBytes + 1, '#')),
+                          ParseSettings("memory: 8G"))
+                  .error,
+              HasSubstr("limit of 4 MiB"));
 }
 
 TEST(Problem, LoadingNeverWaitsOnAFifo) {
   const test::TempBank bank;
   ASSERT_EQ(mkfifo(bank.PathOf("p.yaml").c_str(), 0600), 0);
-  const Problem problem = LoadProblem(bank.PathOf("p.yaml"), Scope());
+  const Problem problem = LoadProblem(bank.PathOf("p.yaml"), ParseSettings(""));
   EXPECT_EQ(problem.id, "p");
   EXPECT_THAT(problem.error, HasSubstr("not a regular file"));
 }

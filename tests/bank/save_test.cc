@@ -16,8 +16,9 @@ constexpr const char* kSubmitted = R"({"examples": [{"input": 1, "output": 2}]})
 
 std::string SaveError(const test::TempBank& bank, std::string_view id,
                       const char* json = kSubmitted, bool replace = false) {
-  return test::ErrorOf(
-      [&] { SaveProblem(bank.path(), id, boost::json::parse(json), Scope(), replace); });
+  return test::ErrorOf([&] {
+    SaveProblem(bank.path(), id, boost::json::parse(json), Scope(), {.replace = replace});
+  });
 }
 
 TEST(SaveProblem, WritesAFileThatReadsBack) {
@@ -31,7 +32,7 @@ tests: []
 examples:
   - {inputs: ["007", [true]], output: -1}
 )");
-  EXPECT_EQ(FindProblem(bank.path(), "new/né", Scope()).value().revision, saved.revision);
+  EXPECT_EQ(FindProblem(bank.path(), "new/né", ParseSettings("")).value().revision, saved.revision);
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(bank.PathOf("new")), {}), 1);
 }
 
@@ -41,7 +42,7 @@ TEST(SaveProblem, ReplacesOnlyWhenAsked) {
   EXPECT_THAT(SaveError(bank, "p", "{}", true), HasSubstr("there are no examples"));
   EXPECT_EQ(bank.Read("p.Json"), "old");
   EXPECT_EQ(SaveError(bank, "p", kSubmitted, true), "no error");
-  EXPECT_EQ(FindProblem(bank.path(), "p", Scope()).value().error, "");
+  EXPECT_EQ(FindProblem(bank.path(), "p", ParseSettings("")).value().error, "");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(bank.path()), {}), 1);
   EXPECT_EQ(SaveError(bank, "fresh", kSubmitted, true), "no error");
 }

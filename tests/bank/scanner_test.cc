@@ -29,7 +29,7 @@ std::string Mapping(size_t output) {
 // "+id" for a valid problem, "!id" for an invalid one and "-id" for one that is gone.
 std::string Summary(const BankChanges& changes) {
   std::vector<std::string> words;
-  if (changes.missing) words.emplace_back(*changes.missing ? "missing" : "back");
+  if (changes.coverage && changes.coverage->missing) words.emplace_back("missing");
   if (changes.settings) words.emplace_back("settings");
   if (changes.settings_error)
     words.emplace_back(changes.settings_error->empty() ? "mended" : "broken");
@@ -73,6 +73,21 @@ TEST(Scanner, ReportsOnlyWhatChanged) {
   EXPECT_TRUE(scanner.Scan().empty());
 }
 
+TEST(Scanner, ReadsTheSmallestFirstAndLosesNothingWhenInterrupted) {
+  const std::string padding = std::string(40'000, '#') + '\n';
+  test::TempBank bank({{"a.yaml", Mapping(1)}, {"levin.yaml", "memory: 128M"}});
+  BankScanner scanner(bank.path());
+  scanner.Scan();
+  for (const char* name : {"a.yaml", "b.yaml", "c.yaml"}) bank.Write(name, padding + Mapping(2));
+  const auto impatient = [] { return false; };
+  EXPECT_EQ(Summary(scanner.Scan({}, {}, impatient)), "+a");
+  bank.Write("z.yaml", Mapping(1));
+  EXPECT_EQ(Summary(scanner.Reread({"z.yaml"}, impatient)), "+b +z");
+  EXPECT_TRUE(scanner.has_more());
+  EXPECT_EQ(Summary(scanner.Reread({}, impatient)), "+c");
+  EXPECT_FALSE(scanner.has_more());
+}
+
 TEST(Scanner, TwoFilesWithOneIdAreInvalid) {
   test::TempBank bank({{"a.yaml", Mapping(1)}, {"a.b.yaml", Mapping(1)}});
   BankScanner scanner(bank.path());
@@ -80,7 +95,7 @@ TEST(Scanner, TwoFilesWithOneIdAreInvalid) {
   bank.Write("a.yml", Mapping(1));
   const std::string error = "a.yaml:1: a.yml has the same id; rename one";
   EXPECT_EQ(scanner.Reread({"a.yml"}).updated.at(0)->error, error);
-  EXPECT_EQ(FindProblem(bank.path(), "a", Scope()).value().error, error);
+  EXPECT_EQ(FindProblem(bank.path(), "a", ParseSettings("")).value().error, error);
   remove_all(bank.PathOf("a.yaml"));
   EXPECT_EQ(Summary(scanner.Reread({"a.yml"})), "+a");
 }
@@ -95,7 +110,7 @@ TEST(Scanner, TellsAVanishedBankFromAnEmptiedOne) {
   create_directory(root);
   EXPECT_EQ(Summary(scanner.Scan()), "");
   rename(disk.PathOf("away"), root);
-  EXPECT_EQ(Summary(scanner.Scan()), "back");
+  EXPECT_TRUE(scanner.Scan().coverage.value().complete());
   remove_all(root + "/a.yaml");
   remove_all(root + "/levin.yaml");
   EXPECT_EQ(Summary(scanner.Scan()), "settings -a");
@@ -228,7 +243,7 @@ TEST(Watcher, FollowsTheSettingsAndABankThatComesBack) {
   EXPECT_TRUE(watched.Reports("missing"));
   disk.Write("away/b.yaml", Mapping(1));
   rename(disk.PathOf("away"), disk.PathOf("bank"));
-  EXPECT_TRUE(watched.Reports("back +b"));
+  EXPECT_TRUE(watched.Reports("+b"));
 }
 
 }  // namespace

@@ -90,7 +90,7 @@ TEST(Document, RefusesInputPastTheLimits) {
     laughs.append({name, ':', ' ', '&', name, ' ', '['}).append(alias).append(", ");
     laughs.append(alias).append("]\n");
   }
-  EXPECT_THAT(DocumentError(laughs), HasSubstr("limit of 1000000 values"));
+  EXPECT_THAT(DocumentError(laughs), HasSubstr("limit of 30000 values"));
 }
 
 TEST(Document, TheSimpleReaderAgreesWithYamlCpp) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "config/memory.h"
 #include "scheduler/query.h"
 #include "tools/query/json_text.h"
 #include "tools/service/line_buffer.h"
@@ -25,7 +26,7 @@ void CheckResponse(const std::string& text) {
 void Converse(std::string_view bytes) {
   static const std::shared_ptr<const Snapshot> snapshot =
       LoadSnapshot({.bank = LEVIN_EXAMPLE_BANK, .state = {}});
-  LineBuffer lines(rpc::kMaxMessageBytes);
+  LineBuffer lines(kMaxInputBytes);
   lines.Append(bytes);
   lines.Append({});
   while (const auto line = lines.Next()) {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "bank/problem.h"
+#include "config/memory.h"
 #include "config/settings.h"
 #include "config/text.h"
 #include "tests/config/error_of.h"
@@ -15,8 +16,8 @@ namespace {
 
 // Matches the message for an unknown key, which lists the known ones.
 auto ListsKeysOf(const std::string& schema, const char* pointer) {
-  const boost::json::value json =
-      boost::json::parse(ReadFile(test::SourcePath("config/schema/" + schema + ".schema.json")));
+  const boost::json::value json = boost::json::parse(
+      ReadFile(test::SourcePath("config/schema/" + schema + ".schema.json"), kMaxInputBytes));
   std::string keys;
   for (const auto& property : json.at_pointer(pointer).as_object()) {
     if (property.key() != "$schema") keys.append(keys.empty() ? "" : ", ").append(property.key());

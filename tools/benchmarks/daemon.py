@@ -15,13 +15,14 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 Json = dict[str, Any]
 CLIENTS = 20
+FIB = "define: [{name: fib, code: '(lambda (n) (if (< n 2) n (+ (fib (- n 1)) (fib (- n 2)))))'}]"
 
 
 def problem_of(function: Callable[[Any], Any], inputs: list[Any]) -> str:
@@ -51,6 +52,19 @@ def hopeless_problem(number: int) -> str:
     return problem_of(lambda _: random_lists(generator, 1)[0], random_lists(generator, 10))
 
 
+def bulky_problem(number: int, size: int = 1_800_000) -> str:
+    """Long lists of digits, which take the most memory for a file of `size` bytes."""
+    generator = random.Random(number)
+    digits = [generator.choices(range(10), k=size // 40 - 10) for _ in range(20)]
+    return problem_of(lambda _: digits.pop(), digits[:10]).replace(" ", "")
+
+
+def slowly_tested_problem(_: int) -> str:
+    fib = [0, 1, 1, 2, 3, 5, 8, 13, 21, 34, 55]
+    problem = json.loads(problem_of(fib.__getitem__, [3, 5, 6, 7, 8, 9, 10]))
+    return json.dumps({**problem, "tests": [{"input": 30, "output": 832040}] * 1000})
+
+
 def fill(bank: Path, make: Callable[[int], str], count: int) -> None:
     bank.mkdir(exist_ok=True)
     for number in range(count):
@@ -75,8 +89,9 @@ class Client:
             time.sleep(0.002)
         self.lines = self.socket.makefile("rb")
 
-    def send(self, method: str) -> None:
-        self.socket.sendall(b'{"jsonrpc": "2.0", "id": 1, "method": "%s"}\n' % method.encode())
+    def send(self, method: str, **params: Any) -> None:
+        request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        self.socket.sendall(json.dumps(request, separators=(",", ":")).encode() + b"\n")
 
     def call(self, method: str) -> Json:
         self.send(method)
@@ -188,6 +203,69 @@ def measure_memory(lab: Lab) -> None:
            f"{', '.join(peaks)} MiB")
 
 
+def flood(bank: Path, size: int) -> None:
+    """Sends the costliest messages of `size` bytes, from clients that never read."""
+    tree = "1"
+    while len(tree) < 15_000:
+        tree = f"(+ {tree} {tree})"
+    messages: list[tuple[str, Json]] = [
+        ("problems", {}),
+        ("eval", {"program": tree}),
+        ("eval", {"program": "(length (map (lambda (x) (range 60000)) (range 60000)))"}),
+        ("eval", {"program": "length", "args": [[[1] * (size // 8)] * 4]}),
+        ("eval", {"program": "length", "args": [[[1]] * (size // 4)]}),
+        ("submit", {"id": "s", "problem": json.loads(bulky_problem(0, size)), "replace": True}),
+    ]
+    clients = [Client(bank) for _ in range(300)]
+    for number, client in enumerate(clients):
+        method, params = messages[number % len(messages)]
+        with suppress(ConnectionError):
+            client.send(method, **params)
+    time.sleep(3)
+
+
+def measure_abuse(lab: Lab) -> None:
+    for cap in (128, 256):
+        bank = lab.hopeless_bank(f"abuse{cap}")
+        size = cap * 500
+        with lab.daemon(bank, "--memory", f"{cap}M") as process:
+            time.sleep(10)
+            fill(bank, easy_problem, cap * 8)
+            for number in range(cap):
+                (bank / f"bulky{number}.json").write_text(bulky_problem(number, size))
+            # The costliest YAML: one flow collection, which only the general reader takes.
+            (bank / "flow.yaml").write_text("{examples: [[" + "1," * (size // 2) + "\n]]}")
+            flood(bank, size)
+            time.sleep(10)
+            report(f"Peak memory under `--memory {cap}M`, with a full bank and 300 bad clients",
+                   f"{resident_mib(process, 'VmHWM'):.0f} MiB")
+
+
+def measure_stop(lab: Lab) -> None:
+    large, slow = lab.scratch / "large", lab.scratch / "slow"
+    fill(large, bulky_problem, 45)
+    fill(slow, slowly_tested_problem, 1)
+    (slow / "levin.yaml").write_text(FIB)
+    for bank, what in ((large, "45 files of 1.8 MB"), (slow, "1,000 slow tests")):
+        report(f"`learn --time 1` with {what}",
+               f"{lab.timed('learn', bank, '--quiet', '--time', '1'):.2f} s")
+
+    bank = lab.scratch / "loading"
+    bank.mkdir()
+    with lab.daemon(bank):
+        client = Client(bank)
+        client.call("subscribe")
+        large.rename(bank / "large")
+        time.sleep(0.2)
+        start = time.monotonic()
+        (bank / "easy.json").write_text(easy_problem(1))
+        client.await_event("solved", "easy")
+        report("A file dropped while those 45 load, until `solved`",
+               f"{time.monotonic() - start:.2f} s")
+        start = time.monotonic()
+    report("SIGTERM while they load", f"{time.monotonic() - start:.2f} s")
+
+
 def measure_queries(lab: Lab) -> None:
     bank = lab.solved_bank()
     commands: dict[str, list[str | Path]] = {
@@ -243,6 +321,8 @@ MEASURES = {
     "drop": measure_drop,
     "threads": measure_threads,
     "memory": measure_memory,
+    "abuse": measure_abuse,
+    "stop": measure_stop,
     "queries": measure_queries,
     "restart": measure_restart,
     "status": measure_status,

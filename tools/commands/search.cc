@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <iostream>
+#include <optional>
 
 #include "fmt/core.h"
 #include "interpreter/errors.h"
@@ -31,15 +32,22 @@ Progress::Style ProgressStyle(const RunOptions& options) {
                                                             : Progress::Style::kTerse;
 }
 
-// Runs the engine to its end, and says why it stopped.
-std::string_view Drive(Engine& engine, const RunOptions& options, Server* server = nullptr) {
-  Progress progress(engine, ProgressStyle(options), options.engine.time);
-  const StopReason reason = engine.Run([&](const Snapshot& now, std::span<const Event> events) {
-    if (server != nullptr && !events.empty()) server->Announce();
-    progress.Note(now, events);
-  });
+std::string_view WhyItStopped(StopReason reason) {
   if (reason == StopReason::kNothingToGain) return "stopped: nothing is left to gain";
   return reason == StopReason::kTime ? "stopped: time is up" : "stopped on request";
+}
+
+// Runs the engine to its end, and logs why it stopped.
+void Drive(Engine& engine, const RunOptions& options, Server* server = nullptr) {
+  std::optional<Progress> progress(std::in_place, engine, ProgressStyle(options),
+                                   options.engine.time);
+  const StopReason reason = engine.Run([&](const Snapshot& now, std::span<const Event> events) {
+    if (server != nullptr && !events.empty()) server->Announce();
+    progress->Note(now, events);
+  });
+  progress.reset();
+  Log(WhyItStopped(reason));
+  FlushLog();
 }
 
 // With --json, a wrong problem file has an entry like any other.
@@ -48,7 +56,10 @@ Engine StartSolving(const RunOptions& options) {
     return Engine(options.engine);
   } catch (const InputError& error) {
     if (!options.json) throw;
-    Problem problem = LoadProblem(options.engine.problem_file, Scope());
+    const Settings settings = ParseSettings(
+        "",
+        {.primitives = {}, .sweeps = {}, .threads = {}, .memory = options.engine.overrides.memory});
+    Problem problem = LoadProblem(options.engine.problem_file, settings);
     problem.error = error.what();
     if (!problem.task) std::cout << JsonText(DescribeInvalidProblem(problem)) << '\n';
     throw;
@@ -61,8 +72,9 @@ ExitStatus RunSolve(RunOptions options) {
   options.engine.mode = EngineOptions::Mode::kSolve;
   options.engine.time = options.engine.time.value_or(kDefaultSolveTime);
   QuietLog();
+  const StopOnSignal stop_on_signal;
+  options.engine.stop = stop_on_signal.token();
   Engine engine = StartSolving(options);
-  const StopOnSignal stop_on_signal(engine);
   Drive(engine, options);
 
   const std::shared_ptr<const Snapshot> snapshot = engine.snapshot();
@@ -83,9 +95,10 @@ ExitStatus RunLearn(RunOptions options) {
   if (ServeAsWorkerRank(options.engine.overrides)) return ExitStatus::kDone;
   options.engine.mode = EngineOptions::Mode::kLearn;
   if (options.quiet) QuietLog();
+  const StopOnSignal stop_on_signal;
+  options.engine.stop = stop_on_signal.token();
   Engine engine(options.engine);
-  const StopOnSignal stop_on_signal(engine);
-  Log(Drive(engine, options));
+  Drive(engine, options);
 
   const boost::json::object bank = DescribeBank(*engine.snapshot());
   std::cout << (options.json ? JsonText(bank) + '\n' : BankPage(bank));
@@ -98,13 +111,14 @@ ExitStatus RunServe(RunOptions options) {
   if (options.quiet) QuietLog();
   // A daemon outlives whatever reads its log.
   std::signal(SIGPIPE, SIG_IGN);
+  const StopOnSignal stop_on_signal;
+  options.engine.stop = stop_on_signal.token();
   Engine engine(options.engine);
-  const StopOnSignal stop_on_signal(engine);
   const Location& location = options.engine.location;
   const std::filesystem::path socket = SocketPath(location, options.socket);
   Server server(engine, location.bank, socket);
   Log(fmt::format("listening on {}", socket.string()));
-  Log(Drive(engine, options, &server));
+  Drive(engine, options, &server);
 
   if (options.json) std::cout << JsonText(DescribeBank(*engine.snapshot())) << '\n';
   return ExitStatus::kDone;

@@ -14,16 +14,16 @@ void PostStop(int) { sem_post(&stop_signalled); }
 
 }  // namespace
 
-StopOnSignal::StopOnSignal(Engine& engine) {
+StopOnSignal::StopOnSignal() {
   sem_init(&stop_signalled, 0, 0);
   struct sigaction action = {};
   action.sa_handler = PostStop;
   action.sa_flags = SA_RESTART | SA_RESETHAND;
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-  waiter_ = std::jthread([&engine](const std::stop_token& unneeded) {
+  waiter_ = std::jthread([this](const std::stop_token& unneeded) {
     while (sem_wait(&stop_signalled) != 0) {
     }
-    if (!unneeded.stop_requested()) engine.Stop();
+    if (!unneeded.stop_requested()) source_.request_stop();
   });
 }
 

@@ -1,19 +1,21 @@
 #pragma once
 
+#include <stop_token>
 #include <thread>
-
-#include "scheduler/engine.h"
 
 namespace levin {
 
-// While it lives, SIGINT or SIGTERM stops the engine, and a repeat ends the process. At most one
+// While it lives, SIGINT or SIGTERM requests a stop, and a repeat ends the process. At most one
 // may exist.
 class StopOnSignal {
  public:
-  explicit StopOnSignal(Engine& engine);
+  StopOnSignal();
   ~StopOnSignal();
 
+  std::stop_token token() const { return source_.get_token(); }
+
  private:
+  std::stop_source source_;
   std::jthread waiter_;
 };
 

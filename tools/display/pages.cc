@@ -49,6 +49,7 @@ std::string StatusInFull(const Answer& problem) {
   }
   if (status == "overfit") status += ": it fits the examples but fails a test";
   if (status == "approximate") status += ": it fits all but the suspect examples";
+  if (problem.at("testing").as_bool()) return status + ": its tests have not finished";
   if (status == "unsolved" && problem.at("resting").as_bool()) status += ", resting";
   return status;
 }
@@ -164,6 +165,7 @@ std::string ProblemPage(const Answer& problem, bool brief) {
   Table rows = {{"problem", TextAt(problem, "id")}};
   AddRow(rows, "about", TextAt(problem, "description"));
   AddRow(rows, "type", TextAt(problem, "type"));
+  AddRow(rows, "note", TextAt(problem, "type_note"));
   AddRow(rows, "status", StatusInFull(problem));
   AddRow(rows, "error", TextAt(problem, "error"));
   AddRow(rows, "program", TextAt(problem, "program"));

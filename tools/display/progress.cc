@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <condition_variable>
-#include <cstdio>
 
 #include "fmt/core.h"
 #include "tools/display/log.h"
@@ -73,7 +72,7 @@ void Progress::Redraw(const std::stop_token& stop) {
   while (!never.wait_for(lock, stop, std::chrono::milliseconds(200),
                          [&stop] { return stop.stop_requested(); })) {
     // Wrapping is off while the line is written, or a narrow terminal would scroll.
-    std::fputs(fmt::format("\r\x1b[?7l{}\x1b[K\x1b[?7h", LiveLine()).c_str(), stderr);
+    LogRaw(fmt::format("\r\x1b[?7l{}\x1b[K\x1b[?7h", LiveLine()));
     line_is_drawn_ = true;
   }
 }
@@ -93,7 +92,7 @@ std::string Progress::LiveLine() const {
 }
 
 void Progress::EraseLine() {
-  if (std::exchange(line_is_drawn_, false)) std::fputs("\r\x1b[K", stderr);
+  if (std::exchange(line_is_drawn_, false)) LogRaw("\r\x1b[K");
 }
 
 }  // namespace levin

@@ -30,6 +30,7 @@ boost::json::array Mistakes(const Term& program, Type type, std::span<const Exam
                             std::span<const uint32_t> wrong) {
   boost::json::array mistakes;
   Evaluator evaluator(program);
+  int64_t steps = 0;
   for (const uint32_t index : wrong.first(std::min(wrong.size(), kMostMistakesShown))) {
     const Example& example = examples[index];
     boost::json::object mistake{{"index", index},
@@ -41,6 +42,9 @@ boost::json::array Mistakes(const Term& program, Type type, std::span<const Exam
       mistake["value"] = ToJson(value, type.result());
     }
     mistakes.emplace_back(std::move(mistake));
+    // A query cannot be interrupted, so it shows fewer of the slow ones.
+    steps += evaluator.steps();
+    if (steps >= kDefaultStepLimit / 2) break;
   }
   return mistakes;
 }
@@ -127,6 +131,7 @@ boost::json::object DetailProblem(const Snapshot& snapshot, const ProblemView& v
   boost::json::object detail = DescribeProblem(snapshot, view);
   detail["file"] = view.problem->file;
   detail["description"] = view.problem->description;
+  detail["type_note"] = view.problem->type_note;
   detail["examples_total"] = view.problem->task ? view.task().examples.size() : 0;
   for (const char* key : {"suspect_examples", "failed_tests"}) detail[key].emplace_array();
   for (const char* key : {"inlined", "python", "question", "entry", "obstacle", "nearest_miss"}) {

@@ -37,7 +37,9 @@ boost::json::object DescribeStatus(const Snapshot& snapshot) {
 
 boost::json::object DescribeBank(const Snapshot& snapshot) {
   boost::json::object bank = DescribeStatus(snapshot);
-  bank["problems"] = DescribeProblems(snapshot);
+  boost::json::array& problems = bank["problems"].emplace_array();
+  for (const auto& view : snapshot.problems)
+    problems.emplace_back(DescribeProblem(snapshot, *view));
   bank["library"] = DescribeLibrary(snapshot);
   return bank;
 }
@@ -51,6 +53,7 @@ boost::json::object DescribeInvalidProblem(const Problem& problem) {
           {"trusted", false},
           {"tests_passed", 0},
           {"tests_total", problem.tests.size()},
+          {"testing", false},
           {"steps", 0},
           {"cpu_seconds", 0},
           {"sweeps", 0},
@@ -73,16 +76,9 @@ boost::json::object DescribeProblem(const Snapshot& snapshot, const ProblemView&
   entry["program"] = snapshot.Text(view, *view.program());
   entry["trusted"] = view.standing->trusted();
   entry["tests_passed"] = view.tests_passed();
+  entry["testing"] = view.testing;
   entry["solved_sweep"] = view.standing->solved_sweep;
   return entry;
-}
-
-boost::json::array DescribeProblems(const Snapshot& snapshot, std::optional<Status> status) {
-  boost::json::array entries;
-  for (const auto& view : snapshot.problems) {
-    if (!status || view->status == *status) entries.emplace_back(DescribeProblem(snapshot, *view));
-  }
-  return entries;
 }
 
 const Catalogue::Usage& UsageOf(const Snapshot& snapshot, const LibraryEntry& entry) {

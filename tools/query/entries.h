@@ -17,7 +17,6 @@ boost::json::object DescribeBank(const Snapshot& snapshot);
 
 boost::json::object DescribeProblem(const Snapshot& snapshot, const ProblemView& view);
 boost::json::object DescribeInvalidProblem(const Problem& problem);
-boost::json::array DescribeProblems(const Snapshot& snapshot, std::optional<Status> status = {});
 
 struct LibraryFilter {
   // Keeps the entries whose types unify with this one.

@@ -5,9 +5,12 @@
 #include <memory>
 #include <utility>
 
+#include "config/memory.h"
+#include "config/text.h"
 #include "fmt/core.h"
 #include "interpreter/errors.h"
 #include "tools/query/entries.h"
+#include "tools/query/json_text.h"
 #include "tools/service/queries.h"
 
 namespace levin {
@@ -15,6 +18,8 @@ namespace {
 
 constexpr size_t kMaxInstantLineBytes = 4096;
 constexpr size_t kEventsPerStep = 256;
+// The most that a byte of JSON takes once it is parsed, as in [[1],[1]].
+constexpr size_t kParsedBytesPerByte = 20;
 
 Conversation::Lane LaneOf(std::string_view method) {
   if (method == "eval") return Conversation::Lane::kEval;
@@ -25,10 +30,31 @@ Conversation::Lane LaneOf(std::string_view method) {
   return Conversation::Lane::kInstant;
 }
 
+Problem SaveSubmission(const Snapshot& snapshot, const std::filesystem::path& bank,
+                       const rpc::Params& params) {
+  // The watcher may not have noticed yet. A file in an empty mount point would pass for the bank.
+  if (const std::optional<Stamp> stamp = StampOf(bank);
+      !stamp || stamp->identity != snapshot.directory) {
+    throw InputError("the bank has vanished; if it is meant to be empty, put a file in it");
+  }
+  const uint64_t memory = snapshot.settings->memory;
+  const auto check = [&](const Problem& problem, size_t file_bytes) {
+    CheckFileSize(file_bytes, MaxInputBytes(memory));
+    const ProblemView* old = snapshot.Find(problem.id);
+    const uint64_t others = snapshot.footprint - (old == nullptr ? 0 : FootprintOf(*old->problem));
+    if (others + FootprintOf(problem) > MaxBankBytes(memory)) {
+      throw InputError("the bank is full; raise `memory`");
+    }
+  };
+  return SaveProblem(bank, params.Text("id"), params.Any("problem"), snapshot.settings->scope,
+                     {.replace = params.Has("replace") && params.Flag("replace"), .check = check});
+}
+
 }  // namespace
 
 void Conversation::Receive(std::string_view bytes) {
   wants_bytes_ = !bytes.empty();
+  input_.set_max_line_bytes(MaxInputBytes(service_.memory()));
   input_.Append(bytes);
 }
 
@@ -52,8 +78,9 @@ std::string Conversation::Step() {
 }
 
 void Conversation::StartMessage(const LineBuffer::Line& line) {
-  message_ = line.too_long ? rpc::OversizedMessage() : rpc::ParseMessage(line.text);
-  message_bytes_ = line.text.size();
+  message_ = line.too_long ? rpc::OversizedMessage(MaxInputBytes(service_.memory()))
+                           : rpc::ParseMessage(line.text);
+  message_bytes_ = line.text.size() * kParsedBytesPerByte;
   answered_ = 0;
   has_responded_ = false;
   if (line.too_long) {
@@ -69,6 +96,8 @@ std::string Conversation::AnswerNext() {
   std::string output;
   if (const auto response = rpc::Respond(request, [&] { return Dispatch(request); })) {
     if (message_.is_batch) output = has_responded_ ? ", " : "[";
+    // With room for its ending, so that a long one is not held at twice its size.
+    output.reserve(output.size() + response->size() + 2);
     output += *response;
     has_responded_ = true;
   }
@@ -91,10 +120,10 @@ std::string Conversation::NextEvents() {
   return output;
 }
 
-boost::json::value Conversation::Dispatch(const rpc::Request& request) {
+std::string Conversation::Dispatch(const rpc::Request& request) {
   const std::string& method = request.method;
-  if (method == "submit") return Submit({request.params, {"id", "problem", "replace"}});
-  if (method == "subscribe") return Subscribe({request.params, {"since"}});
+  if (method == "submit") return JsonText(Submit({request.params, {"id", "problem", "replace"}}));
+  if (method == "subscribe") return JsonText(Subscribe({request.params, {"since"}}));
   if (method != "pause" && method != "resume" && method != "shutdown") {
     return AnswerQuery(*service_.engine.snapshot(), request);
   }
@@ -102,14 +131,12 @@ boost::json::value Conversation::Dispatch(const rpc::Request& request) {
   if (method == "pause") service_.engine.Pause();
   if (method == "resume") service_.engine.Resume();
   if (method == "shutdown") shutdown_requested_ = true;
-  return boost::json::object();
+  return "{}";
 }
 
 boost::json::value Conversation::Submit(const rpc::Params& params) const {
   const auto problem = std::make_shared<const Problem>(
-      SaveProblem(service_.bank, params.Text("id"), params.Any("problem"),
-                  service_.engine.snapshot()->settings->scope,
-                  params.Has("replace") && params.Flag("replace")));
+      SaveSubmission(*service_.engine.snapshot(), service_.bank, params));
 
   const auto loaded = std::make_shared<std::promise<void>>();
   const std::future<void> signal = loaded->get_future();

@@ -20,6 +20,9 @@ struct Service {
   std::filesystem::path bank;
   // Ends any wait for the engine.
   std::stop_token stopping;
+
+  // The cap in force.
+  uint64_t memory() const { return engine.snapshot()->settings->memory; }
 };
 
 // What one client says and is told, apart from its socket: bytes in, and bytes out in short steps.
@@ -44,7 +47,7 @@ class Conversation {
 
   bool wants_bytes() const { return wants_bytes_; }
   bool wants_events() const { return last_event_sent_.has_value(); }
-  // How much of what was received is not answered yet.
+  // The memory taken by what was received and is not answered yet.
   size_t backlog() const { return input_.size() + message_bytes_; }
 
  private:
@@ -53,12 +56,12 @@ class Conversation {
   std::string AnswerNext();
   std::string NextEvents();
 
-  boost::json::value Dispatch(const rpc::Request& request);
+  std::string Dispatch(const rpc::Request& request);
   boost::json::value Submit(const rpc::Params& params) const;
   boost::json::value Subscribe(const rpc::Params& params);
 
   const Service& service_;
-  LineBuffer input_{rpc::kMaxMessageBytes};
+  LineBuffer input_{0};
   bool wants_bytes_ = true;
   std::optional<LineBuffer::Line> line_;
 

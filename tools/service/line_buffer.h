@@ -20,6 +20,8 @@ class LineBuffer {
 
   explicit LineBuffer(size_t max_line_bytes) : max_line_bytes_(max_line_bytes) {}
 
+  void set_max_line_bytes(size_t bytes) { max_line_bytes_ = bytes; }
+
   // No bytes mean the end of the stream, which also ends its last line.
   void Append(std::string_view bytes);
   // Nothing if more bytes are needed.

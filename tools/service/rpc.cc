@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "config/text.h"
 #include "fmt/format.h"
 #include "interpreter/errors.h"
 #include "tools/query/json_text.h"
@@ -37,9 +38,9 @@ Request ReadRequest(boost::json::value& json) {
   const boost::json::string* method = (*fields)["method"].if_string();
   if (method == nullptr) return invalid("method must be a string");
   request.method = std::string_view(*method);
-  request.params = std::move((*fields)["params"]);
-  if (!request.params.is_structured() && !request.params.is_null()) {
-    return invalid("params must be an object or an array");
+  if (boost::json::value* params = fields->if_contains("params")) {
+    if (!params->is_structured()) return invalid("params must be an object or an array");
+    request.params = std::move(*params);
   }
   return request;
 }
@@ -69,22 +70,22 @@ Message ParseMessage(std::string_view line) {
   return message;
 }
 
-Message OversizedMessage() {
-  return Alone(Refusal(Code::kInvalidRequest,
-                       fmt::format("a message may have at most {} MiB", kMaxMessageBytes >> 20)));
+Message OversizedMessage(size_t limit) {
+  return Alone(
+      Refusal(Code::kInvalidRequest, "a message may have at most " + DescribeSizeLimit(limit)));
 }
 
 std::optional<std::string> Respond(const Request& request,
-                                   absl::FunctionRef<boost::json::value()> method) {
-  boost::json::object response;
-  response["jsonrpc"] = "2.0";
-  response["id"] = request.id.value_or(nullptr);
-  const auto fail = [&response](Code code, const std::exception& error) {
-    response["error"] = {{"code", static_cast<int>(code)}, {"message", error.what()}};
+                                   absl::FunctionRef<std::string()> method) {
+  std::string_view key = "result";
+  std::string outcome;
+  const auto fail = [&](Code code, const std::exception& error) {
+    key = "error";
+    outcome = JsonText({{"code", static_cast<int>(code)}, {"message", error.what()}});
   };
   try {
     if (request.error) throw Error(*request.error);
-    response.emplace("result", method());
+    outcome = method();
   } catch (const Error& error) {
     fail(error.code(), error);
   } catch (const InputError& error) {
@@ -95,7 +96,8 @@ std::optional<std::string> Respond(const Request& request,
     fail(Code::kInternalError, error);
   }
   if (!request.id) return std::nullopt;
-  return JsonText(std::move(response));
+  return fmt::format(R"({{"jsonrpc": "2.0", "id": {}, "{}": {}}})", JsonText(*request.id), key,
+                     outcome);
 }
 
 std::string Notification(std::string_view method, boost::json::value params) {

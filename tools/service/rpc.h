@@ -15,7 +15,6 @@
 
 namespace levin::rpc {
 
-inline constexpr size_t kMaxMessageBytes = size_t{4} << 20;
 inline constexpr size_t kMaxBatch = 1000;
 
 // The positive codes are levin's own, and equal the exit status of a command that fails likewise.
@@ -42,7 +41,7 @@ struct Request {
   // Absent from a notification.
   std::optional<boost::json::value> id;
   std::string method;
-  // An object, an array or null.
+  // An object or an array, or null if there are none.
   boost::json::value params;
   // Set if it is no valid request. Then it has an id, though that may be null.
   std::optional<Error> error;
@@ -55,13 +54,13 @@ struct Message {
 };
 
 Message ParseMessage(std::string_view line);
-// What stands for a line longer than kMaxMessageBytes.
-Message OversizedMessage();
+// What stands for a line longer than `limit`.
+Message OversizedMessage(size_t limit);
 
-// Carries out a valid request through `method`, and returns the response to any request: its result
-// or its error. An InputError means invalid params. A notification gets nothing, even if it fails.
-std::optional<std::string> Respond(const Request& request,
-                                   absl::FunctionRef<boost::json::value()> method);
+// Carries out a valid request through `method`, which gives its result as JSON text. Returns the
+// response to any request: its result or its error. An InputError means invalid params. A
+// notification gets nothing, even if it fails.
+std::optional<std::string> Respond(const Request& request, absl::FunctionRef<std::string()> method);
 
 std::string Notification(std::string_view method, boost::json::value params);
 

@@ -14,6 +14,7 @@
 #include "boost/asio/steady_timer.hpp"
 #include "boost/asio/thread_pool.hpp"
 #include "boost/asio/write.hpp"
+#include "config/memory.h"
 #include "tools/display/log.h"
 #include "tools/service/conversation.h"
 #include "tools/service/unix_socket.h"
@@ -26,21 +27,21 @@ namespace asio = boost::asio;
 // holds the client and ends by calling Advance or Drop.
 class Server::Reactor {
  public:
-  Reactor(Engine& engine, std::filesystem::path bank, const std::filesystem::path& socket)
+  Reactor(Engine& engine, std::filesystem::path bank, std::filesystem::path socket)
       : service_{engine, std::move(bank), stopping_.get_token()},
-        path_(socket),
-        acceptor_(io_, Protocol()) {
-    ListenAt(acceptor_.native_handle(), socket);
-    Accept();
+        path_(std::move(socket)),
+        acceptor_(io_) {
+    Listen();
+    WatchSocketFile();
     thread_ = std::thread([this] { io_.run(); });
   }
 
   ~Reactor() {
-    std::error_code ignored;
-    std::filesystem::remove(path_, ignored);
     stopping_.request_stop();
     io_.stop();
     thread_.join();
+    std::error_code ignored;
+    if (FileAtPath() == file_) std::filesystem::remove(path_, ignored);
   }
 
   void Announce() {
@@ -55,6 +56,8 @@ class Server::Reactor {
   using Protocol = asio::local::stream_protocol;
   using ErrorCode = boost::system::error_code;
 
+  static constexpr size_t kLargeStepBytes = size_t{512} << 10;
+
   struct Client {
     Client(Protocol::socket connected, const Service& service)
         : socket(std::move(connected)), conversation(service) {}
@@ -64,26 +67,62 @@ class Server::Reactor {
     Conversation conversation;
     std::string output;
 
-    std::array<char, 8192> input{};
+    std::array<char, 4096> input{};
+    bool in_step = false;
     size_t held_bytes = 0;
     bool awaits_events = false;
     std::chrono::steady_clock::time_point last_active = std::chrono::steady_clock::now();
   };
   using ClientPtr = std::shared_ptr<Client>;
 
+  std::optional<FileIdentity> FileAtPath() const {
+    const std::optional<Stamp> stamp = StampOf(path_);
+    return stamp ? std::optional(stamp->identity) : std::nullopt;
+  }
+
+  void Listen() {
+    Protocol::acceptor acceptor(io_, Protocol());
+    ListenAt(acceptor.native_handle(), path_);
+    file_ = FileAtPath();
+    retry_.cancel();
+    acceptor_ = std::move(acceptor);
+    Accept();
+  }
+
+  // `has_warned` is whether the last look found that the file could not be made again.
+  void WatchSocketFile(bool has_warned = false) {
+    file_check_.expires_after(std::chrono::seconds(1));
+    file_check_.async_wait([this, has_warned](const ErrorCode&) {
+      try {
+        if (FileAtPath() != file_) {
+          Listen();
+          LogWarning("the socket " + path_.string() + " had gone, and was made again");
+        }
+        WatchSocketFile();
+      } catch (const std::exception& error) {
+        if (!has_warned) LogWarning(error.what());
+        WatchSocketFile(true);
+      }
+    });
+  }
+
   void Accept() {
     acceptor_.async_accept([this](const ErrorCode& error, Protocol::socket socket) {
+      if (error == asio::error::operation_aborted) return;
       if (error) {
         // Most likely out of descriptors, which trying again at once would not mend.
         DropQuietest([](const Client&) { return true; });
         retry_.expires_after(std::chrono::milliseconds(100));
-        retry_.async_wait([this](const ErrorCode&) { Accept(); });
+        retry_.async_wait([this](const ErrorCode& cancelled) {
+          if (!cancelled) Accept();
+        });
         return;
       }
-      if (clients_.size() >= kMaxClients) DropQuietest([](const Client&) { return true; });
-      const auto client = std::make_shared<Client>(std::move(socket), service_);
-      clients_.push_back(client);
-      Advance(client);
+      if (clients_.size() < kMaxClients || DropQuietest([](const Client&) { return true; })) {
+        const auto client = std::make_shared<Client>(std::move(socket), service_);
+        clients_.push_back(client);
+        Advance(client);
+      }
       Accept();
     });
   }
@@ -104,9 +143,13 @@ class Server::Reactor {
   }
 
   void TakeStep(const ClientPtr& client, Conversation::Lane lane) {
+    client->in_step = true;
     const auto step = [this, client] {
       try {
         client->output = client->conversation.Step();
+        if (client->output.size() + client->held_bytes > kLargeStepBytes) {
+          ReturnFreedMemoryIfNear(service_.memory());
+        }
         asio::post(io_, [this, client] { Write(client); });
       } catch (const std::exception& error) {
         LogWarning(std::string("dropped a client: ") + error.what());
@@ -121,6 +164,7 @@ class Server::Reactor {
 
   // Failure is ignored: a client that has gone still has its last requests carried out.
   void Write(const ClientPtr& client) {
+    client->in_step = false;
     Account(*client);
     asio::async_write(client->socket, asio::buffer(client->output),
                       [this, client](const ErrorCode&, size_t) { Advance(client); });
@@ -149,17 +193,26 @@ class Server::Reactor {
   void Account(Client& client) {
     if (!client.socket.is_open()) return;
     held_bytes_ -= client.held_bytes;
-    client.held_bytes = client.conversation.backlog() + client.output.size();
+    client.held_bytes = client.conversation.backlog() + client.output.capacity();
     held_bytes_ += client.held_bytes;
-    const auto is_hoarding = [&client](const Client& other) {
-      return &other != &client && other.held_bytes > kMaxHeldBytes / kMaxClients;
+    if (held_bytes_ <= MaxHeldBytes(kLeastMemory)) return;
+    const size_t limit = MaxHeldBytes(service_.memory());
+    const auto is_hoarding = [&](const Client& one) {
+      return one.held_bytes > limit / kMaxClients;
     };
-    while (held_bytes_ > kMaxHeldBytes && DropQuietest(is_hoarding)) {
+    const auto is_other = [&](const Client& one) { return &one != &client && is_hoarding(one); };
+    while (held_bytes_ > limit && DropQuietest(is_other)) {
     }
+    // The rest is held by steps under way. One long listing alone may pass the limit.
+    if (held_bytes_ - client.held_bytes > limit && is_hoarding(client)) Drop(client);
   }
 
-  // Subscribers go last, since they are meant to be silent. False if no client is eligible.
-  bool DropQuietest(absl::FunctionRef<bool(const Client&)> is_eligible) {
+  // Subscribers go last, since they are meant to be silent. Dropping a client in the middle of a
+  // step would free nothing. False if there is none to drop.
+  bool DropQuietest(absl::FunctionRef<bool(const Client&)> filter) {
+    const auto is_eligible = [&](const Client& client) {
+      return !client.in_step && filter(client);
+    };
     const auto quietest = std::ranges::min_element(clients_, {}, [&](const ClientPtr& client) {
       return std::tuple(!is_eligible(*client), client->awaits_events, client->last_active);
     });
@@ -177,9 +230,11 @@ class Server::Reactor {
   std::stop_source stopping_;
   Service service_;
   std::filesystem::path path_;
+  std::optional<FileIdentity> file_;
   asio::io_context io_;
   Protocol::acceptor acceptor_;
   asio::steady_timer retry_{io_};
+  asio::steady_timer file_check_{io_};
   std::list<ClientPtr> clients_;
   size_t held_bytes_ = 0;
   // After io_, so that they are stopped and joined while a step can still post to it.

@@ -11,12 +11,11 @@ namespace levin {
 // Answers an engine's clients on a Unix socket, on threads of its own, until it is destroyed.
 //
 // Clients take turns a request at a time. There are no timeouts: a client is dropped only to stay
-// inside the limits below, and then it is the one that has been silent for longest.
+// inside kMaxClients and MaxHeldBytes, and then it is the one that has been silent for longest. If
+// the socket's file is deleted, it is made again.
 class Server {
  public:
   static constexpr size_t kMaxClients = 500;
-  // For unanswered requests and unread responses together.
-  static constexpr size_t kMaxHeldBytes = size_t{32} << 20;
 
   // Throws as ListenAt does.
   Server(Engine& engine, std::filesystem::path bank, const std::filesystem::path& socket);

@@ -61,7 +61,8 @@ TEST_F(StoreTest, AgreesWithAModelOverRandomCommitsAndRestarts) {
     } else {
       model.learned[name] = changed.learned[name] = std::string("a\0'b", 4) + name;
       model.progress[task] = changed.progress[task] = {
-          {commit, random.Next(), 0.1 * commit}, 3, random.Next(), 7, {commit, 0}, name};
+          {commit, random.Next(), 0.1 * commit}, 3, random.Next(), 7, {commit, 0}, name,
+          {{random.Next(), commit, 2}}};
       model.announcements[name] = changed.announcements[name] = {"1e5", "solved"};
     }
     writer->Commit(changed, {});

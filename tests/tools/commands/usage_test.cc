@@ -1,3 +1,4 @@
+#include "config/memory.h"
 #include "config/text.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -61,7 +62,8 @@ TEST(Usage, AFullOutputIsAnError) {
 }
 
 TEST(Usage, TheManualListsTheBuiltinsAsTheyAre) {
-  EXPECT_EQ(Levin({"builtins", "--markdown"}).out, ReadFile(SourcePath("docs/builtins.md")))
+  EXPECT_EQ(Levin({"builtins", "--markdown"}).out,
+            ReadFile(SourcePath("docs/builtins.md"), kMaxInputBytes))
       << "run: build/levin builtins --markdown > docs/builtins.md";
 }
 

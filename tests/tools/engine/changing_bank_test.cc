@@ -110,7 +110,7 @@ TEST_F(ChangingBankTest, ABankThatVanishesLosesNothing) {
   TempBank disk({{"bank/p.yaml", AdditionProblem(7)}});
   const std::string socket = bank.PathOf("socket");
   const Process serve(LevinCommand({"serve", disk.PathOf("bank"), "--socket", socket}));
-  ASSERT_TRUE(Eventually([&] { return serve.ErrorSoFar().find("idle") != std::string::npos; }));
+  ASSERT_TRUE(serve.Says("idle"));
   client.emplace(socket);
 
   std::filesystem::rename(disk.PathOf("bank"), disk.PathOf("away"));
@@ -152,6 +152,16 @@ TEST_F(ChangingBankTest, TenThousandFilesAtOnceAreAllSeen) {
   Client counter = daemon->Connect();
   EXPECT_TRUE(
       Eventually([&] { return counter.Call("status").at("counts").at("unsolved") == 10'000; }));
+}
+
+TEST_F(ChangingBankTest, ANewTwinSharesTheAnswerButHasItsOwnTests) {
+  bank.Write("first.yaml", AdditionProblem(7));
+  Start();
+  client->AwaitEvent("idle");
+  client->Call("pause");
+  bank.Write("twin.yaml", AdditionProblem(7) + "  - {input: [1], output: [1]}\n");
+  EXPECT_EQ(daemon->AwaitStatus("twin", "overfit").at("steps"), Entry("first").at("steps"));
+  EXPECT_EQ(Entry("first").at("status"), "solved");
 }
 
 TEST_F(ChangingBankTest, ANewFileOvertakesDeepAttemptsOnOneThread) {

@@ -51,13 +51,40 @@ TEST_F(UnusableStateTest, ASecondEngineIsLockedOutButQueriesAreNot) {
   EXPECT_TRUE(StatusOf(bank).at("workers").as_array().empty());
 }
 
-TEST_F(UnusableStateTest, ADaemonStopsIfItsStateIsDeleted) {
-  Daemon daemon(bank);
-  std::filesystem::remove_all(bank.PathOf(".levin"));
-  bank.Write("more.yaml", AdditionProblem(6));
-  const Exit exit = daemon.process().Wait();
-  EXPECT_EQ(exit.status, 3);
-  EXPECT_THAT(exit.err, testing::HasSubstr("the state directory was deleted"));
+TEST_F(UnusableStateTest, ADaemonStopsIfItsStateIsTakenFromIt) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"rm -r .levin", "deleted or replaced"},
+      {"rm .levin/store.db", "deleted or replaced"},
+      {"rm .levin/store.db-wal", "deleted or replaced"},
+      {"cp .levin/store.db copy && mv copy .levin/store.db", "deleted or replaced"},
+      {"echo >> .levin/store.db", "changed by another program"},
+      {"mv .levin .old", "moved away"}};
+  for (const auto& [command, cause] : cases) {
+    const TempBank fresh({{"add.yaml", AdditionProblem(5)}});
+    Daemon daemon(fresh);
+    ASSERT_TRUE(daemon.process().Says("idle"));
+    ASSERT_EQ(Process({"env", "-C", fresh.path(), "sh", "-c", command}).Wait().status, 0);
+    const Exit exit = daemon.process().Wait();
+    EXPECT_EQ(exit.status, 3) << command;
+    EXPECT_THAT(exit.err, testing::HasSubstr(cause)) << command;
+  }
+}
+
+TEST_F(UnusableStateTest, Emptied) {
+  bank.Write(kStore, "");
+  ExpectEveryCommandRefuses("is damaged (it is empty)");
+}
+
+TEST_F(UnusableStateTest, AStoreThatWasHalfMadeIsMadeAgain) {
+  std::filesystem::remove(bank.PathOf(kStore));
+  bank.Write(".levin/store.new", "SQLite form");
+  EXPECT_EQ(LearnFor(bank, 12).at("counts").at("solved"), 1);
+}
+
+TEST_F(UnusableStateTest, AQueryNamesAStateThatIsNotThere) {
+  const Exit exit = Levin({"status", "--bank", bank.path(), "--state", bank.PathOf("typo")});
+  EXPECT_EQ(exit.status, 2);
+  EXPECT_THAT(exit.err, testing::HasSubstr("there is no directory"));
 }
 
 TEST_F(UnusableStateTest, Junk) {
@@ -79,12 +106,15 @@ TEST_F(UnusableStateTest, OneByteOfAProgramChanged) {
   ExpectEveryCommandRefuses("is damaged");
 }
 
-TEST_F(UnusableStateTest, FromANewerVersion) {
+TEST_F(UnusableStateTest, OfAnotherFormat) {
   constexpr size_t kLastByteOfUserVersion = 63;
   std::string bytes = bank.Read(kStore);
   ++bytes[kLastByteOfUserVersion];
   bank.Write(kStore, bytes);
   ExpectEveryCommandRefuses("from a newer levin");
+  bytes[kLastByteOfUserVersion] = 0;
+  bank.Write(kStore, bytes);
+  ExpectEveryCommandRefuses("is damaged");
 }
 
 TEST_F(UnusableStateTest, AReadOnlyStoreCanStillBeQueried) {

@@ -84,6 +84,13 @@ std::vector<std::string> LevinCommand(std::vector<std::string> arguments) {
   return arguments;
 }
 
+std::vector<std::string> UnprivilegedLevinCommand(std::vector<std::string> arguments) {
+  arguments = LevinCommand(std::move(arguments));
+  if (geteuid() != 0) return arguments;
+  arguments.insert(arguments.begin(), {"setpriv", "--bounding-set=-dac_override,-dac_read_search"});
+  return arguments;
+}
+
 boost::json::object ProblemIn(const boost::json::value& summary, std::string_view id) {
   for (const boost::json::value& problem : summary.at("problems").as_array()) {
     if (problem.at("id").as_string() == id) return problem.as_object();

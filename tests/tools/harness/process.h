@@ -40,6 +40,10 @@ class Process {
   void Signal(int signal) const;
   // What it has written to standard error so far.
   std::string ErrorSoFar() const { return streams_.Read("err"); }
+  // Waits for `text` on standard error. False if it does not come.
+  [[nodiscard]] bool Says(std::string_view text) const {
+    return Eventually([&] { return ErrorSoFar().find(text) != std::string::npos; });
+  }
   // Throws if the process hangs.
   Exit Wait();
 
@@ -54,6 +58,9 @@ std::string SourcePath(std::string_view relative);
 
 // The command line that runs the real binary with `arguments`.
 std::vector<std::string> LevinCommand(std::vector<std::string> arguments);
+
+// The same, for a levin that file permissions bind even if the tests run as root.
+std::vector<std::string> UnprivilegedLevinCommand(std::vector<std::string> arguments);
 
 // Runs the real binary to its end.
 inline Exit Levin(std::vector<std::string> arguments, std::string_view input = {}) {

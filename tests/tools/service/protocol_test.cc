@@ -47,6 +47,7 @@ TEST_F(Protocol, GivesTheSpecifiedErrorsAndGoesOn) {
       {R"({"jsonrpc": "2.0", "method": "status", "id": [4]})", -32600},
       {R"({"method": "status", "id": 4})", -32600, "4"},
       {head + R"("method": "status", "params": "x"})", -32600, "4"},
+      {head + R"("method": "status", "params": null})", -32600, "4"},
       {head + R"("method": "statuses"})", -32601, "4"},
       {head + R"("method": "status", "params": [1]})", -32602, "4"},
       {head + R"("method": "problem"})", -32602, "4"},

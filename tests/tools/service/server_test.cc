@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <list>
 
+#include "config/memory.h"
+#include "fmt/core.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/tools/harness/daemon.h"
@@ -30,6 +32,8 @@ class SocketServer : public ::testing::Test {
     EXPECT_EQ(exit.status, 0) << exit.err;
   }
 
+  static constexpr uint64_t kMemory = uint64_t{256} << 20;
+
   static std::string BatchOf(const std::string& request) {
     std::string batch = "[" + request;
     for (size_t i = 1; i < rpc::kMaxBatch; ++i) batch += "," + request;
@@ -37,7 +41,7 @@ class SocketServer : public ::testing::Test {
   }
 
   TempBank bank{{{"levin.yaml", kLoopSettings}}};
-  Daemon daemon{bank};
+  Daemon daemon{bank, {"--memory", "256M"}};
 };
 
 TEST_F(SocketServer, OnlyItsOwnerMayConnect) {
@@ -72,14 +76,14 @@ TEST_F(SocketServer, AnEndlessLineIsRefused) {
   while (endless.Send(chunk)) {
   }
   EXPECT_EQ(endless.Receive().value().at("error").at("message"),
-            "a message may have at most 4 MiB");
+            "a message may have at most 128 KiB; raise `memory` to allow more");
   ExpectGoodService();
 }
 
 TEST_F(SocketServer, UnfinishedLinesCannotPileUp) {
-  const std::string unfinished(rpc::kMaxMessageBytes, '1');
+  const std::string unfinished(MaxInputBytes(kMemory), '1');
   std::list<Client> hoarders;
-  for (size_t i = 0; i < Server::kMaxHeldBytes / rpc::kMaxMessageBytes + 2; ++i) {
+  for (size_t i = 0; i < MaxHeldBytes(kMemory) / unfinished.size() + 8; ++i) {
     EXPECT_TRUE(hoarders.emplace_back(daemon.socket_path()).Send(unfinished));
   }
   EXPECT_FALSE(hoarders.front().Receive());
@@ -107,6 +111,25 @@ TEST_F(SocketServer, AHugeValueIsRefused) {
   const boost::json::object response = daemon.Connect().Request(
       "eval", {{"program", "(map (lambda (n) (range 1000)) (range 999))"}});
   EXPECT_EQ(response.at("error").at("code"), 1);
+}
+
+TEST_F(SocketServer, AHugeProgramIsRefused) {
+  std::string program = "1";
+  for (int depth = 0; depth < 13; ++depth) program = fmt::format("(+ {0} {0})", program);
+  const boost::json::object response = daemon.Connect().Request("eval", {{"program", program}});
+  EXPECT_EQ(response.at("error").at("message"), "a program may have at most 32 KiB");
+}
+
+TEST_F(SocketServer, AnIdWithAControlCharacterIsRefused) {
+  const boost::json::object response =
+      daemon.Connect().Request("submit", {{"id", "a\nb"}, {"problem", kGreet}});
+  EXPECT_THAT(response.at("error").at("message").as_string().c_str(), HasSubstr("control"));
+}
+
+TEST_F(SocketServer, ADeletedSocketIsMadeAgain) {
+  std::filesystem::remove(daemon.socket_path());
+  ASSERT_TRUE(daemon.process().Says("was made again"));
+  ExpectGoodService();
 }
 
 TEST_F(SocketServer, AnotherDaemonCannotTakeTheSocket) {

@@ -1,0 +1,34 @@
+// How the cap on memory is shared out, apart from the search's part in scheduler/budget.h. What a
+// user may give levin follows from the cap, so that no input can break it.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+namespace levin {
+
+inline constexpr uint64_t kLeastMemory = uint64_t{128} << 20;
+
+// The largest file, and the largest message, under any cap.
+inline constexpr size_t kMaxInputBytes = size_t{4} << 20;
+
+// Reading one can take 150 times its size.
+constexpr size_t MaxInputBytes(uint64_t memory) {
+  return std::min<uint64_t>(kMaxInputBytes, memory >> 21 << 10);
+}
+
+// For the socket's unanswered requests and unread responses together.
+constexpr size_t MaxHeldBytes(uint64_t memory) { return memory / 32; }
+
+// For the problems, and what is learnt from them. A small cap goes mostly to the program, an
+// evaluation and the least search. Requires kLeastMemory.
+constexpr uint64_t MaxBankBytes(uint64_t memory) {
+  return std::min(memory / 2, memory - (uint64_t{92} << 20));
+}
+
+// The allocator keeps what a thread frees for that thread's later use. That saves page faults, but
+// adds up to more than is allowed for, so this ends it once the process has neared its cap.
+void ReturnFreedMemoryIfNear(uint64_t cap);
+
+}  // namespace levin
