@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <utility>
 
@@ -48,11 +50,11 @@ LineError Disagreement(const Node& first, const Node& second) {
 Shape ShapeOf(const Column& values);
 
 Shape ShapeOfScalars(const Column& values) {
-  const auto first = [&](Spelling spelling) -> const Node* {
-    const auto found =
-        std::ranges::find(values, spelling, [](const Node* node) { return SpellingOf(*node); });
-    return found == values.end() ? nullptr : *found;
-  };
+  std::array<const Node*, 4> firsts = {};
+  for (const Node* node : std::views::reverse(values)) {
+    firsts[static_cast<size_t>(SpellingOf(*node))] = node;
+  }
+  const auto first = [&](Spelling spelling) { return firsts[static_cast<size_t>(spelling)]; };
   if (const Node* text = first(Spelling::kText)) {
     for (const Node* node : values) {
       if (node->kind == Node::Kind::kLiteral) throw Disagreement(*text, *node);
