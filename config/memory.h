@@ -8,23 +8,23 @@
 
 namespace levin {
 
-inline constexpr uint64_t kLeastMemory = uint64_t{128} << 20;
+inline constexpr uint64_t kLeastMemory = uint64_t{64} << 20;
 
 // The largest file, and the largest message, under any cap.
 inline constexpr size_t kMaxInputBytes = size_t{4} << 20;
 
 // Reading one can take 150 times its size.
 constexpr size_t MaxInputBytes(uint64_t memory) {
-  return std::min<uint64_t>(kMaxInputBytes, memory >> 21 << 10);
+  return std::min<uint64_t>(kMaxInputBytes, memory >> 20 << 10);
 }
 
 // For the socket's unanswered requests and unread responses together.
 constexpr size_t MaxHeldBytes(uint64_t memory) { return memory / 32; }
 
 // For the problems, and what is learnt from them. A small cap goes mostly to the program, an
-// evaluation and the least search. Requires kLeastMemory.
+// evaluation and the least search.
 constexpr uint64_t MaxBankBytes(uint64_t memory) {
-  return std::min(memory / 2, memory - (uint64_t{92} << 20));
+  return std::clamp(memory - std::min(memory, uint64_t{92} << 20), memory / 16, memory / 2);
 }
 
 // The allocator keeps what a thread frees for that thread's later use. That saves page faults, but

@@ -95,7 +95,7 @@ std::chrono::milliseconds ParseDuration(std::string_view name, std::string_view 
 uint64_t ParseMemory(std::string_view name, std::string_view text) {
   const double bytes = SumOfUnits(text, kMemoryUnits).value_or(0);
   if (bytes < kLeastMemory || bytes > 16 * 0x1p40) {
-    RefuseQuantity(name, text, "a size from 128M to 16T, such as 512M or 2G");
+    RefuseQuantity(name, text, "a size from 64M to 16T, such as 512M or 2G");
   }
   return static_cast<uint64_t>(bytes);
 }

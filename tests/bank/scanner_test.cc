@@ -75,7 +75,7 @@ TEST(Scanner, ReportsOnlyWhatChanged) {
 
 TEST(Scanner, ReadsTheSmallestFirstAndLosesNothingWhenInterrupted) {
   const std::string padding = std::string(40'000, '#') + '\n';
-  test::TempBank bank({{"a.yaml", Mapping(1)}, {"levin.yaml", "memory: 128M"}});
+  test::TempBank bank({{"a.yaml", Mapping(1)}, {"levin.yaml", "memory: 64M"}});
   BankScanner scanner(bank.path());
   scanner.Scan();
   for (const char* name : {"a.yaml", "b.yaml", "c.yaml"}) bank.Write(name, padding + Mapping(2));

@@ -225,9 +225,9 @@ def flood(bank: Path, size: int) -> None:
 
 
 def measure_abuse(lab: Lab) -> None:
-    for cap in (128, 256):
+    for cap in (64, 128, 256):
         bank = lab.hopeless_bank(f"abuse{cap}")
-        size = cap * 500
+        size = cap * 1000
         with lab.daemon(bank, "--memory", f"{cap}M") as process:
             time.sleep(10)
             fill(bank, easy_problem, cap * 8)

@@ -42,7 +42,7 @@ void WriteSlowTests(TempBank& bank, int tests) {
 
 TEST(MemoryLimit, TheLargestFileFollowsTheCapForQueriesToo) {
   const TempBank bank({{"p.yaml", "# " + std::string(70'000, 'x') + '\n' + AdditionProblem(1)}});
-  for (const auto& summary : {LearnFor(bank, 1, {"--memory", "128M"}), StatusOf(bank)}) {
+  for (const auto& summary : {LearnFor(bank, 1, {"--memory", "64M"}), StatusOf(bank)}) {
     EXPECT_THAT(serialize(ProblemIn(summary, "p").at("error")),
                 HasSubstr("64 KiB; raise `memory`"));
   }

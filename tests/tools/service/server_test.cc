@@ -76,7 +76,7 @@ TEST_F(SocketServer, AnEndlessLineIsRefused) {
   while (endless.Send(chunk)) {
   }
   EXPECT_EQ(endless.Receive().value().at("error").at("message"),
-            "a message may have at most 128 KiB; raise `memory` to allow more");
+            "a message may have at most 256 KiB; raise `memory` to allow more");
   ExpectGoodService();
 }
 
