@@ -7,6 +7,7 @@
 #include <set>
 
 #include "scheduler/search/rules/rule.h"
+#include "scheduler/search/tuning.h"
 #include "scheduler/search/words.h"
 
 namespace levin::search {

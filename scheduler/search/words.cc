@@ -94,6 +94,7 @@ WordCheck::WordCheck(const Task& task) : type_(task.type) {
   for (size_t i = 0; i < kExamplesChecked; ++i) {
     const std::vector<Datum>& original = examples[i % examples.size()].inputs;
     std::vector<Datum> stretched;
+    stretched.reserve(original.size());
     for (size_t k = 0; k < original.size(); ++k)
       stretched.push_back(Stretch(original[k].value(), type_.parameters()[k], i));
     if (stretched != original) inputs_.push_back(std::move(stretched));
