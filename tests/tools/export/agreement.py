@@ -97,7 +97,8 @@ def check_prolog(path: str, cases: list[Case]) -> Iterator[str]:
         script.flush()
         # The plainest locale shows that nothing rests on one.
         run = subprocess.run(
-            ["swipl", "-f", "none", "-g", "check", "-t", "halt", script.name],
+            # On a busy machine its collector thread can outlive `halt`, with a warning.
+            ["swipl", "--no-threads", "-f", "none", "-g", "check", "-t", "halt", script.name],
             env={**os.environ, "LC_ALL": "C"},
             stdin=subprocess.DEVNULL,
             capture_output=True,

@@ -66,10 +66,10 @@ print(inspect.getdoc(class_).strip())
 
 TEST_F(ExportCommand, PrologKeepsIdsAndTakesStrings) {
   TempBank files;
-  const Exit run =
-      Process({"swipl", "-f", "none", "-g", R"(solution(Id, ["abc"], [c, b, a]), write(Id))", "-t",
-               "halt", files.Write("learnt.pl", ExportTo("prolog").out)})
-          .Wait();
+  const Exit run = Process({"swipl", "--no-threads", "-f", "none", "-g",
+                            R"(solution(Id, ["abc"], [c, b, a]), write(Id))", "-t", "halt",
+                            files.Write("learnt.pl", ExportTo("prolog").out)})
+                       .Wait();
   EXPECT_EQ(run.out, kAwkwardId);
   EXPECT_EQ(run.err, "");
 }
@@ -123,8 +123,8 @@ TEST(ExportOfAnEmptyBank, LoadsEverywhere) {
   };
   EXPECT_EQ(Process({"python3", "-"}, exported("python") + "print(SOLUTIONS)").Wait().out, "{}\n");
   EXPECT_EQ(Process({"dot"}, exported("dot")).Wait().status, 0);
-  const Exit prolog = Process({"swipl", "-f", "none", "-g", "\\+ solution(_, _, _)", "-t", "halt",
-                               bank.Write("learnt.pl", exported("prolog"))})
+  const Exit prolog = Process({"swipl", "--no-threads", "-f", "none", "-g", "\\+ solution(_, _, _)",
+                               "-t", "halt", bank.Write("learnt.pl", exported("prolog"))})
                           .Wait();
   EXPECT_EQ(prolog.status, 0);
   EXPECT_EQ(prolog.err, "");
