@@ -28,7 +28,7 @@ struct LibraryEntry {
   // it was convincing, and the whole bits of output that it explained beyond its own length.
   uint64_t task = 0;
   uint32_t traits = 0;
-  bool trusted = false;
+  bool convincing = false;
   int32_t margin = 0;
   // The sweep that found it.
   uint32_t sweep = 0;

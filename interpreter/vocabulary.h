@@ -74,8 +74,8 @@ class PriceList {
   // The sum of NodeBits over the term. Affinities only order a search, and are not counted.
   double Bits(const Term& term) const;
   // What `program` pays on top for only passing its parameters on to a function.
-  void SetRepeatBits(const Function& function, double bits) { bits_[~function.symbol()] = bits; }
   double RepeatBits(const Term& program) const;
+  void SetRepeatBits(const Function& function, double bits) { bits_[~function.symbol()] = bits; }
   double doubt_bits() const;
 
  private:

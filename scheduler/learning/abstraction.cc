@@ -50,7 +50,7 @@ bool HasPrograms(const KnownTask& known) {
   return known.task != nullptr && known.standing->best() != nullptr;
 }
 
-// Tasks that share an entry count once, or a bank's repeats would look like a pattern. Untrusted
+// Tasks that share an entry count once, or a bank's repeats would look like a pattern. Unconvincing
 // ones do not count, since flukes have patterns of their own.
 std::vector<TaskKey> SampleTasks(const Knowledge& knowledge, std::span<const TaskKey> recent) {
   const absl::flat_hash_set<TaskKey> is_recent(recent.begin(), recent.end());

@@ -46,7 +46,7 @@ void Claim(Library& library, TaskKey key, const KnownTask& known) {
   if (!is_ours || entry.origin == LibraryEntry::Origin::kDefined) return;
   entry.task = key;
   if (known.task != nullptr) entry.traits = known.traits;
-  entry.trusted = known.standing->convincing();
+  entry.convincing = known.standing->convincing();
   entry.margin = static_cast<int32_t>(known.standing->best()->verdict.margin);
 }
 

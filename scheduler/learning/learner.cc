@@ -17,10 +17,10 @@
 namespace levin {
 namespace {
 
-// A trusted program no longer than this is not worth searching for again.
+// A convincing program no longer than this is not worth searching for again.
 constexpr double kShortProgramBits = 24;
-// Each version of the library revisits trusted programs of about this many tasks, drawn anew.
-constexpr size_t kTrustedRevisits = 256;
+// Each version of the library revisits convincing programs of about this many tasks, drawn anew.
+constexpr size_t kConvincingRevisits = 256;
 // Once the examples are blamed, the search for an exact program goes on with a part of each large
 // budget: a smaller one where mistakes are common.
 constexpr double kConvincedPart = 1.0 / 8;
@@ -188,7 +188,6 @@ TaskKey Learner::AddTask(std::shared_ptr<const Task> task, std::string name) {
       }
     }
     SetPrograms(known, std::move(programs));
-
     state_->unsaved_tasks.insert(key);
   });
   return key;
@@ -246,7 +245,7 @@ bool Learner::DeservesPass(TaskKey key, uint64_t version) const {
   if (!standing->convincing()) return true;
   const Knowledge& knowledge = state_->knowledge;
   return standing->best()->verdict.bits > kShortProgramBits &&
-         Mix(knowledge.version, key) % knowledge.tasks.size() < kTrustedRevisits;
+         Mix(knowledge.version, key) % knowledge.tasks.size() < kConvincingRevisits;
 }
 
 std::shared_ptr<const PriceList> Learner::prices() const { return state_->knowledge.prices; }

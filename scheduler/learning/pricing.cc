@@ -22,7 +22,7 @@ constexpr double kLargestPart = 1.0 / 8;
 
 // Factors of an entry's prior weight.
 constexpr double kMinedMerit = 2;
-constexpr double kUntrustedMerit = 0.5;
+constexpr double kUnconvincingMerit = 0.5;
 constexpr double kUnlikeMerit = 0.4;
 constexpr double kForeignMerit = 0.05;
 
@@ -83,13 +83,13 @@ void Pricer::CollectOffers(const Library& library, LearningOptions options) {
     Offer offer{entry->function, 1, std::nullopt, MaterialsOf(entry->function->type())};
     if (entry->origin == LibraryEntry::Origin::kMined) {
       offer.merit *= kMinedMerit;
-    } else if (!entry->trusted) {
-      offer.merit *= kUntrustedMerit;
+    } else if (!entry->convincing) {
+      offer.merit *= kUnconvincingMerit;
     }
     if (options.weights) {
       offer.merit *= std::sqrt(
           1 + std::ranges::count_if(library.Callers(entry->function->id()),
-                                    [&](uint64_t id) { return library.Find(id)->trusted; }));
+                                    [&](uint64_t id) { return library.Find(id)->convincing; }));
       if (entry->origin == LibraryEntry::Origin::kSolution) offer.source = entry->traits;
     }
     offers_.push_back(std::move(offer));

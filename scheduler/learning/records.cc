@@ -92,7 +92,7 @@ json::value WriteEntry(const LibraryEntry& entry, uint32_t depth, const Scope& s
           {"behaviour", entry.behaviour},
           {"task", entry.task},
           {"traits", entry.traits},
-          {"trusted", entry.trusted},
+          {"convincing", entry.convincing},
           {"margin", entry.margin},
           {"sweep", entry.sweep},
           {"retired", entry.retired}};
@@ -107,7 +107,7 @@ LibraryEntry ReadEntry(const json::value& value, const Scope& scope) {
   ReadField(value, "behaviour", entry.behaviour);
   ReadField(value, "task", entry.task);
   ReadField(value, "traits", entry.traits);
-  ReadField(value, "trusted", entry.trusted);
+  ReadField(value, "convincing", entry.convincing);
   ReadField(value, "margin", entry.margin);
   ReadField(value, "sweep", entry.sweep);
   ReadField(value, "retired", entry.retired);

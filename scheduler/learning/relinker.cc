@@ -24,7 +24,7 @@ void FoldInto(LibraryEntry& kept, const LibraryEntry& gone) {
   if (kept.task == 0) {
     kept.task = gone.task;
     kept.traits = gone.traits;
-    kept.trusted = gone.trusted;
+    kept.convincing = gone.convincing;
     kept.margin = gone.margin;
   }
 }

@@ -16,8 +16,8 @@ namespace {
 constexpr size_t kMaxSamples = 512;
 // How many of the most similar solutions a task learns from.
 constexpr size_t kNeighbours = 64;
-// What a solution counts for if it is not trusted, and if its task is wholly unlike this one.
-constexpr double kUntrustedWeight = 0.3;
+// What a solution counts for if it is not convincing, and if its task is wholly unlike this one.
+constexpr double kUnconvincingWeight = 0.3;
 constexpr double kUnlikeWeight = 0.25;
 // The prior, as uses that were both expected and seen.
 constexpr double kPriorUses = 1;
@@ -139,7 +139,7 @@ Evidence::Evidence(const Library& library) {
     if (entry.task != 0) solutions.push_back(&entry);
   }
   std::ranges::sort(solutions, {}, [](const LibraryEntry* entry) {
-    return std::pair(!entry->trusted, entry->function->id());
+    return std::pair(!entry->convincing, entry->function->id());
   });
   // The first solution of every kind of task comes before the second of any.
   absl::flat_hash_map<Traits, size_t> seen;
@@ -151,7 +151,7 @@ Evidence::Evidence(const Library& library) {
 
   for (const auto& [turn, index] : turns) {
     const LibraryEntry& entry = *solutions[index];
-    Sample sample{entry.traits, entry.trusted ? 1 : kUntrustedWeight, {}};
+    Sample sample{entry.traits, entry.convincing ? 1 : kUnconvincingWeight, {}};
     CollectChoices(Annotate(entry.function->code(), entry.function->type()), 0, 0, sample.choices);
     samples_.push_back(std::move(sample));
   }

@@ -14,7 +14,7 @@ namespace levin::search {
 namespace {
 
 constexpr int64_t kLargestNumeral = 10;
-
+// What a number past 2 costs on top, where positions are avoided.
 constexpr int kPositionCost = 30;
 constexpr size_t kMostOfAKind = 8;
 
