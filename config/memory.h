@@ -29,6 +29,7 @@ constexpr uint64_t MaxBankBytes(uint64_t memory) {
 
 // The allocator keeps what a thread frees for that thread's later use. That saves page faults, but
 // adds up to more than is allowed for, so this ends it once the process has neared its cap.
+// Any thread may call it.
 void ReturnFreedMemoryIfNear(uint64_t cap);
 
 }  // namespace levin
