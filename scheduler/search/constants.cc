@@ -71,13 +71,10 @@ struct Sightings {
   }
 
   void NoteText(Value text) {
-    static const FunctionPtr is_letter = FindBuiltin("letter?");
-    Machine unused(0);
     std::u32string run;
     for (const Value c : text) {
-      const bool is_mark = !is_letter->Call(unused, &c).AsBool() && !IsDigit(c);
       characters.insert(c.AsChar());
-      if (is_mark) {
+      if (IsMark(c)) {
         marks.insert({c.AsChar()});
         run += c.AsChar();
       } else if (!run.empty()) {

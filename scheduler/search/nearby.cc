@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "interpreter/hash.h"
+#include "scheduler/search/words.h"
 
 namespace levin::search {
 namespace {
@@ -12,13 +13,10 @@ constexpr size_t kMostPeers = 64;
 // Text has a format, so two are crossed where they have a mark in common.
 Datum CrossTexts(Value base, Value other, Random& random) {
   const size_t cut = random.Below(base.size() + 1);
-  const auto is_mark = [](Value c) {
-    return c.AsChar() < '0' || (c.AsChar() > '9' && c.AsChar() < 'A') || c.AsChar() == '_';
-  };
-  const auto marks = std::ranges::count_if(base.Slice(0, cut), is_mark);
+  const auto marks = std::ranges::count_if(base.Slice(0, cut), IsMark);
   const auto after_marks = [&](Value text) {
     const Value* at = text.begin();
-    for (auto left = marks; left > 0 && at != text.end(); ++at) left -= is_mark(*at) ? 1 : 0;
+    for (auto left = marks; left > 0 && at != text.end(); ++at) left -= IsMark(*at) ? 1 : 0;
     return at;
   };
   std::vector<Value> crossed(base.begin(), after_marks(base));

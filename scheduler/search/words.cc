@@ -1,5 +1,7 @@
 #include "scheduler/search/words.h"
 
+#include <unictype.h>
+
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
@@ -11,8 +13,10 @@ namespace {
 constexpr size_t kExamplesChecked = 8;
 constexpr char32_t kFirstNonAscii = 128;
 
+// An accent that is written apart belongs to its letter.
 bool IsWordLetter(Value character) {
-  return character.AsChar() >= kFirstNonAscii || absl::ascii_isalpha(character.AsChar());
+  return uc_is_general_category_withtable(character.AsChar(),
+                                          UC_CATEGORY_MASK_L | UC_CATEGORY_MASK_M);
 }
 
 // A hash that ignores ASCII case.
@@ -57,6 +61,8 @@ Datum Stretch(Value value, Type type, uint64_t seed) {
 }  // namespace
 
 bool IsDigit(Value character) { return character.AsChar() >= '0' && character.AsChar() <= '9'; }
+
+bool IsMark(Value character) { return !IsDigit(character) && !IsWordLetter(character); }
 
 std::vector<Value> WordsOf(Value text) {
   std::vector<Value> words;

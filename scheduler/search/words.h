@@ -14,6 +14,8 @@
 namespace levin::search {
 
 bool IsDigit(Value character);
+// Whether it is part of no word, as a blank, a comma or a dash is.
+bool IsMark(Value character);
 
 // The words of a text, as slices of it.
 std::vector<Value> WordsOf(Value text);
