@@ -91,6 +91,7 @@ Candidate AtCurrentPrices(const Knowledge& knowledge, KnownTask& known, Candidat
   const Term& program = candidate.program;
   const PriceList& prices = *knowledge.prices;
   if (judged_by.Bits(program) == prices.Bits(program) &&
+      judged_by.RepeatBits(program) == prices.RepeatBits(program) &&
       (candidate.verdict.misses.empty() || judged_by.doubt_bits() == prices.doubt_bits())) {
     return candidate;
   }
