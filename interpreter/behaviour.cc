@@ -6,11 +6,13 @@
 
 #include "interpreter/builtins.h"
 #include "interpreter/inference.h"
+#include "interpreter/random_data.h"
 
 namespace levin {
 namespace {
 
 constexpr size_t kTrials = 48;
+constexpr size_t kWildTrials = 96;
 constexpr int64_t kTrialSteps = 20'000;
 constexpr size_t kTrialWords = size_t{1} << 17;
 
@@ -18,9 +20,13 @@ constexpr size_t kTrialWords = size_t{1} << 17;
 // depend on its own arguments alone.
 class Trials {
  public:
+  // Arguments are small, unless they come from `wild`.
+  explicit Trials(std::optional<WildData> wild = std::nullopt) : wild_(std::move(wild)) {}
+
   // The hash of the result of each trial, or nothing where it failed. Argument i is the one that is
   // drawn for place order[i], so that functions with their parameters in another order compare.
-  std::optional<uint64_t> Run(const Function& function, Type type, std::span<const uint32_t> order,
+  template <typename Callee>
+  std::optional<uint64_t> Run(const Callee& function, Type type, std::span<const uint32_t> order,
                               size_t trial) {
     machine_.Reset();
     machine_.Refuel(kTrialSteps);
@@ -44,7 +50,10 @@ class Trials {
   };
 
   Value Draw(Type type, Random& random) {
-    if (!type.is_function()) return data_.emplace_back(RandomDatum(type, random)).value();
+    if (!type.is_function()) {
+      return data_.emplace_back(wild_ ? wild_->Draw(type, random) : RandomDatum(type, random))
+          .value();
+    }
     StandIn& stand_in = stand_ins_.emplace_back(StandIn{{}, this, type, random.Next()});
     stand_in.run = [](const Code& code, Machine&, const Value* frame) {
       // NOLINTNEXTLINE(cppcoreguidelines-pro-type-static-cast-downcast)
@@ -58,20 +67,23 @@ class Trials {
     return MakeClosure(machine_, stand_in, 1, {});
   }
 
+  std::optional<WildData> wild_;
   Machine machine_{kTrialWords};
   std::vector<Datum> data_;
   std::deque<StandIn> stand_ins_;
 };
 
 // Trials can stand in only for functions of data.
-bool CanBeTried(const Function& function) {
-  const auto is_first_order = [](Type type) {
-    return type.is_function() ? std::ranges::all_of(type.arguments(), &Type::is_data)
-                              : type.is_data();
+bool CanBeTried(Type type) {
+  const auto is_first_order = [](Type part) {
+    return part.is_function() ? std::ranges::all_of(part.arguments(), &Type::is_data)
+                              : part.is_data();
   };
-  return function.type().result().is_data() &&
-         function.arity() == function.type().parameters().size() &&
-         std::ranges::all_of(function.type().parameters(), is_first_order);
+  return type.result().is_data() && std::ranges::all_of(type.parameters(), is_first_order);
+}
+
+bool CanBeTried(const Function& function) {
+  return function.arity() == function.type().parameters().size() && CanBeTried(function.type());
 }
 
 std::vector<uint32_t> InOrder(size_t size) {
@@ -80,12 +92,12 @@ std::vector<uint32_t> InOrder(size_t size) {
   return order;
 }
 
-bool BehavesLike(const Function& function, const Function& builtin, std::span<const uint32_t> order,
-                 Trials& trials) {
+bool BehavesLike(const Function& function, const FunctionPtr& builtin,
+                 std::span<const uint32_t> order, Trials& trials) {
   std::vector<Type> parameters(order.size());
   for (size_t i = 0; i < order.size(); ++i) parameters[order[i]] = function.type().parameters()[i];
   const std::optional<Type> common =
-      Unify(Type::Function(parameters, function.type().result()), builtin.type());
+      Unify(Type::Function(parameters, function.type().result()), builtin->type());
   // It must be so at all of its types: on booleans alone, `min` behaves like `and`.
   if (!common || common->variable_count() < function.type().variable_count()) return false;
   const Type type = Ground(*common);
@@ -94,12 +106,18 @@ bool BehavesLike(const Function& function, const Function& builtin, std::span<co
   const std::vector<uint32_t> same_order = InOrder(order.size());
   size_t agreed = 0;
   for (size_t trial = 0; trial < kTrials; ++trial) {
-    const std::optional<uint64_t> expected = trials.Run(builtin, type, same_order, trial);
+    const std::optional<uint64_t> expected = trials.Run(*builtin, type, same_order, trial);
     if (!expected) continue;
     if (trials.Run(function, reordered, order, trial) != expected) return false;
     ++agreed;
   }
-  return agreed >= kTrials / 8;
+  if (agreed < kTrials / 8) return false;
+
+  const std::vector<Term> given = Term::Parameters(function.arity());
+  std::vector<Term> passed = given;
+  for (size_t i = 0; i < order.size(); ++i) passed[order[i]] = given[i];
+  const Term call = Term::Lambda(function.arity(), Term::Call(builtin, std::move(passed)));
+  return AgreeInTheWild(function.code(), call, reordered);
 }
 
 // A test that is cheap enough to try every built-in and order with.
@@ -122,7 +140,7 @@ std::optional<Resemblance> FindResemblance(const Function& function) {
     };
     do {
       if (std::ranges::equal(function.type().parameters(), order, may_fit) &&
-          BehavesLike(function, *builtin, order, trials)) {
+          BehavesLike(function, builtin, order, trials)) {
         return Resemblance{.builtin = builtin, .order = order};
       }
     } while (std::ranges::next_permutation(order).found);
@@ -132,25 +150,25 @@ std::optional<Resemblance> FindResemblance(const Function& function) {
 
 }  // namespace
 
-Datum RandomDatum(Type type, Random& random) {
-  constexpr std::u32string_view kCharacters = U"aabbeZQ 12-é";
-  std::vector<Datum> items;
-  switch (type.kind()) {
-    case Type::Kind::kBool:
-      return Datum::Bool(random.Below(2) == 0);
-    case Type::Kind::kChar:
-      return Datum::Char(kCharacters[random.Below(kCharacters.size())]);
-    case Type::Kind::kList:
-      items.resize(random.Below(8));
-      for (Datum& item : items) item = RandomDatum(type.element(), random);
-      return Datum::Sequence(items);
-    case Type::Kind::kTuple:
-      for (const Type field : type.arguments()) items.push_back(RandomDatum(field, random));
-      return Datum::Sequence(items);
-    default:
-      // Mostly so small that they repeat, and can index the lists.
-      return Datum::Int(static_cast<int64_t>(random.Below(random.Below(3) == 0 ? 20 : 5)));
+bool AgreeInTheWild(const Term& a, const Term& b, Type type) {
+  if (!CanBeTried(type)) return true;
+  const CompiledTerm first(a);
+  const CompiledTerm second(b);
+  const std::vector<uint32_t> order = InOrder(first.arity());
+  Trials trials(WildData({{a, b}}));
+  for (size_t trial = 0; trial < kWildTrials; ++trial) {
+    const std::optional<uint64_t> x = trials.Run(first, type, order, trial);
+    const std::optional<uint64_t> y = trials.Run(second, type, order, trial);
+    if (x && y && x != y) return false;
   }
+  return true;
+}
+
+bool BehaveAlike(const FunctionPtr& a, const FunctionPtr& b) {
+  if (a->id() == b->id()) return true;
+  return Fingerprint(a) == Fingerprint(b) &&
+         (a->arity() == 0 ||
+          AgreeInTheWild(Term::Reference(a), Term::Reference(b), Ground(a->type())));
 }
 
 uint64_t Fingerprint(const FunctionPtr& function) {

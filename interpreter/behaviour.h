@@ -6,18 +6,20 @@
 #include <optional>
 #include <vector>
 
-#include "interpreter/datum.h"
 #include "interpreter/function.h"
-#include "interpreter/hash.h"
+#include "interpreter/term.h"
 
 namespace levin {
 
-// A small value of a data type. Type variables are taken as int.
-Datum RandomDatum(Type type, Random& random);
-
-// The same for functions that give the same results, and failures, on a few dozen inputs at their
-// type with int for each variable. A function that fails on all of them is like no other.
+// The same for functions that give the same results, and failures, on a few dozen small inputs at
+// their type with int for each variable. A function that fails on all of them is like no other.
 uint64_t Fingerprint(const FunctionPtr& function);
+
+// Whether two lambdas of `type`, which has no variables, never give different values on WildData.
+bool AgreeInTheWild(const Term& a, const Term& b, Type type);
+
+// Whether they have the same fingerprint and agree in the wild.
+bool BehaveAlike(const FunctionPtr& a, const FunctionPtr& b);
 
 struct Resemblance {
   FunctionPtr builtin;
@@ -25,8 +27,9 @@ struct Resemblance {
   std::vector<uint32_t> order;
 };
 
-// The built-in that `function` behaves like wherever the built-in gives a value, if there is one.
-// A built-in resembles itself. Answers are remembered, and any thread may ask.
+// The built-in that `function` behaves like wherever the built-in gives a value on small inputs,
+// and agrees with in the wild, if there is one. A built-in resembles itself. Answers are
+// remembered, and any thread may ask.
 std::optional<Resemblance> Resemble(const FunctionPtr& function);
 
 }  // namespace levin

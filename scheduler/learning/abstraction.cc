@@ -13,7 +13,6 @@
 #include "scheduler/learning/catalogue.h"
 #include "scheduler/learning/description.h"
 #include "scheduler/learning/familiar.h"
-#include "scheduler/learning/likeness.h"
 #include "scheduler/learning/naming.h"
 #include "scheduler/learning/relinker.h"
 #include "scheduler/mining/mining.h"
@@ -211,11 +210,10 @@ bool RecogniseFamiliar(Knowledge& knowledge, std::span<const TaskKey> recent,
     if (!checkpoint()) return false;
     for (const Term& form : FormsOf(knowledge, known)) {
       for (const FunctionPtr& function : Generalisations(form)) {
-        const FunctionPtr like =
-            tried.insert(function->id()).second ? Lookalike(function) : nullptr;
-        if (like && !roles.contains(like->symbol()) &&
+        const auto like = tried.insert(function->id()).second ? Resemble(function) : std::nullopt;
+        if (like && !roles.contains(like->builtin->symbol()) &&
             TryFamiliar(knowledge, known, form, function)) {
-          roles.insert(like->symbol());
+          roles.insert(like->builtin->symbol());
           added.push_back(function);
         }
       }

@@ -9,7 +9,6 @@
 #include "interpreter/behaviour.h"
 #include "interpreter/inference.h"
 #include "interpreter/rewrite.h"
-#include "scheduler/learning/likeness.h"
 #include "scheduler/learning/naming.h"
 #include "scheduler/learning/relinker.h"
 
@@ -205,11 +204,7 @@ class Adopter {
 // Equal fingerprints are only a hint, so the examples of `entry`'s task, if any, must agree.
 bool CanReplace(const Knowledge& knowledge, const LibraryEntry& twin, const LibraryEntry& entry) {
   if (!IsAsGeneral(twin.function->type(), entry.function->type())) return false;
-  if (entry.task == 0) {
-    const Function& function = *entry.function;
-    return function.arity() == 0 ||
-           AgreeInTheWild(function.code(), twin.function->code(), Ground(function.type()));
-  }
+  if (entry.task == 0) return BehaveAlike(entry.function, twin.function);
   const auto found = knowledge.tasks.find(entry.task);
   return found != knowledge.tasks.end() && found->second.task != nullptr &&
          found->second.standing->best() != nullptr &&

@@ -38,14 +38,14 @@ bool IsTrivial(const Function& function) {
       body.children(), [](const Term& child) { return child.kind() == Term::Kind::kVariable; });
 }
 
-absl::flat_hash_set<uint64_t> BehavioursOf(const Vocabulary& vocabulary) {
-  absl::flat_hash_set<uint64_t> behaviours;
+absl::flat_hash_map<uint64_t, FunctionPtr> ByFingerprint(const Vocabulary& vocabulary) {
+  absl::flat_hash_map<uint64_t, FunctionPtr> functions;
   for (const auto& [function, bits] : vocabulary.functions) {
     if (function->is_defined() || function->kind() == Function::Kind::kBuiltin) {
-      behaviours.insert(Fingerprint(function));
+      functions.emplace(Fingerprint(function), function);
     }
   }
-  return behaviours;
+  return functions;
 }
 
 std::shared_ptr<const Vocabulary> Without(std::shared_ptr<const Vocabulary> vocabulary,
@@ -77,9 +77,10 @@ void Pricer::CollectOffers(const Library& library, LearningOptions options) {
   if (callable.empty()) return;
   std::ranges::sort(callable, {}, [](const LibraryEntry* entry) { return entry->function->id(); });
 
-  const absl::flat_hash_set<uint64_t> known = BehavioursOf(*plain_);
+  const absl::flat_hash_map<uint64_t, FunctionPtr> known = ByFingerprint(*plain_);
   for (const LibraryEntry* entry : callable) {
-    if (known.contains(entry->behaviour)) continue;
+    const auto twin = known.find(entry->behaviour);
+    if (twin != known.end() && BehaveAlike(entry->function, twin->second)) continue;
     Offer offer{entry->function, 1, std::nullopt, MaterialsOf(entry->function->type())};
     if (entry->origin == LibraryEntry::Origin::kMined) {
       offer.merit *= kMinedMerit;

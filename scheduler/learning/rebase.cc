@@ -12,7 +12,6 @@
 #include "interpreter/builtins.h"
 #include "interpreter/hash.h"
 #include "interpreter/inference.h"
-#include "scheduler/learning/likeness.h"
 #include "scheduler/learning/promotion.h"
 #include "scheduler/learning/relinker.h"
 
@@ -45,9 +44,7 @@ void UnshadowBuiltins(LibraryEntry& entry, const Library& library) {
 }
 
 bool MeansTheSame(const FunctionPtr& a, const FunctionPtr& b) {
-  if (a->id() == b->id()) return true;
-  return a->type() == b->type() && Fingerprint(a) == Fingerprint(b) &&
-         (a->arity() == 0 || AgreeInTheWild(a->code(), b->code(), Ground(a->type())));
+  return a->type() == b->type() && BehaveAlike(a, b);
 }
 
 // Learned entries that rest on the `altered` definitions, and the suffixed names of those, keep

@@ -1,7 +1,7 @@
 #include "scheduler/search/probes.h"
 
-#include "interpreter/behaviour.h"
 #include "interpreter/hash.h"
+#include "interpreter/random_data.h"
 #include "scheduler/search/tuning.h"
 
 namespace levin::search {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <tuple>
 
-#include "interpreter/behaviour.h"
 #include "interpreter/evaluator.h"
+#include "interpreter/random_data.h"
 #include "scheduler/search/examiner.h"
 #include "scheduler/search/nearby.h"
 

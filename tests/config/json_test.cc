@@ -6,7 +6,7 @@
 
 #include "config/document/data.h"
 #include "config/document/parse.h"
-#include "interpreter/behaviour.h"
+#include "interpreter/random_data.h"
 #include "tests/config/error_of.h"
 
 namespace levin {

@@ -33,6 +33,18 @@ TEST(Behaviour, KnowsABuiltinWhateverItIsWrittenWith) {
   EXPECT_EQ(LikenessOf("(lambda (f xs) (reverse (map f xs)))"), "nothing");
 }
 
+TEST(Behaviour, IsNotFooledByLiteralsThatSmallInputsNeverMeet) {
+  for (const char* code :
+       {R"((lambda (s) (split "/" s)))", R"((lambda (s) (trim (replace "<br>" "" s))))",
+        "(lambda (x) (if (= x 86400) 0 (inc x)))", "(lambda (xs) (reverse (take 100 xs)))",
+        "(lambda (p xs) (filter p (take 30 xs)))"}) {
+    EXPECT_EQ(LikenessOf(code), "nothing") << code;
+  }
+  const FunctionPtr path = Defined(R"((lambda (s) (last (split "/" s))))");
+  EXPECT_FALSE(BehaveAlike(path, Defined(R"((lambda (s) (last (split ":" s))))")));
+  EXPECT_TRUE(BehaveAlike(path, Defined(R"((lambda (s) (car (reverse (split "/" s)))))")));
+}
+
 TEST(Behaviour, FingerprintsFollowResults) {
   EXPECT_EQ(Fingerprint(Defined("(lambda (xs) (fold + 0 xs))")),
             Fingerprint(Defined("(lambda (xs) (sum (reverse xs)))")));

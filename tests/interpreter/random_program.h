@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "interpreter/behaviour.h"
 #include "interpreter/builtins.h"
 #include "interpreter/hash.h"
+#include "interpreter/random_data.h"
 #include "interpreter/term.h"
 
 namespace levin {

@@ -4,10 +4,10 @@
 #include <cstdlib>
 #include <vector>
 
-#include "interpreter/behaviour.h"
 #include "interpreter/builtins.h"
 #include "interpreter/evaluator.h"
 #include "interpreter/inference.h"
+#include "interpreter/random_data.h"
 
 namespace levin {
 namespace {

@@ -4,11 +4,11 @@
 #include <set>
 
 #include "fmt/format.h"
-#include "interpreter/behaviour.h"
 #include "interpreter/builtins.h"
 #include "interpreter/evaluator.h"
 #include "interpreter/parser.h"
 #include "interpreter/printer.h"
+#include "interpreter/random_data.h"
 
 namespace levin::test {
 

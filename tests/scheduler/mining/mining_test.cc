@@ -12,6 +12,7 @@
 #include "interpreter/inference.h"
 #include "interpreter/parser.h"
 #include "interpreter/printer.h"
+#include "interpreter/random_data.h"
 
 namespace levin {
 namespace {

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "absl/strings/str_split.h"
-#include "interpreter/behaviour.h"
 #include "interpreter/builtins.h"
+#include "interpreter/random_data.h"
 #include "scheduler/search/attempt.h"
 #include "scheduler/search/verdict.h"
 #include "tests/interpreter/programs.h"
