@@ -68,10 +68,11 @@ std::vector<TaskKey> SampleTasks(const Knowledge& knowledge, std::span<const Tas
   return keys;
 }
 
-// Later abstractions may shorten earlier ones, and solutions whose tasks are gone.
+// Later abstractions may shorten earlier ones, and solutions whose tasks are gone. A guess that has
+// been superseded is evidence of nothing.
 void AddEntriesWithoutTasks(const Knowledge& knowledge, MiningBatch& batch) {
   for (const LibraryEntry& entry : knowledge.library.entries()) {
-    if (!entry.retired && entry.origin != LibraryEntry::Origin::kDefined &&
+    if (!entry.retired && !IsSuperseded(entry) && entry.origin != LibraryEntry::Origin::kDefined &&
         entry.function->arity() > 0 && !knowledge.tasks.contains(entry.task)) {
       batch.entries.push_back(entry.function);
     }

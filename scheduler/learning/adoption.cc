@@ -162,26 +162,43 @@ class Adopter {
   }
 
   void RedirectCallers() {
-    absl::flat_hash_map<uint64_t, FunctionPtr> successors;
-    for (const auto& [name, key] : superseded_) {
-      successors[library_.Find(name)->function->id()] =
-          library_.Find(knowledge_.tasks.at(key).entry)->function;
-    }
-    if (successors.empty()) return;
+    for (const auto& [name, key] : superseded_)
+      former_owners_[library_.Find(name)->function->id()] = key;
+    if (former_owners_.empty()) return;
     for (auto& [key, known] : knowledge_.tasks) {
-      if (known.task != nullptr) RedirectPrograms(key, known, successors);
+      if (known.task != nullptr) RedirectPrograms(key, known);
     }
   }
 
-  void RedirectPrograms(TaskKey key, KnownTask& known,
-                        const absl::flat_hash_map<uint64_t, FunctionPtr>& successors) {
-    const LibraryEntry* own = OwnEntry(knowledge_, key);
+  // Whether `function` rests on a solution of the task, or would once its callers have moved to the
+  // newest. Around such a ring, each move would supersede the next solution, without end.
+  bool LeadsTo(const FunctionPtr& function, TaskKey key) const {
+    absl::flat_hash_set<uint64_t> seen;
+    std::vector<FunctionPtr> open = {function};
+    while (!open.empty()) {
+      const FunctionPtr next = std::move(open.back());
+      open.pop_back();
+      if (!seen.insert(next->id()).second) continue;
+      std::ranges::move(Callees(next->code()), std::back_inserter(open));
+      const auto former = former_owners_.find(next->id());
+      const TaskKey owner =
+          former != former_owners_.end() ? former->second : library_.Find(next->id())->task;
+      if (owner == key) return true;
+      const auto known = knowledge_.tasks.find(owner);
+      if (known != knowledge_.tasks.end() && known->second.standing->best() != nullptr)
+        std::ranges::move(Callees(known->second.standing->best()->program),
+                          std::back_inserter(open));
+    }
+    return false;
+  }
+
+  void RedirectPrograms(TaskKey key, KnownTask& known) {
     const auto successor_of = [&](const FunctionPtr& callee) -> FunctionPtr {
-      const auto found = successors.find(callee->id());
-      if (found == successors.end()) return nullptr;
-      const bool circular =
-          own != nullptr && Relinker().Reaches(*found->second, own->function->id());
-      return circular ? nullptr : found->second;
+      const auto former = former_owners_.find(callee->id());
+      if (former == former_owners_.end()) return nullptr;
+      const FunctionPtr& successor =
+          library_.Find(knowledge_.tasks.at(former->second).entry)->function;
+      return LeadsTo(successor, key) ? nullptr : successor;
     };
     std::vector<Candidate> programs = known.standing->programs;
     for (Candidate& candidate : programs) {
@@ -199,6 +216,8 @@ class Adopter {
   Relinker relinker_;
   // The names of entries whose tasks now have solutions that behave differently.
   std::map<std::string, TaskKey> superseded_;
+  // The same by id, once relinking has settled the ids.
+  absl::flat_hash_map<uint64_t, TaskKey> former_owners_;
 };
 
 // Equal fingerprints are only a hint, so the examples of `entry`'s task, if any, must agree.

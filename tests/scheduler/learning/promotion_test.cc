@@ -4,6 +4,7 @@
 #include "fmt/core.h"
 #include "interpreter/builtins.h"
 #include "interpreter/parser.h"
+#include "interpreter/rewrite.h"
 #include "tests/scheduler/learning/classroom.h"
 
 namespace levin::test {
@@ -165,6 +166,45 @@ TEST(Promotion, TwoSolutionsNeverRestOnEachOther) {
   EXPECT_NE(up_calls, down_calls) << room.Describe();
   EXPECT_EQ(room.Evaluate("(up 2)"), 14);
   EXPECT_EQ(room.Evaluate("(down 2)"), -14);
+}
+
+TEST(Promotion, ARingOfSolutionsIsNotUnrolled) {
+  const auto roundabout = [](const std::string& body) {
+    return "(lambda (x) (+ (* 0 (* x (* 3 (* 4 (* 5 (* 6 (* 7 (* 8 9)))))))) " + body + "))";
+  };
+  Classroom room(kReuseOnly);
+  room.Solve("a", "int -> int", roundabout("(+ x 1)"));
+  room.Solve("b", "int -> int", roundabout("(+ x 2)"));
+  room.Promote();
+  room.Solve("c", "int -> int", "(lambda (x) (+ (a x) 2))");
+  room.Promote();
+
+  // Each trip round the ring changes what large numbers give, so no two versions behave alike.
+  room.Tell("a", "(lambda (x) (+ (b x) (if (< x 1000) -1 0)))");
+  room.Tell("b", "(lambda (x) (+ (c x) (if (< x 1000) -1 0)))");
+  room.Promote();
+  for (const char* name : {"a", "b", "c"}) {
+    const auto standing = room.learner().StandingOf(room.Key(name));
+    ASSERT_TRUE(standing->exact()) << name;
+    const Term whole = Inline(standing->best()->program, [](const Function&) { return true; });
+    EXPECT_LT(whole.size(), 60) << name;
+  }
+}
+
+TEST(Promotion, SupersededGuessesAreNotMined) {
+  Classroom room;
+  const NamedCode tests = {{"small", "(< x 3)"}, {"tiny", "(< x 1)"}};
+  const std::string guess = "(lambda (x) (if (< (* x (* x (* x x))) 100000000) ";
+  for (const auto& [name, test] : tests) {
+    room.Pose(name, "int -> bool", "(lambda (x) " + test + ")");
+    room.Tell(name, guess + test + " (= x 5000)))");
+  }
+  room.Promote();
+  ASSERT_THAT(room.Current(), ElementsAre("small", "tiny"));
+
+  for (const auto& [name, test] : tests) room.Tell(name, "(lambda (x) " + test + ")");
+  room.Promote();
+  EXPECT_THAT(room.Describe(), testing::Not(HasSubstr("f1")));
 }
 
 TEST(Promotion, ProgramsFoundWhileItRunsAreKeptAndRelinked) {
