@@ -155,7 +155,7 @@ void Agenda::Review(TaskKey key) {
   if (steps == 0 || std::ranges::count(state.flying, Pass::kLibrary, &Ticket::pass) > 0) return;
   const uint64_t wait =
       std::min(budget::SaturatingAdd(state.passed, steps), budget::Steps(budget::kLevels)) *
-      budget::kPassHandicap;
+      (state.open_level ? budget::kPassHandicap : budget::kRestingPassHandicap);
   // Otherwise its next level comes first, and will use the new library anyway.
   if (!state.open_level || wait < budget::Steps(level)) {
     Enqueue(state, {wait, Pass::kLibrary, key}, steps);

@@ -30,6 +30,8 @@ constexpr uint64_t LastPassSteps(uint32_t level) {
 // A pass waits as if it were a deep attempt of this many times all the passes that its task has had
 // since its last level. So however often the library changes, the deep budgets keep doubling.
 inline constexpr uint64_t kPassHandicap = 2;
+// A task that rests has a program already, so its passes give way to those that have none.
+inline constexpr uint64_t kRestingPassHandicap = 8;
 
 // A rough cost of promotion. Besides the end of a sweep, one starts whenever the search has had
 // kPromotionInterval times this since the last. Its result is applied once the search has had as
