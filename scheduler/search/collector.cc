@@ -33,10 +33,13 @@ int Collector::Add(const Solution& body) {
   const auto in_sample = [&](uint32_t example) {
     return std::ranges::count(setting_.sample(), example) != 0;
   };
-  if (!verdict.misses.empty() && std::ranges::none_of(verdict.misses, in_sample) &&
-      counterexamples_.size() < kMostCounterexamples &&
-      std::ranges::count(counterexamples_, verdict.misses.front()) == 0) {
-    counterexamples_.push_back(verdict.misses.front());
+  if (std::ranges::none_of(verdict.misses, in_sample)) {
+    // One alone would pass for a mistake, where several show a case that the sample lacks.
+    for (const uint32_t miss : verdict.misses) {
+      if (counterexamples_.size() < kMostCounterexamples &&
+          std::ranges::count(counterexamples_, miss) == 0)
+        counterexamples_.push_back(miss);
+    }
   }
 
   const auto is_worse = [&](const Kept& kept) { return Better(verdict, kept.report.verdict); };
