@@ -11,8 +11,11 @@
 namespace levin::search {
 namespace {
 
-// Setting up a table takes about this many steps.
-constexpr uint64_t kStepsToStartTable = 300;
+std::vector<Value> FrameOf(const Table& outer, const Case& call, size_t arity) {
+  std::vector<Value> frame(outer.frame(call.row), outer.frame(call.row + 1));
+  std::ranges::copy(std::span(call.arguments).first(arity), std::back_inserter(frame));
+  return frame;
+}
 
 uint64_t KeyOf(const Case& call, size_t arity, Reach reach) {
   uint64_t key = reach == Reach::kEverything ? call.row : 0;
@@ -82,7 +85,8 @@ class BodySearch {
       const size_t most = std::min(rows + 8, kMaxRows);
       size_t wrong = 0;
       for (size_t i = rows; i < cases_.size() && rows + wrong <= most; ++i) {
-        if (!code.Gives(cases_[i].output, FrameOf(cases_[i]).data(), worker_))
+        if (!code.Gives(cases_[i].output, FrameOf(outer_, cases_[i], signature_.size()).data(),
+                        worker_))
           std::swap(cases_[i], cases_[rows + wrong++]);
       }
       if (wrong == 0) return body;
@@ -93,26 +97,11 @@ class BodySearch {
   }
 
  private:
-  std::vector<Value> FrameOf(const Case& call) const {
-    std::vector<Value> frame(outer_.frame(call.row), outer_.frame(call.row + 1));
-    frame.insert(frame.end(), call.arguments.begin(),
-                 call.arguments.begin() + std::ssize(signature_));
-    return frame;
-  }
-
   std::optional<Solution> SolveOn(size_t rows, int bound) {
-    Context context;
-    context.variables = outer_.context().variables;
-    if (reach_ == Reach::kParameters) std::ranges::fill(context.variables, kNoType);
-    context.variables.insert(context.variables.end(), signature_.begin(), signature_.end());
-    context.innermost = signature_.size();
-    context.rows = rows;
-    context.seed = Mix(outer_.context().seed, rows);
+    const std::span<const Case> cases = std::span(cases_).first(rows);
+    Context context = BodyContext(outer_, signature_, cases, reach_);
     context.hint_type = type_;
-    for (const Case& call : std::span(cases_).first(rows)) {
-      std::ranges::copy(FrameOf(call), std::back_inserter(context.frames));
-      context.hints.push_back(call.output);
-    }
+    for (const Case& call : cases) context.hints.push_back(call.output);
     worker_.Charge(kStepsToStartTable);
     Table table(outer_.grammar(), std::move(context));
     const Goal goal{.type = type_, .outputs = table.context().hints, .rows = table.all_rows()};
@@ -134,6 +123,20 @@ class BodySearch {
 };
 
 }  // namespace
+
+Context BodyContext(const Table& outer, std::span<const TypeId> parameters,
+                    std::span<const Case> cases, Reach reach) {
+  Context context;
+  context.variables = outer.context().variables;
+  if (reach == Reach::kParameters) std::ranges::fill(context.variables, kNoType);
+  context.variables.insert(context.variables.end(), parameters.begin(), parameters.end());
+  context.innermost = parameters.size();
+  context.rows = cases.size();
+  context.seed = Mix(outer.context().seed, cases.size());
+  for (const Case& call : cases)
+    std::ranges::copy(FrameOf(outer, call, parameters.size()), std::back_inserter(context.frames));
+  return context;
+}
 
 bool IsFunction(Split& split, std::span<const Case> cases, size_t arity, Reach reach) {
   absl::flat_hash_map<uint64_t, Value> outputs;
@@ -165,12 +168,12 @@ std::optional<Solution> SolveBody(Split& split, const Production& production,
   return wider ? wider : best;
 }
 
-std::optional<Solution> SolveCases(Split& split, std::vector<TypeId> variables,
+std::optional<Solution> SolveCases(Split& split, std::vector<TypeId> variables, TypeId result,
                                    std::vector<Case> cases, int spent, double share) {
   const Worker::Allowance allowance(split.worker(), share);
-  if (!IsFunction(split, cases, variables.size(), Reach::kParameters)) return std::nullopt;
-  return BodySearch(split, std::move(variables), split.goal().type, std::move(cases),
-                    Reach::kParameters)
+  if (cases.empty() || !IsFunction(split, cases, variables.size(), Reach::kParameters))
+    return std::nullopt;
+  return BodySearch(split, std::move(variables), result, std::move(cases), Reach::kParameters)
       .Run(split.bound() - spent);
 }
 
@@ -181,7 +184,8 @@ std::optional<Solution> SolveFrom(Split& split, const Entry& start, TypeId type,
     return true;
   });
   const int extra = start.cost - split.grammar().variable_cost();
-  const std::optional<Solution> rest = SolveCases(split, {type}, std::move(cases), extra, share);
+  const std::optional<Solution> rest =
+      SolveCases(split, {type}, split.goal().type, std::move(cases), extra, share);
   if (!rest) return std::nullopt;
   const Term first = split.solver().ToSolution(start).term;
   const auto uses = static_cast<int>(CountUses(rest->term, 0));
@@ -230,7 +234,7 @@ void SolveOverSources(
         deduce(row, source->values[row], cases);
         return true;
       });
-      if (!IsFunction(split, cases, arity, Reach::kEverything)) continue;
+      if (cases.empty() || !IsFunction(split, cases, arity, Reach::kEverything)) continue;
       // That equal items get equal results across the examples is unlikely to be chance.
       const bool is_sure = IsFunction(split, cases, arity, Reach::kParameters) && source->uses != 0;
       const int rank = production->cost + source->cost + Strangeness(split, *production, cases) -

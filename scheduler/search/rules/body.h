@@ -19,6 +19,13 @@ struct Case {
 // How much a lambda's body may depend on.
 enum class Reach : uint8_t { kParameters, kEverything };
 
+// Setting up a table takes about this many steps.
+inline constexpr uint64_t kStepsToStartTable = 300;
+
+// The context of a lambda's body within `outer`, with a row for each of `cases`.
+Context BodyContext(const Table& outer, std::span<const TypeId> parameters,
+                    std::span<const Case> cases, Reach reach);
+
 // Whether some function gives every case's output.
 bool IsFunction(Split& split, std::span<const Case> cases, size_t arity, Reach reach);
 
@@ -28,9 +35,9 @@ std::optional<Solution> SolveBody(Split& split, const Production& production,
                                   std::vector<Case> cases, int spent, double share,
                                   Reach reach = Reach::kEverything);
 
-// Solves the goal as a function of new variables alone, whose values are in `cases`, in a table of
-// its own. Making those values costs `spent`.
-std::optional<Solution> SolveCases(Split& split, std::vector<TypeId> variables,
+// Solves for a term of type `result` in new variables alone, whose values are in `cases`, in a
+// table of its own. The rest of the goal costs `spent`.
+std::optional<Solution> SolveCases(Split& split, std::vector<TypeId> variables, TypeId result,
                                    std::vector<Case> cases, int spent, double share);
 
 // Solves the goal as a function of `start` alone, a stored term of that type, in a table of its

@@ -1,6 +1,5 @@
 // (if test a b): terms that are each right on some rows, and a test that tells those rows apart.
 #include "absl/container/flat_hash_set.h"
-#include "scheduler/search/evidence.h"
 #include "scheduler/search/rules/cover.h"
 
 namespace levin::search {
@@ -19,15 +18,10 @@ struct Branch {
 class CaseSearch {
  public:
   CaseSearch(Split& split, const Production& choose)
-      : split_(split), choose_(choose), covers_(FindCovers(split, split.goal().rows, 0)) {
-    const Type type = split.universe().type(split.goal().type);
-    split.EveryRow([&](size_t row) {
-      bits_[row] =
-          OutputBits(split.output(row), type,
-                     {split.solver().table().frame(row), split.solver().table().variable_count()});
-      return split.worker().Charge(10);
-    });
-  }
+      : split_(split),
+        choose_(choose),
+        covers_(FindCovers(split, split.goal().rows, 0)),
+        bits_(split) {}
 
   void Run() {
     if (covers_.empty()) return;
@@ -57,19 +51,10 @@ class CaseSearch {
   static constexpr double kGraceBits = 14;
   static constexpr int kPlainTestCost = 10;
 
-  double BitsOn(Rows rows) const {
-    double bits = 0;
-    AllRows(rows, [&](size_t row) {
-      bits += bits_[row];
-      return true;
-    });
-    return bits;
-  }
-
   std::optional<Branch> BranchFor(const Entry& test, bool when, Rows rows) {
     const Cover* cover = FirstCovering(covers_, rows, split_.worker());
     if (cover == nullptr) return std::nullopt;
-    const double worth = BitsOn(rows) - choose_.cost - test.cost - cover->entry->cost;
+    const double worth = bits_.On(rows) - choose_.cost - test.cost - cover->entry->cost;
     return Branch{.test = &test, .when = when, .term = cover->entry, .rows = rows, .worth = worth};
   }
 
@@ -109,7 +94,7 @@ class CaseSearch {
   Split& split_;
   const Production& choose_;
   std::vector<Cover> covers_;
-  std::array<double, kMaxRows> bits_{};
+  RowBits bits_;
   absl::flat_hash_set<Rows> partitions_;
   std::vector<Branch> branches_;
 };

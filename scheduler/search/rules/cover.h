@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "scheduler/search/evidence.h"
 #include "scheduler/search/rules/rule.h"
 
 namespace levin::search {
@@ -23,6 +24,31 @@ Rows RowsWhere(const Split& split, const Test& test) {
   });
   return rows;
 }
+
+// What the goal's outputs cost to write down, row by row.
+class RowBits {
+ public:
+  explicit RowBits(Split& split) {
+    const Type type = split.universe().type(split.goal().type);
+    const Table& table = split.solver().table();
+    split.EveryRow([&](size_t row) {
+      bits_[row] = OutputBits(split.output(row), type, {table.frame(row), table.variable_count()});
+      return split.worker().Charge(10);
+    });
+  }
+
+  double On(Rows rows) const {
+    double bits = 0;
+    AllRows(rows, [&](size_t row) {
+      bits += bits_[row];
+      return true;
+    });
+    return bits;
+  }
+
+ private:
+  std::array<double, kMaxRows> bits_{};
+};
 
 // The first of `covers` that is right on all of `rows`, or null.
 inline const Cover* FirstCovering(const std::vector<Cover>& covers, Rows rows, Worker& worker) {

@@ -1,24 +1,9 @@
 // (filter p xs): any list that has the output as a subsequence gives cases for p.
 #include "scheduler/search/rules/body.h"
+#include "scheduler/search/rules/subsequence.h"
 
 namespace levin::search {
 namespace {
-
-// Tells `mark` whether each item of `source` is kept, and returns whether that makes `output`.
-template <typename Mark>
-bool MarkKept(Value source, Value output, const Mark& mark) {
-  size_t kept = 0;
-  for (const Value item : source) {
-    const bool keep = kept < output.size() && Equal(item, output[kept]);
-    mark(item, keep);
-    kept += keep ? 1 : 0;
-  }
-  return kept == output.size();
-}
-
-bool HasSubsequence(Value source, Value output) {
-  return source.size() >= output.size() && MarkKept(source, output, [](Value, bool) {});
-}
 
 // It is not where one of two equal items is.
 bool IsClearWhichAreKept(Value source, Value output, Worker& worker) {

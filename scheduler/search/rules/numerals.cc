@@ -44,7 +44,7 @@ void InvertNumerals(Split& split) {
 
   const TypeId integer = split.goal().type;
   const std::optional<Solution> formula =
-      SolveCases(split, std::vector(count, integer), cases, parse->cost, 0.15);
+      SolveCases(split, std::vector(count, integer), split.goal().type, cases, parse->cost, 0.15);
   if (!formula) return;
   std::vector<Term> numerals(count, Term::Hole());
   int cost = formula->cost;

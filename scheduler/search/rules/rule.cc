@@ -8,11 +8,12 @@ namespace levin::search {
 std::span<const Rule* const> Rules() {
   // The quick and sure ones come first, since a solution bounds the work of those after it.
   static constexpr std::array kRules{
-      &kFieldsRule,    &kShowRule,          &kParseRule,   &kNumeralsRule,   &kPaddingRule,
-      &kThresholdRule, &kArithmeticRule,    &kMapRule,     &kFilterRule,     &kNarrowingRule,
-      &kJoinRule,      &kConcatenationRule, &kScanRule,    &kZipRule,        &kChunksRule,
-      &kItemRule,      &kFoldRule,          &kPeelingRule, &kConnectiveRule, &kReverseRule,
-      &kCasesRule};
+      &kFieldsRule,     &kShowRule,       &kParseRule,      &kNumeralsRule,  &kPaddingRule,
+      &kRepetitionRule, &kThresholdRule,  &kArithmeticRule, &kBandsRule,     &kMapRule,
+      &kFilterRule,     &kCutRule,        &kNarrowingRule,  &kJoinRule,      &kConcatenationRule,
+      &kScanRule,       &kZipRule,        &kChunksRule,     &kItemRule,      &kFoldRule,
+      &kPeelingRule,    &kConnectiveRule, &kReverseRule,    &kExpansionRule, &kSieveRule,
+      &kSummaryRule,    &kCasesRule};
   return kRules;
 }
 

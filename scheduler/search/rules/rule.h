@@ -23,10 +23,11 @@ struct Rule {
 };
 
 // Each is in the file of its name, but for peeling, which is in fold.cc.
-extern const Rule kArithmeticRule, kCasesRule, kChunksRule, kConcatenationRule, kConnectiveRule,
-    kFieldsRule, kFilterRule, kFoldRule, kItemRule, kJoinRule, kMapRule, kNarrowingRule,
-    kNumeralsRule, kPaddingRule, kParseRule, kPeelingRule, kReverseRule, kScanRule, kShowRule,
-    kThresholdRule, kZipRule;
+extern const Rule kArithmeticRule, kBandsRule, kCasesRule, kChunksRule, kConcatenationRule,
+    kConnectiveRule, kCutRule, kExpansionRule, kFieldsRule, kFilterRule, kFoldRule, kItemRule,
+    kJoinRule, kMapRule, kNarrowingRule, kNumeralsRule, kPaddingRule, kParseRule, kPeelingRule,
+    kRepetitionRule, kReverseRule, kScanRule, kShowRule, kSieveRule, kSummaryRule, kThresholdRule,
+    kZipRule;
 
 std::span<const Rule* const> Rules();
 

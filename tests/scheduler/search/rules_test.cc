@@ -18,7 +18,8 @@ TEST_P(InverseRule, FindsWhatEnumerationAloneDoesNot) {
   const Vocabulary vocabulary = VocabularyOf(
       "if and or = < + - * div mod even? cons car cdr last length nth take drop append reverse sum "
       "maximum range list concat "
-      "tuple get map filter scan zip-with split join upper show parse-int take-last");
+      "tuple get map filter scan zip-with split join upper show parse-int take-last "
+      "nil replicate concat-map take-while drop-while sort-by any");
   const auto& [name, program, inputs] = GetParam();
   const Task task = TaskOf(program, {inputs.begin(), inputs.end() - (inputs.empty() ? 0 : 2)}, 24);
   const Swept found = SweepTask(task, vocabulary, 23);
@@ -56,6 +57,24 @@ INSTANTIATE_TEST_SUITE_P(
         RuleCase{
             "Cases",
             "(lambda (x xs) (if (even? x) (reverse (take x xs)) (map (lambda (y) (+ y 50)) xs)))"},
+        RuleCase{"Bands", "(lambda (xs) (map (lambda (x) (if (< x 13) x (- (* x 3) 26))) xs))"},
+        RuleCase{"CutByTest",
+                 "(lambda (xs) (drop-while (lambda (x) (or (even? x) (< 12 x))) (reverse xs)))"},
+        RuleCase{"CutByCount", "(lambda (x xs) (take (div (+ x (length xs)) 3) (reverse xs)))"},
+        RuleCase{"Repetition", "(lambda (x y) (replicate (mod x 3) (+ (* y 23) 7)))"},
+        RuleCase{"Copies",
+                 "(lambda (xs) (concat-map (lambda (x) (replicate (mod x 3) x)) (reverse xs)))"},
+        RuleCase{"Additions",
+                 "(lambda (xs) (concat-map (lambda (x) (if (even? x) (list x 77) (list x))) xs))"},
+        RuleCase{"Sieve",
+                 "(lambda (xs) (concat (zip-with (lambda (x y) (if (< x y) (list x) nil)) xs (drop "
+                 "1 xs))))"},
+        RuleCase{"Count", "(lambda (xs) (length (filter (lambda (x) (< 12 x)) xs)))"},
+        RuleCase{"Total", "(lambda (xs) (sum (map (lambda (x) (mod (* x x) 7)) xs)))"},
+        RuleCase{
+            "MapOfFilter",
+            "(lambda (xs) (map (lambda (x) (+ (* x 31) 8)) (filter (lambda (x) (< x 12)) xs)))"},
+        RuleCase{"SortKey", "(lambda (xs) (sort-by (lambda (x) (mod (* x x) 7)) xs))"},
         RuleCase{
             "Numerals",
             R"((lambda (s) (+ (* 60 (parse-int (car (split "h" s)))) (parse-int (last (split " " s))))))",

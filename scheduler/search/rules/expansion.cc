@@ -1,0 +1,76 @@
+// (concat-map f xs), where the output shows which part each item made. That gives cases for f.
+#include <algorithm>
+
+#include "scheduler/search/rules/body.h"
+#include "scheduler/search/rules/subsequence.h"
+
+namespace levin::search {
+namespace {
+
+// Tells `take` the place of each item and its run of copies, which may be empty, and returns
+// whether those make `output`.
+template <typename Take>
+bool CutIntoCopies(Value source, Value output, const Take& take) {
+  for (size_t i = 0; i < source.size(); ++i) {
+    const auto is_copy = [&](Value item) { return Equal(item, source[i]); };
+    const size_t copies = std::ranges::find_if_not(output, is_copy) - output.begin();
+    take(i, output.Slice(0, copies));
+    output = output.From(copies);
+  }
+  return output.empty();
+}
+
+void InvertCopies(Split& split) {
+  // With at most one copy of each, it is a filter.
+  const auto has_no_run = [&](size_t row) {
+    const Value output = split.output(row);
+    return std::ranges::adjacent_find(output, [](Value a, Value b) { return Equal(a, b); }) ==
+           output.end();
+  };
+  if (split.EveryRow(has_no_run)) return;
+  SolveOverSources(
+      split, "concat-map",
+      [](Value source, Value output) {
+        return CutIntoCopies(source, output, [](size_t, Value) {});
+      },
+      [&](size_t row, Value source, std::vector<Case>& cases) {
+        CutIntoCopies(source, split.output(row), [&](size_t i, Value copies) {
+          // Equal items could share out a run in any way.
+          const auto is_same = [&](Value item) { return Equal(item, source[i]); };
+          if (split.worker().Charge(1 + (source.size() / kItemsPerStep)) &&
+              std::ranges::count_if(source, is_same) == 1)
+            cases.push_back({row, {source[i]}, copies});
+        });
+      });
+}
+
+// Each part starts with its item, and ends where the next item is.
+void InvertAdditions(Split& split) {
+  SolveOverSources(
+      split, "concat-map",
+      [](Value source, Value output) {
+        return source.empty() ? output.empty()
+                              : HasSubsequence(output, source) && Equal(source[0], output[0]);
+      },
+      [&](size_t row, Value source, std::vector<Case>& cases) {
+        const Value output = split.output(row);
+        const std::vector<std::optional<bool>> is_item = WhichAreKept(output, source);
+        for (size_t start = 0, end = 1; start < output.size(); start = end++) {
+          while (end < output.size() && is_item[end] == false) ++end;
+          if (is_item[start] == true && (end == output.size() || is_item[end] == true))
+            cases.push_back({row, {output[start]}, output.Slice(start, end - start)});
+        }
+      });
+}
+
+void InvertExpansion(Split& split) {
+  InvertCopies(split);
+  const Worker::Allowance allowance(split.worker(), 0.4);
+  InvertAdditions(split);
+}
+
+}  // namespace
+
+const Rule kExpansionRule{.fits = IsList, .apply = InvertExpansion, .share = 1};
+
+}  // namespace levin::search
