@@ -10,6 +10,22 @@ namespace levin::search {
 // every combination of operands.
 class Enumerator::Call {
  public:
+  // Most productions cannot make a term of a given cost, so that is settled before a Call is set
+  // up.
+  static bool Run(Enumerator& enumerator, const Request& request, const Production& production,
+                  int cost) {
+    if (cost == production.cost + kReferenceCost && request.table.CanReference(production))
+      return Call(enumerator, request, production, cost).Reference();
+    int spare = cost - production.cost;
+    for (size_t i = 0; i < production.arity; ++i) {
+      const Table* table = TableFor(production.slots[i], request);
+      if (table == nullptr) return true;
+      spare -= table->least_cost(production.slots[i].type);
+    }
+    return spare < 0 || Call(enumerator, request, production, cost).Split(0, spare);
+  }
+
+ private:
   Call(Enumerator& enumerator, const Request& request, const Production& production, int cost)
       : enumerator_(enumerator),
         worker_(enumerator.worker_),
@@ -19,24 +35,15 @@ class Enumerator::Call {
         fuel_(worker_.FuelFor(cost)),
         in_scope_(request.table.variable_count() < 32
                       ? Entry::Bit(request.table.variable_count()) - 1
-                      : UINT32_MAX) {}
-
-  bool Run() {
-    if (draft_.entry().cost == production_.cost + kReferenceCost &&
-        request_.table.CanReference(production_))
-      return Reference();
-    int least = production_.cost;
-    for (size_t i = 0; i < production_.arity; ++i) {
-      const Slot& slot = production_.slots[i];
-      tables_[i] = slot.is_lambda() ? request_.table.Body(slot.signature) : &request_.table;
-      if (tables_[i] == nullptr) return true;
-      least += tables_[i]->least_cost(slot.type);
-    }
-    const int spare = draft_.entry().cost - least;
-    return spare < 0 || Split(0, spare);
+                      : UINT32_MAX) {
+    for (size_t i = 0; i < production.arity; ++i)
+      tables_[i] = TableFor(production.slots[i], request);
   }
 
- private:
+  static const Table* TableFor(const Slot& slot, const Request& request) {
+    return slot.is_lambda() ? request.table.Body(slot.signature) : &request.table;
+  }
+
   TypeId type(size_t i) const { return production_.slots[i].type; }
   bool is_lambda(size_t i) const { return production_.slots[i].is_lambda(); }
   bool is_stored(size_t i) const { return costs_[i] <= tables_[i]->complete(type(i)); }
@@ -244,8 +251,7 @@ bool Enumerator::Generate(const Request& request, TypeId type, int cost) {
 }
 
 bool Enumerator::Generate(const Request& request, const Production& production, int cost) {
-  if (production.arity > 0)
-    return Call(*this, request, production, cost).Run() && worker_.Charge(1);
+  if (production.arity > 0) return Call::Run(*this, request, production, cost) && worker_.Charge(1);
   if (production.cost != cost) return true;
   const Code code = production.spelling ? Code::Constant(production.value.value())
                                         : Code::Call(*production.function, nullptr);
