@@ -92,14 +92,14 @@ std::vector<uint32_t> InOrder(size_t size) {
   return order;
 }
 
-bool BehavesLike(const Function& function, const FunctionPtr& builtin,
-                 std::span<const uint32_t> order, Trials& trials) {
+std::optional<Resemblance> ResemblanceTo(const Function& function, const FunctionPtr& builtin,
+                                         std::span<const uint32_t> order, Trials& trials) {
   std::vector<Type> parameters(order.size());
   for (size_t i = 0; i < order.size(); ++i) parameters[order[i]] = function.type().parameters()[i];
   const std::optional<Type> common =
       Unify(Type::Function(parameters, function.type().result()), builtin->type());
   // It must be so at all of its types: on booleans alone, `min` behaves like `and`.
-  if (!common || common->variable_count() < function.type().variable_count()) return false;
+  if (!common || common->variable_count() < function.type().variable_count()) return std::nullopt;
   const Type type = Ground(*common);
   for (size_t i = 0; i < order.size(); ++i) parameters[i] = type.parameters()[order[i]];
   const Type reordered = Type::Function(parameters, type.result());
@@ -108,16 +108,18 @@ bool BehavesLike(const Function& function, const FunctionPtr& builtin,
   for (size_t trial = 0; trial < kTrials; ++trial) {
     const std::optional<uint64_t> expected = trials.Run(*builtin, type, same_order, trial);
     if (!expected) continue;
-    if (trials.Run(function, reordered, order, trial) != expected) return false;
+    if (trials.Run(function, reordered, order, trial) != expected) return std::nullopt;
     ++agreed;
   }
-  if (agreed < kTrials / 8) return false;
+  if (agreed < kTrials / 8) return std::nullopt;
 
   const std::vector<Term> given = Term::Parameters(function.arity());
   std::vector<Term> passed = given;
   for (size_t i = 0; i < order.size(); ++i) passed[order[i]] = given[i];
   const Term call = Term::Lambda(function.arity(), Term::Call(builtin, std::move(passed)));
-  return AgreeInTheWild(function.code(), call, reordered);
+  return Resemblance{.builtin = builtin,
+                     .order = {order.begin(), order.end()},
+                     .in_the_wild = AgreeInTheWild(function.code(), call, reordered)};
 }
 
 // A test that is cheap enough to try every built-in and order with.
@@ -139,10 +141,8 @@ std::optional<Resemblance> FindResemblance(const Function& function) {
       return MayFit(parameter, builtin->type().parameters()[place]);
     };
     do {
-      if (std::ranges::equal(function.type().parameters(), order, may_fit) &&
-          BehavesLike(function, builtin, order, trials)) {
-        return Resemblance{.builtin = builtin, .order = order};
-      }
+      if (!std::ranges::equal(function.type().parameters(), order, may_fit)) continue;
+      if (auto found = ResemblanceTo(function, builtin, order, trials)) return found;
     } while (std::ranges::next_permutation(order).found);
   }
   return std::nullopt;
@@ -195,6 +195,11 @@ std::optional<Resemblance> Resemble(const FunctionPtr& function) {
     }
   });
   return function->resemblance_ ? std::optional(*function->resemblance_) : std::nullopt;
+}
+
+FunctionPtr Lookalike(const FunctionPtr& function) {
+  const std::optional<Resemblance> like = Resemble(function);
+  return like && like->in_the_wild ? like->builtin : nullptr;
 }
 
 }  // namespace levin

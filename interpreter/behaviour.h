@@ -25,11 +25,16 @@ struct Resemblance {
   FunctionPtr builtin;
   // The function's parameter i takes the built-in's argument order[i].
   std::vector<uint32_t> order;
+  // Whether they also agree in the wild.
+  bool in_the_wild = true;
 };
 
-// The built-in that `function` behaves like wherever the built-in gives a value on small inputs,
-// and agrees with in the wild, if there is one. A built-in resembles itself. Answers are
-// remembered, and any thread may ask.
+// The built-in that `function` behaves like on small inputs, wherever the built-in gives a value.
+// A built-in resembles itself. Answers are remembered, and any thread may ask.
 std::optional<Resemblance> Resemble(const FunctionPtr& function);
+
+// That built-in, if they also agree in the wild, or else null. For decisions that last, such as
+// names and prices.
+FunctionPtr Lookalike(const FunctionPtr& function);
 
 }  // namespace levin

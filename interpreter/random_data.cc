@@ -61,7 +61,7 @@ WildData::WildData(std::span<const Term> programs) {
 int64_t WildData::DrawNumber(Random& random) const {
   if (!numbers_.empty() && random.Below(2) == 0) {
     const int64_t literal = AnyOf(numbers_, random);
-if (random.Below(2) == 0) return literal;
+    if (random.Below(2) == 0) return literal;
     return std::clamp(literal, INT64_MIN + 1, INT64_MAX - 1) + (random.Below(2) == 0 ? 1 : -1);
   }
   const auto size = static_cast<int64_t>(random.Below(size_t{4} << random.Below(16)));

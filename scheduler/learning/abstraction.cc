@@ -148,7 +148,7 @@ Term Unpatterned(const Knowledge& knowledge, const Term& program) {
   return Inline(program, [&](const Function& callee) {
     const LibraryEntry& entry = *knowledge.library.Find(callee.id());
     return entry.origin == LibraryEntry::Origin::kMined && entry.task == 0 &&
-           !Resemble(entry.function);
+           !Lookalike(entry.function);
   });
 }
 
@@ -211,10 +211,11 @@ bool RecogniseFamiliar(Knowledge& knowledge, std::span<const TaskKey> recent,
     if (!checkpoint()) return false;
     for (const Term& form : FormsOf(knowledge, known)) {
       for (const FunctionPtr& function : Generalisations(form)) {
-        const auto like = tried.insert(function->id()).second ? Resemble(function) : std::nullopt;
-        if (like && !roles.contains(like->builtin->symbol()) &&
+        const FunctionPtr like =
+            tried.insert(function->id()).second ? Lookalike(function) : nullptr;
+        if (like && !roles.contains(like->symbol()) &&
             TryFamiliar(knowledge, known, form, function)) {
-          roles.insert(like->builtin->symbol());
+          roles.insert(like->symbol());
           added.push_back(function);
         }
       }

@@ -52,7 +52,7 @@ void Claim(Library& library, TaskKey key, const KnownTask& known) {
 // A wrong guess stays one even if it was also mined. If it is a real pattern it is mined again.
 void Disown(LibraryEntry& entry) {
   entry.task = 0;
-  if (!Resemble(entry.function)) entry.origin = LibraryEntry::Origin::kSolution;
+  if (!Lookalike(entry.function)) entry.origin = LibraryEntry::Origin::kSolution;
 }
 
 // One wave of adoptions.

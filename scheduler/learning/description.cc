@@ -36,12 +36,12 @@ double RepeatBits(const FunctionPtr& solution, const PriceList& prices) {
 }
 
 double MinedCallBits(const FunctionPtr& function) {
-  return Resemble(function) ? kFamiliarCallBits : kMinedCallBits;
+  return Lookalike(function) ? kFamiliarCallBits : kMinedCallBits;
 }
 
 double DefinitionBits(const FunctionPtr& function, const PriceList& prices) {
   const double bits = prices.Bits(function->code());
-  return Resemble(function) ? std::min(bits, kFamiliarDefinitionBits) : bits;
+  return Lookalike(function) ? std::min(bits, kFamiliarDefinitionBits) : bits;
 }
 
 }  // namespace levin

@@ -21,8 +21,8 @@ std::string_view InWords(std::string_view name) {
 }  // namespace
 
 std::string NameForMined(const Library& library, const FunctionPtr& function) {
-  if (const std::optional<Resemblance> like = Resemble(function))
-    return std::string(InWords(like->builtin->builtin_name()));
+  if (const FunctionPtr builtin = Lookalike(function))
+    return std::string(InWords(builtin->builtin_name()));
   for (size_t number = 1;; ++number) {
     std::string name = fmt::format("f{}", number);
     if (library.Find(name) == nullptr) return name;
