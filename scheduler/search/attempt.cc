@@ -125,7 +125,8 @@ class Attempt::Search {
           table_, goal(), worker, [&](const Solution& found) { return collector.Add(found); });
       return;
     }
-    if (const auto literal = search::LiteralFor(goal(), table_.grammar())) collector.Add(*literal);
+    if (const auto literal = search::LiteralFor(goal(), INT32_MAX, table_.grammar(), worker))
+      collector.Add(*literal);
     const search::Entry* nearest = MostOftenRight(solver);
     if (nearest == nullptr) nearest = Closest(solver);
     if (nearest != nullptr) collector.Add(solver.ToSolution(*nearest));

@@ -81,7 +81,7 @@ std::optional<Solution> Solver::Solve(const Goal& goal, int bound, const Rule* e
     best = ToSolution(*stored);
     bound = stored->cost;
   }
-  if (const auto literal = LiteralFor(goal, table_.grammar()); literal && literal->cost < bound) {
+  if (const auto literal = LiteralFor(goal, bound, table_.grammar(), worker_)) {
     best = literal;
     bound = literal->cost;
   }

@@ -84,7 +84,8 @@ class BandSearch {
     split_.worker().Charge(split_.row_count());
     Goal part = split_.goal();
     part.rows = rows;
-    std::optional<Solution> term = LiteralFor(part, split_.grammar());
+    std::optional<Solution> term =
+        LiteralFor(part, split_.bound(), split_.grammar(), split_.worker());
     if (cover != nullptr && (!term || cover->entry->cost < term->cost))
       term = split_.solver().ToSolution(*cover->entry);
     if (!term) return std::nullopt;

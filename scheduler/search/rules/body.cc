@@ -28,21 +28,21 @@ void Arrange(std::vector<Case>& cases, size_t arity, Reach reach, uint64_t seed)
   struct Ranked {
     size_t repeat;
     uint64_t order;
+    uint64_t output;
     Case call;
   };
   std::vector<Ranked> ranked;
   absl::flat_hash_set<uint64_t> seen;
   for (const Case& call : cases) {
     const uint64_t key = KeyOf(call, arity, reach);
-    if (seen.insert(key).second) ranked.push_back({0, Mix(seed, key), call});
+    if (seen.insert(key).second) ranked.push_back({0, Mix(seed, key), Hash(call.output), call});
   }
   std::ranges::sort(ranked, {}, &Ranked::order);
   absl::flat_hash_map<uint64_t, size_t> repeats;
-  for (Ranked& next : ranked) next.repeat = repeats[Hash(next.call.output)]++;
+  for (Ranked& next : ranked) next.repeat = repeats[next.output]++;
   // Row 0 rules out the most terms if its output is a rare one.
-  std::ranges::stable_sort(ranked, {}, [&](const Ranked& r) {
-    return std::pair(r.repeat, repeats[Hash(r.call.output)]);
-  });
+  std::ranges::stable_sort(ranked, {},
+                           [&](const Ranked& r) { return std::pair(r.repeat, repeats[r.output]); });
   cases.clear();
   for (const Ranked& next : ranked) cases.push_back(next.call);
 }
@@ -215,6 +215,9 @@ void SolveOverSources(
     Split& split, std::string_view role, absl::FunctionRef<bool(Value source, Value output)> suit,
     absl::FunctionRef<void(size_t row, Value source, std::vector<Case>& cases)> deduce) {
   constexpr size_t kMostSources = 40;
+  // Long lists get fewer guesses, since all their cases are held at once.
+  constexpr size_t kMostCasesHeld = size_t{1} << 16;
+  size_t held = 0;
   struct Guess {
     const Production* production;
     const Entry* source;
@@ -229,6 +232,7 @@ void SolveOverSources(
     // Two calls in a row are one call with a longer lambda.
     for (const Entry* source :
          FindSources(split, production->RoleSlot(1).type, count, suit, role)) {
+      if (held > kMostCasesHeld || split.worker().exhausted()) break;
       std::vector<Case> cases;
       split.EveryRow([&](size_t row) {
         deduce(row, source->values[row], cases);
@@ -239,6 +243,7 @@ void SolveOverSources(
       const bool is_sure = IsFunction(split, cases, arity, Reach::kParameters) && source->uses != 0;
       const int rank = production->cost + source->cost + Strangeness(split, *production, cases) -
                        (is_sure ? 6 : 0);
+      held += cases.size();
       guesses.push_back({production, source, std::move(cases), rank, is_sure});
     }
   }

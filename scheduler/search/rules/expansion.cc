@@ -1,6 +1,7 @@
 // (concat-map f xs), where the output shows which part each item made. That gives cases for f.
 #include <algorithm>
 
+#include "absl/container/flat_hash_set.h"
 #include "scheduler/search/rules/body.h"
 #include "scheduler/search/rules/subsequence.h"
 
@@ -34,13 +35,22 @@ void InvertCopies(Split& split) {
         return CutIntoCopies(source, output, [](size_t, Value) {});
       },
       [&](size_t row, Value source, std::vector<Case>& cases) {
+        split.worker().Charge(2 * source.size());
+        // Equal items that meet, once those without copies are gone, could share a run in any way.
+        const size_t first_case = cases.size();
+        Value running = Value::Failed(Failure::kRequested);
+        absl::flat_hash_set<uint64_t> unclear;
         CutIntoCopies(source, split.output(row), [&](size_t i, Value copies) {
-          // Equal items could share out a run in any way.
-          const auto is_same = [&](Value item) { return Equal(item, source[i]); };
-          if (split.worker().Charge(1 + (source.size() / kItemsPerStep)) &&
-              std::ranges::count_if(source, is_same) == 1)
-            cases.push_back({row, {source[i]}, copies});
+          if (Equal(running, source[i])) unclear.insert(Hash(running));
+          if (!copies.empty()) running = source[i];
+          cases.push_back({row, {source[i]}, copies});
         });
+        const auto is_unclear = [&](const Case& call) {
+          return unclear.contains(Hash(call.arguments[0]));
+        };
+        cases.erase(std::remove_if(cases.begin() + static_cast<ptrdiff_t>(first_case), cases.end(),
+                                   is_unclear),
+                    cases.end());
       });
 }
 
@@ -54,6 +64,7 @@ void InvertAdditions(Split& split) {
       },
       [&](size_t row, Value source, std::vector<Case>& cases) {
         const Value output = split.output(row);
+        split.worker().Charge(output.size());
         const std::vector<std::optional<bool>> is_item = WhichAreKept(output, source);
         for (size_t start = 0, end = 1; start < output.size(); start = end++) {
           while (end < output.size() && is_item[end] == false) ++end;

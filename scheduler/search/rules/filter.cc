@@ -5,23 +5,6 @@
 namespace levin::search {
 namespace {
 
-// It is not where one of two equal items is.
-bool IsClearWhichAreKept(Value source, Value output, Worker& worker) {
-  bool is_clear = true;
-  MarkKept(source, output, [&](Value item, bool keep) {
-    is_clear =
-        is_clear && (keep || PlaceOf(Value::Sequence(&item, 1), output, worker) == output.size());
-  });
-  return is_clear;
-}
-
-// Adds a case for each of `items`, which is kept if its counterpart in `source` is.
-void AddKeptCases(Split& split, size_t row, Value source, Value items, std::vector<Case>& cases) {
-  size_t i = 0;
-  MarkKept(source, split.output(row),
-           [&](Value, bool keep) { cases.push_back({row, {items[i++]}, Value::Bool(keep)}); });
-}
-
 // (map f (filter p xs)), where the test needs what f leaves out, such as another field of a record.
 void InvertFilterUnderMap(Split& split) {
   constexpr size_t kSourcesSeen = 8;
@@ -39,10 +22,11 @@ void InvertFilterUnderMap(Split& split) {
     if (filter == nullptr || !split.EveryRow(lines_up)) continue;
     std::vector<Case> cases;
     split.EveryRow([&](size_t row) {
-      if (IsClearWhichAreKept(source->values[row], split.output(row), split.worker())) {
-        AddKeptCases(split, row, source->values[row], items.values[row], cases);
+      const auto kept = WhichAreKept(source->values[row], split.output(row));
+      for (size_t i = 0; i < kept.size(); ++i) {
+        if (kept[i]) cases.push_back({row, {items.values[row][i]}, Value::Bool(*kept[i])});
       }
-      return true;
+      return split.worker().Charge(kept.size());
     });
     const auto test = SolveBody(split, *filter, std::move(cases), source->cost, 0.6);
     if (!test) continue;
@@ -56,10 +40,11 @@ void InvertFilterUnderMap(Split& split) {
 
 void InvertFilter(Split& split) {
   InvertFilterUnderMap(split);
-  SolveOverSources(split, "filter", HasSubsequence,
-                   [&](size_t row, Value source, std::vector<Case>& cases) {
-                     AddKeptCases(split, row, source, source, cases);
-                   });
+  SolveOverSources(
+      split, "filter", HasSubsequence, [&](size_t row, Value source, std::vector<Case>& cases) {
+        MarkKept(source, split.output(row),
+                 [&](Value item, bool keep) { cases.push_back({row, {item}, Value::Bool(keep)}); });
+      });
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ struct Summary {
   // Whether `results`, one for each item of `list`, lead to `output`.
   bool (*explains)(Value list, std::span<const Value> results, Value output);
   // Hears of each call whose lambda explains the rows, and of that lambda's results, row by row.
-  // Rows with long lists may be left out of both.
+  // Rows with empty lists are left out of both, and so are those past a few hundred items in all.
   std::function<void(const Solution& call, std::span<const Case> results)> found;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace levin::search {
 
@@ -62,9 +63,16 @@ int64_t Roundest(int64_t low, int64_t high) {
 }
 
 size_t PlaceOf(Value part, Value whole, Worker& worker) {
-  const size_t place =
-      std::ranges::search(whole, part, [](Value a, Value b) { return Equal(a, b); }).begin() -
-      whole.begin();
+  // Most places fail at the first item. Where items repeat, each may fail only at the last.
+  constexpr size_t kLongMatch = 16;
+  const auto equal = [](Value a, Value b) { return Equal(a, b); };
+  size_t place = 0;
+  for (; place + part.size() <= whole.size(); ++place) {
+    const size_t matched = std::ranges::mismatch(part, whole.From(place), equal).in1 - part.begin();
+    if (matched == part.size()) break;
+    if (matched >= kLongMatch && !worker.Charge(matched / kItemsPerStep)) return whole.size();
+  }
+  if (place + part.size() > whole.size()) place = whole.size();
   worker.Charge(1 + ((place + part.size()) / kItemsPerStep));
   return place;
 }
@@ -79,12 +87,17 @@ std::optional<Solution> Literal(Value value, TypeId type, const Grammar& grammar
   return Solution{Term::Quote(value, full_type), ToCost(LiteralBits(value, full_type))};
 }
 
-std::optional<Solution> LiteralFor(const Goal& goal, const Grammar& grammar) {
+std::optional<Solution> LiteralFor(const Goal& goal, int bound, const Grammar& grammar,
+                                   Worker& worker) {
+  if (std::has_single_bit(goal.rows)) return std::nullopt;
   const Value first = goal.outputs[std::countr_zero(goal.rows)];
-  const bool is_constant =
-      AllRows(goal.rows, [&](size_t row) { return Equal(goal.outputs[row], first); });
-  return is_constant && !std::has_single_bit(goal.rows) ? Literal(first, goal.type, grammar)
-                                                        : std::nullopt;
+  // Every item takes more than a bit to spell, so a long value need not be looked at.
+  if (first.is_sequence() && std::cmp_greater_equal(first.size(), bound)) return std::nullopt;
+  if (!AllRows(goal.rows, [&](size_t row) { return Equal(goal.outputs[row], first); }))
+    return std::nullopt;
+  worker.Charge(Weight(first) * std::popcount(goal.rows));
+  std::optional<Solution> literal = Literal(first, goal.type, grammar);
+  return literal && literal->cost < bound ? literal : std::nullopt;
 }
 
 }  // namespace levin::search

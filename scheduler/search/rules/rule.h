@@ -100,13 +100,15 @@ inline Solution Compose(const Production& production, const Grammar& grammar,
 
 // A constant with this value: one that the grammar offers or, if it allows any, a literal.
 std::optional<Solution> Literal(Value value, TypeId type, const Grammar& grammar);
-// That constant, for a goal that has one output on two or more rows.
-std::optional<Solution> LiteralFor(const Goal& goal, const Grammar& grammar);
+// That constant, for a goal that has one output on two or more rows, if it costs less than `bound`.
+std::optional<Solution> LiteralFor(const Goal& goal, int bound, const Grammar& grammar,
+                                   Worker& worker);
 
 // The number from `low` to `high` that ends in the most zeros, or else in a 5.
 int64_t Roundest(int64_t low, int64_t high);
 
-// Where `part` first occurs in the sequence `whole`; its size if nowhere.
+// Where `part` first occurs in the sequence `whole`; its size if nowhere. A part of several items
+// may also go unfound once the steps have run out.
 size_t PlaceOf(Value part, Value whole, Worker& worker);
 
 // The share of the steps left for the guess of this rank, from 0, among many of falling promise.

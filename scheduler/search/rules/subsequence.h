@@ -25,8 +25,8 @@ inline bool HasSubsequence(Value source, Value output) {
   return source.size() >= output.size() && MarkKept(source, output, [](Value, bool) {});
 }
 
-// For each item of `source`, which has that subsequence: whether it is kept, or nothing if an equal
-// item could be kept in its place.
+// For each item of `source`, which has that subsequence: whether it is kept, or nothing from the
+// first to the last of equal items that could be kept in each other's place.
 inline std::vector<std::optional<bool>> WhichAreKept(Value source, Value output) {
   std::vector<std::optional<bool>> kept;
   std::vector<size_t> earliest;
@@ -34,14 +34,14 @@ inline std::vector<std::optional<bool>> WhichAreKept(Value source, Value output)
     if (keep) earliest.push_back(kept.size());
     kept.emplace_back(keep);
   });
-  // Each item of the output comes from any equal one between its earliest and latest match.
   size_t latest = source.size();
+  size_t unclear_from = source.size();
   for (size_t place = output.size(); place-- > 0;) {
     --latest;
     while (!Equal(source[latest], output[place])) --latest;
-    for (size_t i = earliest[place]; earliest[place] != latest && i <= latest; ++i) {
-      if (Equal(source[i], output[place])) kept[i] = std::nullopt;
-    }
+    if (latest == earliest[place]) continue;
+    for (size_t i = earliest[place]; i <= latest && i < unclear_from; ++i) kept[i] = std::nullopt;
+    unclear_from = earliest[place];
   }
   return kept;
 }

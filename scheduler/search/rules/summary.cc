@@ -74,8 +74,10 @@ bool IsAnItem(Value list, Value output) {
   return std::ranges::any_of(list, [&](Value item) { return Equal(item, output); });
 }
 bool HasSameItems(Value list, Value output) {
-  return list.size() == output.size() &&
-         std::ranges::all_of(output, [&](Value item) { return IsAnItem(list, item); });
+  if (list.size() != output.size()) return false;
+  uint64_t difference = 0;
+  for (size_t i = 0; i < list.size(); ++i) difference += Hash(list[i]) - Hash(output[i]);
+  return difference == 0;
 }
 bool IsEmptyIfItIs(Value list, Value output) { return !list.empty() || output.empty(); }
 
