@@ -8,6 +8,7 @@
 #include "interpreter/evaluator.h"
 #include "interpreter/hash.h"
 #include "interpreter/inference.h"
+#include "interpreter/rewrite.h"
 #include "scheduler/search/evidence.h"
 #include "scheduler/search/grammar.h"
 #include "scheduler/search/nearby.h"
@@ -43,6 +44,35 @@ bool TestsAreSettled(const Term& term, size_t examples, const PriceList& prices)
   if (is_if && prices.Bits(term.children().front()) > static_cast<double>(examples)) return false;
   return std::ranges::all_of(
       term.children(), [&](const Term& child) { return TestsAreSettled(child, examples, prices); });
+}
+
+// Whether `term` is a number that the search had to guess. A test against 0 or 1 is one of sign or
+// of emptiness, and the task's own constants are given.
+bool IsGuessedNumber(const Term& term, const Task& task) {
+  if (term.kind() != Term::Kind::kLiteral || term.literal_type() != Type::Int()) return false;
+  const Value number = term.literal().value();
+  return number.is_small() && std::abs(number.AsInt()) > 1 &&
+         std::ranges::count(task.constants, term) == 0;
+}
+
+// `program` with one guessed operand of a `<` moved by one, in each way that there is.
+std::vector<Term> Nudged(const Term& program, const Task& task) {
+  std::vector<Term> variants;
+  Walk(program, [&](const Term& call) {
+    if (call.kind() != Term::Kind::kCall || call.function()->builtin_name() != "<") return;
+    for (size_t side = 0; side < 2; ++side) {
+      const Term& limit = call.children()[side];
+      if (!IsGuessedNumber(limit, task)) continue;
+      for (const int64_t nudge : {-1, 1}) {
+        std::vector<Term> operands(call.children().begin(), call.children().end());
+        operands[side] = Term::Int(limit.literal().value().AsInt() + nudge);
+        const Term moved = call.WithChildren(std::move(operands));
+        variants.push_back(
+            Transform(program, [&](const Term& node) { return node == call ? moved : node; }));
+      }
+    }
+  });
+  return variants;
 }
 
 // What `term` saves by naming the task's own constants, rather than spelling them.
@@ -141,6 +171,17 @@ bool Examiner::TryOtherInputs(const Term& program, Report& report) {
   return breaks_words;
 }
 
+bool Examiner::LimitsAreSettled(const Term& program, Report& report) const {
+  return std::ranges::none_of(Nudged(program, task_), [&](const Term& variant) {
+    Evaluator evaluator(variant, step_limit_);
+    return std::ranges::all_of(task_.examples, [&](const Example& example) {
+      const bool fits = Equal(evaluator.Run(example.inputs), example.output.value());
+      report.steps += evaluator.steps();
+      return fits;
+    });
+  });
+}
+
 Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices) {
   Report report;
   Verdict& verdict = report.verdict;
@@ -186,7 +227,8 @@ Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices)
     verdict.fit = Verdict::Fit::kExact;
     verdict.trusted = verdict.margin >= kTrustedMargin + std::max(0.0, verdict.bits - kPlainBits) &&
                       !breaks_words &&
-                      TestsAreSettled(program.body(), task_.examples.size(), prices);
+                      TestsAreSettled(program.body(), task_.examples.size(), prices) &&
+                      LimitsAreSettled(program, report);
   } else if (verdict.margin >= prices.doubt_bits() - kRareDoubtBits) {
     // Where mistakes are common, it takes that much less to believe in one.
     verdict.fit = Verdict::Fit::kApproximate;

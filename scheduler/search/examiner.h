@@ -30,6 +30,9 @@ class Examiner {
   // Adds to `report` what the program does on made-up inputs. Returns whether it cuts words.
   bool TryOtherInputs(const Term& program, Report& report);
 
+  // Whether the examples would notice if a number that the program compares with were one off.
+  bool LimitsAreSettled(const Term& program, Report& report) const;
+
   const Task& task_;
   std::vector<double> evidence_;
   // Made on first use, since a miss needs none.

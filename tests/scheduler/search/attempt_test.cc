@@ -223,6 +223,19 @@ TEST(Verdict, TrustNeedsEvidence) {
   EXPECT_TRUE(Judge(TaskOf("(lambda (x) (* x x))", {"2", "7", "12"}), square, prices).trusted);
 }
 
+TEST(Verdict, ALimitIsTrustedOnlyIfExamplesLieOnBothSidesOfIt) {
+  const std::string program = "(lambda (xs) (filter (lambda (x) (< 50 x)) xs))";
+  const auto is_trusted = [&](const std::string& last) {
+    const Task task =
+        TaskOf(program, {"(list 3 97 12 64 71 8 88)", "(list 55 20 91 33 76 60)",
+                         "(list 82 47 5 69 58 14 99)", "(list 73 66 29 85 41)", last});
+    return Judge(task, Parse(program, {}), PriceList(VocabularyOf("filter <"))).trusted;
+  };
+  EXPECT_TRUE(is_trusted("(list 50 51)"));
+  EXPECT_FALSE(is_trusted("(list 49 51)"));
+  EXPECT_FALSE(is_trusted("(list 50 52)"));
+}
+
 TEST(Verdict, RivalsAreToldApart) {
   const Task task = TaskOf("(lambda (x) (* x x))", {"2"});
   const auto input =
