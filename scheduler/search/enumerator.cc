@@ -10,8 +10,7 @@ namespace levin::search {
 // every combination of operands.
 class Enumerator::Call {
  public:
-  // Most productions cannot make a term of a given cost, so that is settled before a Call is set
-  // up.
+  // Most productions cannot make a term of this cost, which is cheaper to tell than to set up.
   static bool Run(Enumerator& enumerator, const Request& request, const Production& production,
                   int cost) {
     if (cost == production.cost + kReferenceCost && request.table.CanReference(production))

@@ -9,7 +9,7 @@
 namespace levin::search {
 namespace {
 
-constexpr size_t kMostItems = 256;
+constexpr size_t kMostCalls = 256;
 constexpr size_t kItemsInTable = 24;
 // A shorter list rules out too few lambdas to be tried first.
 constexpr size_t kTellingLength = 3;
@@ -30,7 +30,7 @@ std::vector<Case> CallsOn(Split& split, const Entry& source) {
   });
   std::vector<Case> calls;
   for (const size_t row : rows) {
-    if (calls.size() + source.values[row].size() > kMostItems) continue;
+    if (calls.size() + source.values[row].size() > kMostCalls) continue;
     for (const Value item : source.values[row]) calls.push_back({row, {item}, Value::Empty()});
   }
   return calls;
