@@ -6,28 +6,21 @@
 
 #include "scheduler/search/rules/body.h"
 #include "scheduler/search/rules/subsequence.h"
+#include "scheduler/search/rules/zip_guess.h"
 
 namespace levin::search {
 namespace {
 
-struct SieveGuess {
-  const Production* zip;
-  const Entry* items;
-  const Entry* guide;
-
-  int cost() const { return zip->cost + items->cost + guide->cost; }
-};
-
-// The items that have a counterpart.
-Value Paired(const SieveGuess& guess, size_t row) {
-  const Value items = guess.items->values[row];
-  return items.Slice(0, std::min(items.size(), guess.guide->values[row].size()));
+// The items, which are on the left, that have a counterpart.
+Value Paired(const ZipGuess& guess, size_t row) {
+  const Value items = guess.left->values[row];
+  return items.Slice(0, std::min(items.size(), guess.right->values[row].size()));
 }
 
-std::vector<SieveGuess> GuessSieves(Split& split, TypeId pieces) {
+std::vector<ZipGuess> GuessSieves(Split& split, TypeId pieces) {
   constexpr size_t kSourcesSeen = 3;
   constexpr size_t kGuidesSeen = 24;
-  std::vector<SieveGuess> guesses;
+  std::vector<ZipGuess> guesses;
   const auto sources = FindSources(split, split.goal().type, kSourcesSeen, HasSubsequence);
   for (const Production* zip : split.grammar().WithRole("zip-with", pieces)) {
     if (zip->RoleSlot(1).type != split.goal().type) continue;
@@ -35,7 +28,7 @@ std::vector<SieveGuess> GuessSieves(Split& split, TypeId pieces) {
       size_t seen = 0;
       const Worker::Allowance allowance(split.worker(), 0.05);
       split.solver().Scan(zip->RoleSlot(2).type, split.bound(), 4, [&](const Entry& guide) {
-        const SieveGuess guess{zip, items, &guide};
+        const ZipGuess guess{zip, items, &guide};
         const bool lines_up = &guide != items && split.EveryRow([&](size_t row) {
           return !guide.values[row].failed() &&
                  split.worker().Charge(1 + (items->values[row].size() / 2)) &&
@@ -46,18 +39,18 @@ std::vector<SieveGuess> GuessSieves(Split& split, TypeId pieces) {
       });
     }
   }
-  std::ranges::stable_sort(guesses, {}, &SieveGuess::cost);
+  std::ranges::stable_sort(guesses, {}, &ZipGuess::cost);
   return guesses;
 }
 
-std::vector<Case> CasesOf(Split& split, const SieveGuess& guess) {
+std::vector<Case> CasesOf(Split& split, const ZipGuess& guess) {
   std::vector<Case> cases;
   split.EveryRow([&](size_t row) {
     const Value items = Paired(guess, row);
     const std::vector<std::optional<bool>> kept = WhichAreKept(items, split.output(row));
     for (size_t i = 0; i < items.size(); ++i) {
       if (kept[i])
-        cases.push_back({row, {items[i], guess.guide->values[row][i]}, Value::Bool(*kept[i])});
+        cases.push_back({row, {items[i], guess.right->values[row][i]}, Value::Bool(*kept[i])});
     }
     return split.worker().Charge(2 * items.size());
   });
@@ -77,17 +70,15 @@ void InvertSieve(Split& split) {
   if (frame >= split.bound()) return;
 
   size_t rank = 0;
-  for (const SieveGuess& guess : GuessSieves(split, concat->RoleSlot(0).type)) {
+  for (const ZipGuess& guess : GuessSieves(split, concat->RoleSlot(0).type)) {
     if (split.worker().exhausted()) return;
     const auto test =
-        SolveCases(split, grammar.signature(guess.zip->RoleSlot(0).signature).parameters,
+        SolveCases(split, grammar.signature(guess.production->RoleSlot(0).signature).parameters,
                    choose->RoleSlot(0).type, CasesOf(split, guess), frame + guess.cost(),
                    ShareOfRank(6 + rank++));
     if (!test) continue;
     const Solution pieces =
-        Compose(*guess.zip, grammar,
-                {Compose(*choose, grammar, {*test, kept, dropped}),
-                 split.solver().ToSolution(*guess.items), split.solver().ToSolution(*guess.guide)});
+        guess.WithBody(Compose(*choose, grammar, {*test, kept, dropped}), split);
     split.Offer(Compose(*concat, grammar, {pieces}));
   }
 }

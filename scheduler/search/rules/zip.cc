@@ -3,17 +3,10 @@
 #include <algorithm>
 
 #include "scheduler/search/rules/body.h"
+#include "scheduler/search/rules/zip_guess.h"
 
 namespace levin::search {
 namespace {
-
-struct ZipGuess {
-  const Production* production;
-  const Entry* left;
-  const Entry* right;
-
-  int cost() const { return production->cost + left->cost + right->cost; }
-};
 
 std::vector<ZipGuess> GuessZips(Split& split) {
   constexpr size_t kExactSources = 16;
@@ -49,7 +42,8 @@ std::vector<ZipGuess> GuessZips(Split& split) {
 
 void InvertZip(Split& split) {
   size_t rank = 0;
-  for (const auto& [production, left, right] : GuessZips(split)) {
+  for (const ZipGuess& guess : GuessZips(split)) {
+    const auto& [production, left, right] = guess;
     if (split.worker().exhausted()) return;
     std::vector<Case> cases;
     split.EveryRow([&](size_t row) {
@@ -65,9 +59,7 @@ void InvertZip(Split& split) {
     const double share = ShareOfRank(6 + rank++);
     if (const auto body = SolveBody(split, *production, std::move(cases), left->cost + right->cost,
                                     share, reach)) {
-      Solver& solver = split.solver();
-      split.Offer(Compose(*production, split.grammar(),
-                          {*body, solver.ToSolution(*left), solver.ToSolution(*right)}));
+      split.Offer(guess.WithBody(*body, split));
     }
   }
 }
