@@ -52,7 +52,7 @@ function(levin_library name)
 endfunction()
 
 # Each layer uses only those before it.
-foreach(layer interpreter compress config bank scheduler/search scheduler tools)
+foreach(layer interpreter compress config bank scheduler tools)
   add_subdirectory(${layer})
 endforeach()
 

@@ -1,4 +1,7 @@
-levin_library(scheduler EXCLUDE search cluster/mpi)
+levin_library(search EXCLUDE cluster engine learning work)
+target_link_libraries(levin_search PUBLIC levin_interpreter PRIVATE ${UNISTRING_LIBRARY})
+
+levin_library(scheduler EXCLUDE judge search cluster/mpi)
 target_link_libraries(
   levin_scheduler
   PUBLIC levin_bank levin_config levin_search

@@ -10,7 +10,6 @@
 #include "scheduler/cluster/launch.h"
 #include "scheduler/cluster/protocol.h"
 #include "scheduler/cluster/worker_rank.h"
-#include "scheduler/engine.h"
 
 namespace levin {
 namespace {

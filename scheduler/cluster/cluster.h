@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "bank/store/rows.h"
+#include "config/settings.h"
 #include "scheduler/cluster/relay.h"
 #include "scheduler/cluster/transport.h"
 
@@ -42,6 +43,12 @@ class Cluster {
   std::vector<WorkerView> ranks_;
   std::optional<int> thread_cap_;
 };
+
+// Under mpirun, every rank but 0 only runs attempts. Call this first in `learn` and `serve`: on
+// such a rank it does that until rank 0 is done and returns true, and then the process should exit
+// with status 0. Anywhere else it returns false. Throws InputError if the ranks are of different
+// builds.
+bool ServeAsWorkerRank(const Overrides& overrides);
 
 // A worker's first message.
 Words Hello(uint64_t build, int threads);

@@ -10,7 +10,7 @@
 
 #include "scheduler/cluster/codec.h"
 #include "scheduler/cluster/protocol.h"
-#include "scheduler/work/workbench.h"
+#include "scheduler/work/executor.h"
 
 namespace levin {
 namespace {
@@ -60,7 +60,7 @@ class WorkerRank {
   void Obey(const Words& message) {
     const uint64_t order = message.at(0);
     if (order == protocol::kRelease) {
-      workbench_.Release(message.at(1));
+      executor_.Release(message.at(1));
       return;
     }
     const Lock lock(mutex_);
@@ -91,7 +91,7 @@ class WorkerRank {
       };
       Outcome outcome;
       outcome.stopped = !checkpoint();
-      if (!outcome.stopped) outcome = workbench_.Run(next.mapped(), checkpoint);
+      if (!outcome.stopped) outcome = executor_.Run(next.mapped(), checkpoint);
       lock.lock();
       wanted_.erase(serial);
       finished_.emplace_back(serial, std::move(outcome));
@@ -101,7 +101,7 @@ class WorkerRank {
 
   Transport& transport_;
   Codec codec_;
-  Workbench workbench_;
+  Executor executor_;
 
   std::mutex mutex_;  // Guards all below.
   std::condition_variable incoming_;

@@ -13,9 +13,9 @@
 #include "scheduler/learning/catalogue.h"
 #include "scheduler/learning/description.h"
 #include "scheduler/learning/familiar.h"
+#include "scheduler/learning/mining/mining.h"
 #include "scheduler/learning/naming.h"
 #include "scheduler/learning/relinker.h"
-#include "scheduler/mining/mining.h"
 
 namespace levin {
 namespace {
@@ -34,7 +34,8 @@ constexpr MiningOptions kMining = {.max_abstractions = 6,
 struct MiningBatch {
   void AddTask(KnownTask& known) {
     TaskPrograms group{known.task->type, {}};
-    for (const Candidate& kept : known.standing->programs) group.programs.push_back(kept.program);
+    for (const Candidate& kept : known.best_programs->programs)
+      group.programs.push_back(kept.program);
     groups.push_back(std::move(group));
     tasks.push_back(&known);
   }
@@ -46,7 +47,7 @@ struct MiningBatch {
 };
 
 bool HasPrograms(const KnownTask& known) {
-  return known.task != nullptr && known.standing->best() != nullptr;
+  return known.task != nullptr && known.best_programs->best() != nullptr;
 }
 
 // Tasks that share an entry count once, or a bank's repeats would look like a pattern. Unconvincing
@@ -55,7 +56,8 @@ std::vector<TaskKey> SampleTasks(const Knowledge& knowledge, std::span<const Tas
   const absl::flat_hash_set<TaskKey> is_recent(recent.begin(), recent.end());
   std::vector<std::tuple<bool, uint64_t, TaskKey>> order;
   for (const auto& [key, known] : knowledge.tasks) {
-    if (HasPrograms(known) && known.standing->convincing() && OwnEntry(knowledge, key) != nullptr) {
+    if (HasPrograms(known) && known.best_programs->convincing() &&
+        OwnEntry(knowledge, key) != nullptr) {
       order.emplace_back(!is_recent.contains(key), Mix(knowledge.version, key), key);
     }
   }
@@ -94,7 +96,7 @@ void TakeRewrites(const Knowledge& knowledge, std::span<KnownTask* const> tasks,
                   std::span<const TaskPrograms> rewritten) {
   for (size_t i = 0; i < tasks.size(); ++i) {
     KnownTask& known = *tasks[i];
-    std::vector<Candidate> programs = known.standing->programs;
+    std::vector<Candidate> programs = known.best_programs->programs;
     for (size_t j = 0; j < programs.size(); ++j) {
       const Term& program = rewritten[i].programs[j];
       if (program == programs[j].program) continue;
@@ -160,7 +162,7 @@ bool TryFamiliar(Knowledge& knowledge, KnownTask& known, const Term& form,
   const PriceList prices(vocabulary);
   const TaskPrograms group{known.task->type, {form}};
   const Term program = RewriteWith({{function}}, {{group}}, prices).front().programs.front();
-  const Candidate best = *known.standing->best();
+  const Candidate best = *known.best_programs->best();
   const double bits = prices.Bits(program);
   if (Spelt(program) != program || bits >= prices.Bits(best.program) ||
       bits + DefinitionBits(function, prices) >=
@@ -169,7 +171,7 @@ bool TryFamiliar(Knowledge& knowledge, KnownTask& known, const Term& form,
   }
   AddMined(knowledge.library, function);
   Reprice(knowledge);
-  std::vector<Candidate> programs = known.standing->programs;
+  std::vector<Candidate> programs = known.best_programs->programs;
   Candidate rewritten = Rejudge(knowledge, known, best, program);
   if (FitsAsWell(rewritten.verdict, best.verdict)) programs.front() = std::move(rewritten);
   SetPrograms(known, std::move(programs));
@@ -178,7 +180,7 @@ bool TryFamiliar(Knowledge& knowledge, KnownTask& known, const Term& form,
 
 // The best program, and its mirror image if the search could have written that.
 std::vector<Term> FormsOf(const Knowledge& knowledge, const KnownTask& known) {
-  const Term program = Unpatterned(knowledge, known.standing->best()->program);
+  const Term program = Unpatterned(knowledge, known.best_programs->best()->program);
   const bool can_negate =
       std::ranges::count(knowledge.background->vocabulary.functions, FindBuiltin("not"),
                          &Vocabulary::PricedFunction::function) != 0;

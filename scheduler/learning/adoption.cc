@@ -28,7 +28,7 @@ FunctionPtr Generalise(const Term& program, Type type) {
 
 // Whether `function` gives what the task's best program gives, near the examples and far from them.
 bool CanStandIn(const Knowledge& knowledge, const KnownTask& known, const FunctionPtr& function) {
-  const Candidate& best = *known.standing->best();
+  const Candidate& best = *known.best_programs->best();
   if (function->arity() != best.program.arity()) return false;
   const Term call = Term::Reference(function);
   return TryInferType(call, known.task->type) &&
@@ -45,8 +45,8 @@ void Claim(Library& library, TaskKey key, const KnownTask& known) {
   if (!is_ours || entry.origin == LibraryEntry::Origin::kDefined) return;
   entry.task = key;
   if (known.task != nullptr) entry.traits = known.traits;
-  entry.convincing = known.standing->convincing();
-  entry.margin = static_cast<int32_t>(known.standing->best()->verdict.margin);
+  entry.convincing = known.best_programs->convincing();
+  entry.margin = static_cast<int32_t>(known.best_programs->best()->verdict.margin);
 }
 
 // A wrong guess stays one even if it was also mined. If it is a real pattern it is mined again.
@@ -68,8 +68,8 @@ class Adopter {
     for (auto& [key, known] : knowledge_.tasks) {
       if (!known.fresh || known.task == nullptr) continue;
       any = true;
-      if (known.standing->best() != nullptr) Untangle(key, known);
-      if (known.standing->best() != nullptr) {
+      if (known.best_programs->best() != nullptr) Untangle(key, known);
+      if (known.best_programs->best() != nullptr) {
         Adopt(key, known);
       } else if (const LibraryEntry* own = OwnEntry(knowledge_, key)) {
         // A changed definition has made its solution wrong.
@@ -91,7 +91,7 @@ class Adopter {
   void Untangle(TaskKey key, KnownTask& known) {
     const LibraryEntry* own = OwnEntry(knowledge_, key);
     const LibraryEntry* namesake = library_.Find(known.name);
-    std::vector<Candidate> programs = known.standing->programs;
+    std::vector<Candidate> programs = known.best_programs->programs;
     for (Candidate& candidate : programs) {
       const FunctionPtr delegate = Delegate(candidate.program);
       Term program = Inline(candidate.program, [&](const Function& callee) {
@@ -108,7 +108,7 @@ class Adopter {
   }
 
   void Adopt(TaskKey key, KnownTask& known) {
-    const Candidate& best = *known.standing->best();
+    const Candidate& best = *known.best_programs->best();
     const FunctionPtr function = Generalise(best.program, known.task->type);
     const LibraryEntry* current = library_.Find(known.entry);
     if (current == nullptr || current->function->id() != function->id()) {
@@ -124,7 +124,7 @@ class Adopter {
                                     .origin = LibraryEntry::Origin::kSolution,
                                     .names = {known.name},
                                     .behaviour = behaviour,
-                                    .sweep = known.standing->improved_sweep,
+                                    .sweep = known.best_programs->improved_sweep,
                                     .retired = !options_.reuse});
         known.granted = {known.name};
       } else if (own != nullptr && IsAsGeneral(function->type(), own->function->type())) {
@@ -151,7 +151,7 @@ class Adopter {
 
   // A mined function that solves a problem with its arguments in another order is named after it.
   void NameDelegate(const KnownTask& known) {
-    const Term& program = known.standing->best()->program;
+    const Term& program = known.best_programs->best()->program;
     const FunctionPtr delegate = Delegate(program);
     if (delegate == nullptr || program == Term::Reference(delegate)) return;
     const LibraryEntry* entry = library_.Find(delegate->id());
@@ -185,8 +185,8 @@ class Adopter {
           former != former_owners_.end() ? former->second : library_.Find(next->id())->task;
       if (owner == key) return true;
       const auto known = knowledge_.tasks.find(owner);
-      if (known != knowledge_.tasks.end() && known->second.standing->best() != nullptr)
-        std::ranges::move(Callees(known->second.standing->best()->program),
+      if (known != knowledge_.tasks.end() && known->second.best_programs->best() != nullptr)
+        std::ranges::move(Callees(known->second.best_programs->best()->program),
                           std::back_inserter(open));
     }
     return false;
@@ -200,7 +200,7 @@ class Adopter {
           library_.Find(knowledge_.tasks.at(former->second).entry)->function;
       return LeadsTo(successor, key) ? nullptr : successor;
     };
-    std::vector<Candidate> programs = known.standing->programs;
+    std::vector<Candidate> programs = known.best_programs->programs;
     for (Candidate& candidate : programs) {
       Term program = Redirect(candidate.program, successor_of);
       if (program == candidate.program || !TryInferType(program, known.task->type)) continue;
@@ -226,7 +226,7 @@ bool CanReplace(const Knowledge& knowledge, const LibraryEntry& twin, const Libr
   if (entry.task == 0) return BehaveAlike(entry.function, twin.function);
   const auto found = knowledge.tasks.find(entry.task);
   return found != knowledge.tasks.end() && found->second.task != nullptr &&
-         found->second.standing->best() != nullptr &&
+         found->second.best_programs->best() != nullptr &&
          CanStandIn(knowledge, found->second, twin.function);
 }
 
@@ -236,7 +236,7 @@ void DissolveSuperseded(Knowledge& knowledge) {
   // An entry that several tasks share outlives the one that it came from, under its heir's name.
   for (const auto& [key, known] : knowledge.tasks) {
     const LibraryEntry* entry = knowledge.library.Find(known.entry);
-    if (entry == nullptr || known.standing->best() == nullptr) continue;
+    if (entry == nullptr || known.best_programs->best() == nullptr) continue;
     if (IsSuperseded(*entry)) knowledge.library.Prefer(known.entry);
     Claim(knowledge.library, key, known);
   }

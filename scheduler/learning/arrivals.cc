@@ -44,7 +44,7 @@ void NoteDepartures(const Library& before, const Library& after, FormerNames& fo
 
 bool AddPrograms(const Knowledge& knowledge, const FormerNames& former, KnownTask& known,
                  std::vector<Candidate> found, const PriceList& judged_by) {
-  const std::span<const Candidate> kept = known.standing->Candidates();
+  const std::span<const Candidate> kept = known.best_programs->Candidates();
   std::vector<Candidate> programs(kept.begin(), kept.end());
   for (Candidate& candidate : found) {
     std::optional<Candidate> current =
@@ -52,7 +52,7 @@ bool AddPrograms(const Knowledge& knowledge, const FormerNames& former, KnownTas
             ? AtCurrentPrices(knowledge, known, std::move(candidate), judged_by)
             : Modernise(knowledge, former, known, candidate);
     // A program that is known already keeps its verdict.
-    if (current && !known.standing->Has(current->program)) {
+    if (current && !known.best_programs->Has(current->program)) {
       programs.push_back(std::move(*current));
     }
   }

@@ -22,7 +22,7 @@ std::vector<Catalogue::Usage> MeasureUsage(const Knowledge& knowledge) {
   };
 
   for (const auto& [key, known] : knowledge.tasks) {
-    if (const Candidate* best = known.standing->best()) count_calls(best->program, key);
+    if (const Candidate* best = known.best_programs->best()) count_calls(best->program, key);
   }
   for (size_t i = 0; i < usage.size(); ++i) {
     const LibraryEntry& entry = library.entries()[i];

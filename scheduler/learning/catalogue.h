@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "interpreter/library.h"
-#include "scheduler/learning/standing.h"
+#include "scheduler/learning/best_programs.h"
 
 namespace levin {
 

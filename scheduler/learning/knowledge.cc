@@ -50,11 +50,11 @@ void Reprice(Knowledge& knowledge) {
 
 bool SetPrograms(KnownTask& known, std::vector<Candidate> programs) {
   std::ranges::sort(programs, RanksBefore);
-  const Standing& before = *known.standing;
-  Standing after{.programs = {},
-                 .nearest_miss = std::nullopt,
-                 .solved_sweep = before.solved_sweep,
-                 .improved_sweep = before.improved_sweep};
+  const BestPrograms& before = *known.best_programs;
+  BestPrograms after{.programs = {},
+                     .nearest_miss = std::nullopt,
+                     .solved_sweep = before.solved_sweep,
+                     .improved_sweep = before.improved_sweep};
   for (Candidate& candidate : programs) {
     if (candidate.verdict.fit == Verdict::Fit::kMiss) {
       if (after.programs.empty()) after.nearest_miss = std::move(candidate);
@@ -74,7 +74,7 @@ bool SetPrograms(KnownTask& known, std::vector<Candidate> programs) {
   } else if (before.best() == nullptr || !SameCandidate(*before.best(), *after.best())) {
     known.fresh = true;
   }
-  known.standing = std::make_shared<const Standing>(std::move(after));
+  known.best_programs = std::make_shared<const BestPrograms>(std::move(after));
   return true;
 }
 
@@ -101,7 +101,7 @@ Candidate AtCurrentPrices(const Knowledge& knowledge, KnownTask& known, Candidat
 void RejudgeRepriced(Knowledge& knowledge, const PriceList& judged_by) {
   for (auto& [key, known] : knowledge.tasks) {
     std::vector<Candidate> programs;
-    for (const Candidate& candidate : known.standing->Candidates())
+    for (const Candidate& candidate : known.best_programs->Candidates())
       programs.push_back(AtCurrentPrices(knowledge, known, candidate, judged_by));
     SetPrograms(known, std::move(programs));
   }

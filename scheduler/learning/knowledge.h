@@ -12,7 +12,7 @@
 #include "interpreter/task.h"
 #include "interpreter/vocabulary.h"
 #include "scheduler/learning/background.h"
-#include "scheduler/learning/standing.h"
+#include "scheduler/learning/best_programs.h"
 #include "scheduler/learning/traits.h"
 
 namespace levin {
@@ -28,7 +28,7 @@ struct KnownTask {
   std::set<std::string> granted;
   Traits traits = 0;
   // Never null.
-  std::shared_ptr<const Standing> standing = NoStanding();
+  std::shared_ptr<const BestPrograms> best_programs = NoPrograms();
   // A name of the library entry that solves it, or empty. Several tasks may share an entry.
   std::string entry;
   // Whether the best program or the names have changed since the library last took it in.

@@ -46,10 +46,10 @@ std::vector<uint64_t> MinedOnlyIn(const Library& library, const Library& other) 
 }
 
 void Date(KnownTask& known, uint32_t solved_sweep, uint32_t improved_sweep) {
-  Standing dated = *known.standing;
+  BestPrograms dated = *known.best_programs;
   dated.solved_sweep = solved_sweep;
   dated.improved_sweep = improved_sweep;
-  known.standing = std::make_shared<const Standing>(std::move(dated));
+  known.best_programs = std::make_shared<const BestPrograms>(std::move(dated));
 }
 
 }  // namespace
@@ -58,7 +58,7 @@ struct Promotion {
   LearningOptions options;
   // The state of the library, and of each task, when the job was planned.
   uint64_t generation;
-  std::map<TaskKey, std::shared_ptr<const Standing>> standings;
+  std::map<TaskKey, std::shared_ptr<const BestPrograms>> best_programs;
   Knowledge knowledge;
 };
 
@@ -73,11 +73,11 @@ class Learner::State {
   // Calls `change`, which may do anything to one task, and keeps the totals right.
   void EditTask(TaskKey key, absl::FunctionRef<void(KnownTask&)> change) {
     KnownTask& known = knowledge.tasks[key];
-    const std::shared_ptr<const Standing> before = known.standing;
+    const std::shared_ptr<const BestPrograms> before = known.best_programs;
     totals.Count(known, -1);
     change(known);
     totals.Count(known, 1);
-    if (known.standing == before) return;
+    if (known.best_programs == before) return;
     unsaved_tasks.insert(key);
     catalogue = nullptr;
   }
@@ -92,8 +92,8 @@ class Learner::State {
     }
     for (const auto& [key, known] : next.tasks) {
       const KnownTask& earlier = knowledge.tasks.at(key);
-      if (known.standing != earlier.standing) changes.tasks.push_back(key);
-      if (renamed || known.standing != earlier.standing || known.entry != earlier.entry ||
+      if (known.best_programs != earlier.best_programs) changes.tasks.push_back(key);
+      if (renamed || known.best_programs != earlier.best_programs || known.entry != earlier.entry ||
           known.fresh != earlier.fresh || known.granted != earlier.granted ||
           known.unjudged != earlier.unjudged) {
         unsaved_tasks.insert(key);
@@ -174,7 +174,7 @@ TaskKey Learner::AddTask(std::shared_ptr<const Task> task, std::string name) {
   state_->EditTask(key, [&](KnownTask& known) {
     known.name = ToValidName(name);
     known.names.insert(known.name);
-    if (known.standing->best() != nullptr && !known.granted.contains(known.name))
+    if (known.best_programs->best() != nullptr && !known.granted.contains(known.name))
       known.fresh = true;
     known.present = true;
     if (known.task != nullptr) return;
@@ -182,7 +182,7 @@ TaskKey Learner::AddTask(std::shared_ptr<const Task> task, std::string name) {
     known.traits = TraitsOf(*known.task);
     if (!std::exchange(known.unjudged, false)) return;
     std::vector<Candidate> programs;
-    for (const Candidate& earlier : known.standing->Candidates()) {
+    for (const Candidate& earlier : known.best_programs->Candidates()) {
       if (TryInferType(earlier.program, known.task->type)) {
         programs.push_back(Rejudge(state_->knowledge, known, earlier, earlier.program));
       }
@@ -214,9 +214,9 @@ std::vector<TaskKey> Learner::Tasks() const {
   return keys;
 }
 
-std::shared_ptr<const Standing> Learner::StandingOf(TaskKey key) const {
+std::shared_ptr<const BestPrograms> Learner::BestProgramsOf(TaskKey key) const {
   const auto found = state_->knowledge.tasks.find(key);
-  return found == state_->knowledge.tasks.end() ? NoStanding() : found->second.standing;
+  return found == state_->knowledge.tasks.end() ? NoPrograms() : found->second.best_programs;
 }
 
 std::vector<Pricing> Learner::Pricings(TaskKey key, uint64_t steps, Pass pass) const {
@@ -228,7 +228,7 @@ std::vector<Pricing> Learner::Pricings(TaskKey key, uint64_t steps, Pass pass) c
       barred.insert(id);
   }
   std::vector<Pricing> pricings = state_->CurrentPricer().Share(known.traits, steps, pass, barred);
-  const Candidate* best = known.standing->best();
+  const Candidate* best = known.best_programs->best();
   if (best != nullptr && best->verdict.blames_examples()) {
     const double part = std::clamp(kLeastCutSteps / static_cast<double>(steps),
                                    knowledge.noisy ? kNoisyConvincedPart : kConvincedPart, 1.0);
@@ -241,10 +241,10 @@ uint64_t Learner::version() const { return state_->knowledge.version; }
 
 bool Learner::DeservesPass(TaskKey key, uint64_t version) const {
   if (version == state_->knowledge.version || state_->CurrentPricer().empty()) return false;
-  const std::shared_ptr<const Standing> standing = StandingOf(key);
-  if (!standing->convincing()) return true;
+  const std::shared_ptr<const BestPrograms> best_programs = BestProgramsOf(key);
+  if (!best_programs->convincing()) return true;
   const Knowledge& knowledge = state_->knowledge;
-  return standing->best()->verdict.bits > kShortProgramBits &&
+  return best_programs->best()->verdict.bits > kShortProgramBits &&
          Mix(knowledge.version, key) % knowledge.tasks.size() < kConvincingRevisits;
 }
 
@@ -255,12 +255,12 @@ Changes Learner::Absorb(TaskKey key, std::vector<Candidate> found, const PriceLi
   Changes changes;
   if (found.empty() || !state_->knowledge.tasks.contains(key)) return changes;
   state_->EditTask(key, [&](KnownTask& known) {
-    const std::shared_ptr<const Standing> before = known.standing;
+    const std::shared_ptr<const BestPrograms> before = known.best_programs;
     if (!AddPrograms(state_->knowledge, state_->former_names, known, std::move(found), judged_by))
       return;
     changes.tasks = {key};
 
-    const Candidate* best = known.standing->best();
+    const Candidate* best = known.best_programs->best();
     if (best == nullptr ||
         (before->best() != nullptr && !Better(best->verdict, before->best()->verdict))) {
       return;
@@ -283,7 +283,8 @@ std::shared_ptr<Promotion> Learner::PlanPromotion() const {
   auto promotion =
       std::make_shared<Promotion>(Promotion{options, state.generation, {}, state.knowledge});
   promotion->knowledge.noisy = noisy;
-  for (const auto& [key, known] : state.knowledge.tasks) promotion->standings[key] = known.standing;
+  for (const auto& [key, known] : state.knowledge.tasks)
+    promotion->best_programs[key] = known.best_programs;
   return promotion;
 }
 
@@ -300,12 +301,12 @@ Changes Learner::Apply(Promotion& promotion, uint32_t sweep) {
   for (const auto& [key, known] : current.tasks) {
     KnownTask& updated = next.tasks[key];
     updated.present = known.present;
-    const std::shared_ptr<const Standing>& planned = promotion.standings[key];
+    const std::shared_ptr<const BestPrograms>& planned = promotion.best_programs[key];
     const bool was_added =
         updated.task != known.task || updated.name != known.name || updated.names != known.names;
-    if (!was_added && planned == known.standing) continue;
-    std::vector<Candidate> news(known.standing->Candidates().begin(),
-                                known.standing->Candidates().end());
+    if (!was_added && planned == known.best_programs) continue;
+    std::vector<Candidate> news(known.best_programs->Candidates().begin(),
+                                known.best_programs->Candidates().end());
     if (!was_added) {
       std::erase_if(news,
                     [&](const Candidate& candidate) { return planned->Has(candidate.program); });
@@ -313,10 +314,10 @@ Changes Learner::Apply(Promotion& promotion, uint32_t sweep) {
       const KnownTask promoted = std::exchange(updated, known);
       updated.entry = promoted.entry;
       updated.granted = promoted.granted;
-      updated.standing = NoStanding();
+      updated.best_programs = NoPrograms();
     }
     AddPrograms(next, state_->former_names, updated, std::move(news), *current.prices);
-    Date(updated, known.standing->solved_sweep, known.standing->improved_sweep);
+    Date(updated, known.best_programs->solved_sweep, known.best_programs->improved_sweep);
   }
   for (const uint64_t id : MinedOnlyIn(next.library, current.library))
     next.library.Edit(id).sweep = sweep;

@@ -10,17 +10,17 @@
 #include "interpreter/task.h"
 #include "interpreter/vocabulary.h"
 #include "scheduler/learning/background.h"
+#include "scheduler/learning/best_programs.h"
 #include "scheduler/learning/catalogue.h"
 #include "scheduler/learning/pricing.h"
 #include "scheduler/learning/records.h"
-#include "scheduler/learning/standing.h"
 #include "scheduler/search/attempt.h"
 
 namespace levin {
 
 // What one call changed, in an order that does not vary.
 struct Changes {
-  // Tasks whose Standing changed in any way.
+  // Tasks whose BestPrograms changed in any way.
   std::vector<TaskKey> tasks;
   // Those of them for which a search found a better best program. Rewrites do not count.
   std::vector<TaskKey> improved;
@@ -58,7 +58,7 @@ class Learner {
   // Every task that was added or restored, and not removed.
   std::vector<TaskKey> Tasks() const;
   // Never null; empty for an unknown task. Immutable, so any thread may keep it.
-  std::shared_ptr<const Standing> StandingOf(TaskKey key) const;
+  std::shared_ptr<const BestPrograms> BestProgramsOf(TaskKey key) const;
 
   // How to share out `steps` on an added task: one Attempt for each, most promising first. The
   // fractions add up to at most 1.

@@ -61,7 +61,7 @@ void SettleRetirement(Knowledge& knowledge, bool reuse) {
     wanted.push_back(definition.function->id());
   }
   for (const auto& [key, known] : knowledge.tasks) {
-    const Candidate* best = known.standing->best();
+    const Candidate* best = known.best_programs->best();
     if (best == nullptr) continue;
     for (const FunctionPtr& callee : Callees(best->program)) wanted.push_back(callee->id());
   }

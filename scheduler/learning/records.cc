@@ -61,19 +61,19 @@ Candidate ReadCandidate(const json::value& value, const Scope& scope) {
 }
 
 KnownTask ReadKnownTask(const json::value& value, const Scope& scope) {
-  Standing standing;
+  BestPrograms best_programs;
   for (const json::value& item : value.at("candidates").as_array()) {
     Candidate candidate = ReadCandidate(item, scope);
     if (candidate.verdict.fit == Verdict::Fit::kMiss) {
-      standing.nearest_miss = std::move(candidate);
+      best_programs.nearest_miss = std::move(candidate);
     } else {
-      standing.programs.push_back(std::move(candidate));
+      best_programs.programs.push_back(std::move(candidate));
     }
   }
-  ReadField(value, "solved_sweep", standing.solved_sweep);
-  ReadField(value, "improved_sweep", standing.improved_sweep);
+  ReadField(value, "solved_sweep", best_programs.solved_sweep);
+  ReadField(value, "improved_sweep", best_programs.improved_sweep);
   KnownTask known;
-  known.standing = std::make_shared<const Standing>(std::move(standing));
+  known.best_programs = std::make_shared<const BestPrograms>(std::move(best_programs));
   ReadField(value, "entry", known.entry);
   ReadField(value, "granted", known.granted);
   ReadField(value, "fresh", known.fresh);
@@ -186,12 +186,12 @@ Record TaskRecord(const Knowledge& knowledge, TaskKey key) {
   if (found == knowledge.tasks.end()) return {KeyFor(kTaskPrefix, key), ""};
   const KnownTask& known = found->second;
   json::array candidates;
-  for (const Candidate& candidate : known.standing->Candidates()) {
+  for (const Candidate& candidate : known.best_programs->Candidates()) {
     candidates.push_back(WriteCandidate(candidate, knowledge.library.scope()));
   }
   const json::value value = {{"candidates", candidates},
-                             {"solved_sweep", known.standing->solved_sweep},
-                             {"improved_sweep", known.standing->improved_sweep},
+                             {"solved_sweep", known.best_programs->solved_sweep},
+                             {"improved_sweep", known.best_programs->improved_sweep},
                              {"entry", known.entry},
                              {"granted", json::value_from(known.granted)},
                              {"fresh", known.fresh},

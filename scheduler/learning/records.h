@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "scheduler/learning/standing.h"
+#include "scheduler/learning/best_programs.h"
 
 namespace levin {
 

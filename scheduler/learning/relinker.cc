@@ -114,7 +114,7 @@ void Relinker::Refill(Library& library, const Library& before) {
 }
 
 void Relinker::RelinkPrograms(const Knowledge& knowledge, KnownTask& known) {
-  const std::span<const Candidate> earlier = known.standing->Candidates();
+  const std::span<const Candidate> earlier = known.best_programs->Candidates();
   std::vector<Candidate> programs;
   bool changed = false;
   for (const Candidate& candidate : earlier) {

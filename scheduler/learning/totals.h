@@ -11,7 +11,7 @@ struct Totals {
   // Adds a task, or with a `sign` of -1 takes it out again.
   void Count(const KnownTask& known, int sign) {
     if (known.fresh && known.task != nullptr) fresh += sign;
-    const Candidate* best = known.standing->best();
+    const Candidate* best = known.best_programs->best();
     if (best == nullptr) return;
     bits += sign * best->verdict.bits;
     programs += sign;

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "scheduler/judge/evidence.h"
+#include "scheduler/search/attempt_setup.h"
 #include "scheduler/search/collector.h"
-#include "scheduler/search/evidence.h"
 #include "scheduler/search/rules/rule.h"
-#include "scheduler/search/setting.h"
 #include "scheduler/search/test_ahead.h"
 #include "scheduler/search/tuning.h"
 
@@ -16,7 +16,7 @@ using search::Goal;
 using search::Rows;
 using search::Solution;
 using search::Solver;
-using search::Worker;
+using search::StepMeter;
 
 class Attempt::Search {
  public:
@@ -24,23 +24,23 @@ class Attempt::Search {
       : task_(std::move(task)),
         effort_(std::move(effort)),
         prices_(vocabulary),
-        setting_(*task_, vocabulary, effort_),
-        table_(setting_.grammar(), setting_.context()) {}
+        setup_(*task_, vocabulary, effort_),
+        table_(setup_.grammar(), setup_.context()) {}
 
   Findings Prepare(const Checkpoint& checkpoint) {
-    Worker worker = Hire(search::kTableShare, effort_.table_bytes, checkpoint);
-    Collector collector(*task_, setting_, prices_, effort_.best_bits, worker);
-    if (setting_.sketch()) {
-      setting_.sketch()->Grow(table_, worker);
+    StepMeter meter = MakeMeter(search::kTableShare, effort_.table_bytes, checkpoint);
+    Collector collector(*task_, setup_, prices_, effort_.best_bits, meter);
+    if (setup_.sketch()) {
+      setup_.sketch()->Grow(table_, meter);
     } else {
       {
-        const Worker::Allowance allowance(worker, 0.95);
-        Solver::Grow(table_, goal(), collector.bound(), worker);
+        const StepMeter::Allowance allowance(meter, 0.95);
+        Solver::Grow(table_, goal(), collector.bound(), meter);
       }
-      ReadTable(worker, collector);
+      ReadTable(meter, collector);
     }
     effort_.best_bits = collector.best_bits();
-    if (!collector.has_trusted() && !worker.stopped()) PlanShares();
+    if (!collector.has_trusted() && !meter.stopped()) PlanShares();
     return std::move(collector).Finish();
   }
 
@@ -48,25 +48,25 @@ class Attempt::Search {
 
   Findings RunShare(size_t number, const Checkpoint& checkpoint) const {
     const Share& share = shares_[number];
-    Worker worker = Hire(share.budget, effort_.table_bytes / 4, checkpoint);
-    Collector collector(*task_, setting_, prices_, effort_.best_bits, worker);
+    StepMeter meter = MakeMeter(share.budget, effort_.table_bytes / 4, checkpoint);
+    Collector collector(*task_, setup_, prices_, effort_.best_bits, meter);
     const auto add = [&](const Solution& found) { return collector.Add(found); };
     if (share.rule != nullptr || share.doubted != 0) {
       Goal part = goal();
       part.rows &= ~share.doubted;
-      Solver solver(table_, worker);
+      Solver solver(table_, meter);
       const int bound = std::min(collector.bound(), LongestUseful());
       const auto found = share.rule != nullptr ? solver.Apply(*share.rule, part, bound)
                                                : solver.Solve(part, bound);
       if (found) add(*found);
-    } else if (setting_.sketch()) {
-      setting_.sketch()->Search(table_, goal(), share.slice, collector.bound(), worker, add);
+    } else if (setup_.sketch()) {
+      setup_.sketch()->Search(table_, goal(), share.slice, collector.bound(), meter, add);
     } else {
       search::TestAhead{.from_cost = first_untested_,
                         .bound = collector.bound(),
                         .tolerance = MayDoubt() ? 1 : 0,
                         .slice = share.slice}
-          .Run(table_, goal(), worker, add);
+          .Run(table_, goal(), meter, add);
     }
     return std::move(collector).Finish();
   }
@@ -80,13 +80,13 @@ class Attempt::Search {
     search::Slice slice = {};  // NOLINT(readability-redundant-member-init): may be left out.
   };
 
-  const Goal& goal() const { return setting_.goal(); }
+  const Goal& goal() const { return setup_.goal(); }
 
-  Worker Hire(double share, size_t table_bytes, const Checkpoint& checkpoint) const {
+  StepMeter MakeMeter(double share, size_t table_bytes, const Checkpoint& checkpoint) const {
     return {{.steps = static_cast<uint64_t>(static_cast<double>(effort_.steps) * share),
              .table_bytes = table_bytes,
              .attempt_steps = effort_.steps,
-             .example_weight = setting_.example_weight()},
+             .example_weight = setup_.example_weight()},
             checkpoint};
   }
 
@@ -100,7 +100,7 @@ class Attempt::Search {
   int LongestUseful() const {
     constexpr double kGraceBits = 36;
     double bits = kGraceBits;
-    for (const uint32_t i : setting_.sample()) {
+    for (const uint32_t i : setup_.sample()) {
       const Example& example = task_->examples[i];
       bits += search::OutputBits(example.output.value(), task_->type.result(),
                                  ValuesOf(example.inputs));
@@ -109,8 +109,8 @@ class Attempt::Search {
   }
 
   // Takes the stored answer and its rivals, or else the nearest miss.
-  void ReadTable(Worker& worker, Collector& collector) {
-    Solver solver(table_, worker);
+  void ReadTable(StepMeter& meter, Collector& collector) {
+    Solver solver(table_, meter);
     first_untested_ = table_.complete(goal().type) + 1;
     if (const search::Entry* stored =
             solver.Find(goal().type, goal().outputs.data(), goal().rows)) {
@@ -118,14 +118,14 @@ class Attempt::Search {
       collector.Add(solver.ToSolution(*stored));
       if (!collector.has_trusted()) return;
       // Of the terms that fit, the table has only the first.
-      const Worker::Allowance allowance(
-          worker, std::min(1.0, static_cast<double>(worker.steps()) /
-                                    static_cast<double>(worker.remaining() + 1)));
+      const StepMeter::Allowance allowance(
+          meter, std::min(1.0, static_cast<double>(meter.steps()) /
+                                   static_cast<double>(meter.remaining() + 1)));
       search::TestAhead{.from_cost = stored->cost, .bound = collector.bound()}.Run(
-          table_, goal(), worker, [&](const Solution& found) { return collector.Add(found); });
+          table_, goal(), meter, [&](const Solution& found) { return collector.Add(found); });
       return;
     }
-    if (const auto literal = search::LiteralFor(goal(), INT32_MAX, table_.grammar(), worker))
+    if (const auto literal = search::LiteralFor(goal(), INT32_MAX, table_.grammar(), meter))
       collector.Add(*literal);
     const search::Entry* nearest = MostOftenRight(solver);
     if (nearest == nullptr) nearest = Closest(solver);
@@ -134,7 +134,7 @@ class Attempt::Search {
 
   // The stored term that is right on the most rows, or null if none is right on any.
   const search::Entry* MostOftenRight(Solver& solver) const {
-    const Worker::Allowance allowance(solver.worker(), 0.9);
+    const StepMeter::Allowance allowance(solver.meter(), 0.9);
     const search::Entry* nearest = nullptr;
     size_t fewest = table_.rows();
     solver.Scan(goal().type, search::kMaxCost, 1 + (table_.rows() / 2),
@@ -155,8 +155,7 @@ class Attempt::Search {
   const search::Entry* Closest(Solver& solver) const {
     const search::Entry* closest = nullptr;
     double most = 0;
-    solver.Scan(goal().type, search::kMaxCost,
-                table_.rows() * (1 + (setting_.example_weight() / 32)),
+    solver.Scan(goal().type, search::kMaxCost, table_.rows() * (1 + (setup_.example_weight() / 32)),
                 [&](const search::Entry& entry) {
                   double closeness = 0;
                   for (size_t row = 0; row < table_.rows(); ++row)
@@ -171,7 +170,7 @@ class Attempt::Search {
   }
 
   void PlanShares() {
-    const bool use_rules = effort_.rules && !setting_.sketch();
+    const bool use_rules = effort_.rules && !setup_.sketch();
     const bool doubts = use_rules && MayDoubt() && table_.rows() >= 6;
     const bool expects_noise = doubts && prices_.doubt_bits() < kRareDoubtBits;
     const double rule_share = expects_noise ? search::kNoisyRuleShare : search::kRuleShare;
@@ -199,7 +198,7 @@ class Attempt::Search {
   std::shared_ptr<const Task> task_;
   Effort effort_;
   PriceList prices_;
-  search::Setting setting_;
+  search::AttemptSetup setup_;
   search::Table table_;
   int first_untested_ = 1;
   std::vector<Share> shares_;

@@ -25,13 +25,13 @@ int Collector::Add(const Solution& body) {
   if (!examiner_) examiner_.emplace(task_);
   const Term program = Term::Lambda(task_.type.parameters().size(), SpellIdioms(body.term));
   Examiner::Report report = examiner_->Examine(program, prices_);
-  worker_.Charge(kStepsToExamine + report.steps);
+  meter_.Charge(kStepsToExamine + report.steps);
   const Verdict& verdict = report.verdict;
   if (verdict.fit != Verdict::Fit::kMiss) best_bits_ = std::min(best_bits_, verdict.bits);
   if (verdict.fit == Verdict::Fit::kExact) ++fitting_;
 
   const auto in_sample = [&](uint32_t example) {
-    return std::ranges::count(setting_.sample(), example) != 0;
+    return std::ranges::count(setup_.sample(), example) != 0;
   };
   if (std::ranges::none_of(verdict.misses, in_sample)) {
     // One alone would pass for a mistake, where several show a case that the sample lacks.
@@ -56,9 +56,9 @@ int Collector::Add(const Solution& body) {
 Findings Collector::Finish() && {
   Findings findings{.programs = {},
                     .counterexamples = std::move(counterexamples_),
-                    .steps = worker_.steps(),
-                    .candidates = worker_.candidates(),
-                    .stopped = worker_.stopped()};
+                    .steps = meter_.steps(),
+                    .candidates = meter_.candidates(),
+                    .stopped = meter_.stopped()};
   for (const Kept& kept : kept_) {
     if (findings.programs.empty() || kept.report.verdict.fit != Verdict::Fit::kMiss)
       findings.programs.push_back(kept.program);

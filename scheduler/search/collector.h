@@ -3,9 +3,9 @@
 #include <optional>
 #include <vector>
 
+#include "scheduler/judge/examiner.h"
 #include "scheduler/search/attempt.h"
-#include "scheduler/search/examiner.h"
-#include "scheduler/search/setting.h"
+#include "scheduler/search/attempt_setup.h"
 
 namespace levin::search {
 
@@ -13,9 +13,9 @@ namespace levin::search {
 class Collector {
  public:
   // `best_bits` is that of the best program known so far.
-  Collector(const Task& task, const Setting& setting, const PriceList& prices, double best_bits,
-            Worker& worker)
-      : task_(task), setting_(setting), prices_(prices), best_bits_(best_bits), worker_(worker) {}
+  Collector(const Task& task, const AttemptSetup& setup, const PriceList& prices, double best_bits,
+            StepMeter& meter)
+      : task_(task), setup_(setup), prices_(prices), best_bits_(best_bits), meter_(meter) {}
 
   // Takes the body of a program, and returns the new bound().
   int Add(const Solution& body);
@@ -34,10 +34,10 @@ class Collector {
   };
 
   const Task& task_;
-  const Setting& setting_;
+  const AttemptSetup& setup_;
   const PriceList& prices_;
   double best_bits_;
-  Worker& worker_;
+  StepMeter& meter_;
   // Made on first use, since most parts find nothing.
   std::optional<Examiner> examiner_;
   // Best first.

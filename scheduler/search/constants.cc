@@ -6,9 +6,9 @@
 #include <map>
 #include <set>
 
+#include "scheduler/judge/words.h"
 #include "scheduler/search/rules/rule.h"
 #include "scheduler/search/tuning.h"
-#include "scheduler/search/words.h"
 
 namespace levin::search {
 namespace {

@@ -27,11 +27,11 @@ class Enumerator::Call {
  private:
   Call(Enumerator& enumerator, const Request& request, const Production& production, int cost)
       : enumerator_(enumerator),
-        worker_(enumerator.worker_),
+        meter_(enumerator.meter_),
         request_(request),
         production_(production),
         draft_(production, cost, request.table.variable_count()),
-        fuel_(worker_.FuelFor(cost)),
+        fuel_(meter_.FuelFor(cost)),
         in_scope_(request.table.variable_count() < 32
                       ? Entry::Bit(request.table.variable_count()) - 1
                       : UINT32_MAX) {
@@ -58,7 +58,7 @@ class Enumerator::Call {
 
   // Shares out `spare`, the cost beyond their least, among the operands from `i` on.
   bool Split(size_t i, int spare) {
-    if (i == production_.arity) return worker_.Charge(2) && Combine();
+    if (i == production_.arity) return meter_.Charge(2) && Combine();
     // The dearer operand of a commutative call goes first, as in (+ x 1).
     int least = production_.commutative ? (spare + 1) / 2 : 0;
     if (i + 1 == production_.arity) least = spare;
@@ -88,7 +88,7 @@ class Enumerator::Call {
         return entry->production == nullptr ? 0 : entry->production->rank;
       };
       levels_[i] = std::ranges::equal_range(levels_[i], head->rank, {}, rank);
-      worker_.Charge(2);
+      meter_.Charge(2);
     }
     return !levels_[i].empty();
   }
@@ -137,7 +137,7 @@ class Enumerator::Call {
     for (uint64_t start = at - (round * inner.size()); at < end; start = 0) {
       const uint64_t length = std::min(inner.size() - start, end - at);
       if (!(SetOuterWheels(round++) ? Sweep(wheels_[0], inner.subspan(start, length))
-                                    : worker_.Charge(1)))
+                                    : meter_.Charge(1)))
         return false;
       at += length;
     }
@@ -169,7 +169,7 @@ class Enumerator::Call {
       Set(i, operands[k]);
       if (!Emit()) return false;
     }
-    return worker_.Charge(operands.size() / 2);
+    return meter_.Charge(operands.size() / 2);
   }
 
   // Whether no call with this operand can be what is asked for.
@@ -198,24 +198,24 @@ class Enumerator::Call {
     Entry& entry = draft_.entry();
     entry.uses = 0;
     for (size_t i = 0; i < production_.arity; ++i) entry.uses |= uses_[i] & in_scope_;
-    if (!request_.evaluate) return worker_.Charge(1) && request_.visit(entry);
-    Machine& machine = worker_.machine();
+    if (!request_.evaluate) return meter_.Charge(1) && request_.visit(entry);
+    Machine& machine = meter_.machine();
     Value* mark = machine.Mark();
-    entry.first = worker_.Evaluate(fuel_, [&] {
+    entry.first = meter_.Evaluate(fuel_, [&] {
       for (size_t i = 0; i < production_.arity; ++i) {
         if (is_lambda(i)) arguments_[i] = entry.children[i]->Run(machine, request_.table.frame(0));
         if (arguments_[i].failed() && !production_.lazy) return arguments_[i];
       }
-      worker_.CountCandidate();
+      meter_.CountCandidate();
       return production_.Apply(machine, arguments_.data());
     });
     const bool go_on = request_.visit(entry);
     machine.Release(mark);
-    return worker_.Charge(1) && go_on;
+    return meter_.Charge(1) && go_on;
   }
 
   Enumerator& enumerator_;
-  Worker& worker_;
+  StepMeter& meter_;
   const Request& request_;
   const Production& production_;
   Draft draft_;
@@ -250,7 +250,7 @@ bool Enumerator::Generate(const Request& request, TypeId type, int cost) {
 }
 
 bool Enumerator::Generate(const Request& request, const Production& production, int cost) {
-  if (production.arity > 0) return Call::Run(*this, request, production, cost) && worker_.Charge(1);
+  if (production.arity > 0) return Call::Run(*this, request, production, cost) && meter_.Charge(1);
   if (production.cost != cost) return true;
   const Code code = production.spelling ? Code::Constant(production.value.value())
                                         : Code::Call(*production.function, nullptr);
@@ -259,11 +259,11 @@ bool Enumerator::Generate(const Request& request, const Production& production, 
 
 bool Enumerator::VisitLeaf(const Request& request, Entry leaf) {
   if (const auto [begin, end] = PartOf(1, request.sliced); begin == end) return true;
-  Machine& machine = worker_.machine();
+  Machine& machine = meter_.machine();
   Value* mark = machine.Mark();
-  leaf.first = worker_.Evaluate(worker_.FuelFor(leaf.cost),
-                                [&] { return leaf.Run(machine, request.table.frame(0)); });
-  worker_.CountCandidate();
+  leaf.first = meter_.Evaluate(meter_.FuelFor(leaf.cost),
+                               [&] { return leaf.Run(machine, request.table.frame(0)); });
+  meter_.CountCandidate();
   const bool go_on = request.visit(leaf);
   machine.Release(mark);
   return go_on;
@@ -276,9 +276,8 @@ bool Enumerator::ForEach(const Table& table, TypeId type, int cost, bool sliced,
   }
   const auto level = table.Level(type, cost);
   const auto [begin, end] = PartOf(level.size(), sliced);
-  return std::ranges::all_of(level.subspan(begin, end - begin), [&](const Entry* entry) {
-    return worker_.Charge(1) && visit(*entry);
-  });
+  return std::ranges::all_of(level.subspan(begin, end - begin),
+                             [&](const Entry* entry) { return meter_.Charge(1) && visit(*entry); });
 }
 
 std::pair<uint64_t, uint64_t> Enumerator::PartOf(uint64_t size, bool sliced) {

@@ -24,7 +24,7 @@ class Enumerator {
   using Visit = absl::FunctionRef<bool(const Entry&)>;
 
   // Enumerators with the same calls and each slice of a count make every term once between them.
-  explicit Enumerator(Worker& worker, Slice slice = {}) : worker_(worker), slice_(slice) {}
+  explicit Enumerator(StepMeter& meter, Slice slice = {}) : meter_(meter), slice_(slice) {}
 
   // Visits each new term, with Entry::first worked out. False means that it ended early.
   // Given a `length`, it may leave out lists that cannot have that length on row 0.
@@ -72,7 +72,7 @@ class Enumerator {
   // This slice's part of a run of `size` terms.
   std::pair<uint64_t, uint64_t> PartOf(uint64_t size, bool sliced);
 
-  Worker& worker_;
+  StepMeter& meter_;
   Slice slice_;
   uint64_t runs_ = 0;
 };

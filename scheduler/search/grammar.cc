@@ -12,7 +12,7 @@ namespace levin::search {
 namespace {
 
 // How many of a function's type variables range over all types. The rest follow the last of those,
-// so that setting up stays quick however many types there are.
+// so that setup up stays quick however many types there are.
 size_t MostFreeVariables(const Universe& universe) {
   if (universe.size() > 24) return 1;
   return universe.size() > 14 ? 2 : 3;

@@ -7,7 +7,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "interpreter/hash.h"
 #include "interpreter/inference.h"
-#include "scheduler/search/setting.h"
+#include "scheduler/search/attempt_setup.h"
 
 namespace levin {
 namespace {
@@ -59,12 +59,12 @@ std::optional<std::string> FindObstacle(const Task& task, const Vocabulary& voca
   if (LacksSourceOf(Type::Kind::kTuple, task, vocabulary)) return "no primitive returns a tuple";
   Effort unlimited;
   unlimited.steps = UINT64_MAX;
-  const search::Setting setting(task, vocabulary, unlimited);
-  const search::TypeId goal = setting.goal().type;
-  if (search::Table(setting.grammar(), setting.context()).least_cost(goal) <= search::kMaxCost)
+  const search::AttemptSetup setup(task, vocabulary, unlimited);
+  const search::TypeId goal = setup.goal().type;
+  if (search::Table(setup.grammar(), setup.context()).least_cost(goal) <= search::kMaxCost)
     return std::nullopt;
   const std::string type = ToString(task.type.result());
-  return setting.grammar().productions(goal).empty()
+  return setup.grammar().productions(goal).empty()
              ? fmt::format("no primitive returns {}", type)
              : fmt::format("no primitive that returns {} can be given its arguments", type);
 }

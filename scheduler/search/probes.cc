@@ -9,16 +9,16 @@ namespace {
 
 class ProbeMaker {
  public:
-  ProbeMaker(const Table& parent, uint64_t seed, Storage& storage, Worker& worker)
+  ProbeMaker(const Table& parent, uint64_t seed, Storage& storage, StepMeter& meter)
       : parent_(parent),
         universe_(parent.grammar().universe()),
         random_(seed),
         storage_(storage),
-        worker_(worker) {}
+        meter_(meter) {}
 
   Value Draw(TypeId type, size_t row) {
     if (type == kNoType) return Value::Empty();
-    Machine& machine = worker_.machine();
+    Machine& machine = meter_.machine();
     Value* mark = machine.Mark();
     std::optional<Value> value;
     for (int tries = 0; tries < 8 && !value; ++tries) {
@@ -75,8 +75,8 @@ class ProbeMaker {
       if (!argument) return std::nullopt;
       arguments[i] = *argument;
     }
-    Machine& machine = worker_.machine();
-    const Value value = worker_.Evaluate(worker_.FuelFor(kMaxCost), [&] {
+    Machine& machine = meter_.machine();
+    const Value value = meter_.Evaluate(meter_.FuelFor(kMaxCost), [&] {
       const Value made = production.Apply(machine, arguments.data());
       Weight(made, machine.fuel());
       return made;
@@ -95,13 +95,13 @@ class ProbeMaker {
   const Universe& universe_;
   Random random_;
   Storage& storage_;
-  Worker& worker_;
+  StepMeter& meter_;
 };
 
 }  // namespace
 
 Context MakeProbes(const Table& parent, const Signature& signature, Storage& storage,
-                   Worker& worker) {
+                   StepMeter& meter) {
   const Context& outer = parent.context();
   Context context;
   context.variables = outer.variables;
@@ -109,20 +109,20 @@ Context MakeProbes(const Table& parent, const Signature& signature, Storage& sto
                            signature.parameters.end());
   context.innermost = signature.arity();
   context.capture_cost = signature.capture_cost;
-  context.rows = worker.probe_count();
+  context.rows = meter.probe_count();
   context.probing = true;
   context.hint_type = outer.hint_type;
   context.seed = outer.seed;
   for (const TypeId type : signature.parameters) context.seed = Mix(context.seed, type);
 
-  ProbeMaker maker(parent, context.seed, storage, worker);
+  ProbeMaker maker(parent, context.seed, storage, meter);
   for (size_t probe = 0; probe < context.rows; ++probe) {
     const size_t row = probe % outer.rows;
     context.frames.insert(context.frames.end(), parent.frame(row), parent.frame(row + 1));
     for (const TypeId type : signature.parameters) context.frames.push_back(maker.Draw(type, row));
     if (!outer.hints.empty()) context.hints.push_back(outer.hints[row]);
   }
-  worker.Charge(200 + (8 * context.frames.size()));
+  meter.Charge(200 + (8 * context.frames.size()));
   return context;
 }
 

@@ -10,6 +10,6 @@ namespace levin::search {
 // grammar's functions make of those. Terms that differ only elsewhere get merged, so every attempt
 // draws new probes. New values are kept in `storage`.
 Context MakeProbes(const Table& parent, const Signature& signature, Storage& storage,
-                   Worker& worker);
+                   StepMeter& meter);
 
 }  // namespace levin::search

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "absl/container/flat_hash_map.h"
-#include "scheduler/search/evidence.h"
+#include "scheduler/judge/evidence.h"
 #include "scheduler/search/table.h"
 #include "scheduler/search/tuning.h"
 

@@ -63,28 +63,28 @@ void Sketch::AddSignatures(Grammar& grammar) {
   }
 }
 
-void Sketch::Grow(Table& root, Worker& worker) const {
+void Sketch::Grow(Table& root, StepMeter& meter) const {
   std::vector<Table*> tables;
   tables.reserve(holes_.size());
   for (const Hole& hole : holes_)
-    tables.push_back(hole.signature == Slot::kData ? &root : &root.Body(hole.signature, worker));
+    tables.push_back(hole.signature == Slot::kData ? &root : &root.Body(hole.signature, meter));
   for (int cost = 1; cost < kMaxCost; ++cost) {
     for (Table* table : tables) {
-      if (!table->BuildAll(cost, worker)) return;
+      if (!table->BuildAll(cost, meter)) return;
     }
   }
 }
 
 class Sketch::Filler {
  public:
-  Filler(const Sketch& sketch, const Table& root, const Goal& goal, Slice slice, Worker& worker,
+  Filler(const Sketch& sketch, const Table& root, const Goal& goal, Slice slice, StepMeter& meter,
          absl::FunctionRef<bool(const Term&)> found)
       : sketch_(sketch),
         root_(root),
         goal_(goal),
-        worker_(worker),
+        meter_(meter),
         found_(found),
-        enumerator_(worker, slice),
+        enumerator_(meter, slice),
         code_(sketch.term_),
         fillings_(sketch.holes_.size()) {}
 
@@ -99,7 +99,7 @@ class Sketch::Filler {
         code_.Fill(hole, &filling);
         return Fill(hole + 1, cost - own, fuel);
       };
-      if (!enumerator_.ForEach(TableOf(hole), type, own, hole == 0, use) || !worker_.Charge(1))
+      if (!enumerator_.ForEach(TableOf(hole), type, own, hole == 0, use) || !meter_.Charge(1))
         return false;
     }
     return true;
@@ -112,12 +112,12 @@ class Sketch::Filler {
   }
 
   bool Try(int64_t fuel) {
-    Machine& machine = worker_.machine();
-    worker_.CountCandidate();
+    Machine& machine = meter_.machine();
+    meter_.CountCandidate();
     const bool fits = AllRows(goal_.rows, [&](size_t row) {
       Value* mark = machine.Mark();
       const bool right =
-          Equal(worker_.Evaluate(fuel, [&] { return code_.Call(machine, root_.frame(row)); }),
+          Equal(meter_.Evaluate(fuel, [&] { return code_.Call(machine, root_.frame(row)); }),
                 goal_.outputs[row]);
       machine.Release(mark);
       return right;
@@ -134,14 +134,14 @@ class Sketch::Filler {
   const Sketch& sketch_;
   const Table& root_;
   const Goal& goal_;
-  Worker& worker_;
+  StepMeter& meter_;
   absl::FunctionRef<bool(const Term&)> found_;
   Enumerator enumerator_;
   CompiledTerm code_;
   std::vector<const Entry*> fillings_;
 };
 
-void Sketch::Search(const Table& root, const Goal& goal, Slice slice, int bound, Worker& worker,
+void Sketch::Search(const Table& root, const Goal& goal, Slice slice, int bound, StepMeter& meter,
                     absl::FunctionRef<int(const Solution&)> found) const {
   int cost = 0;
   const auto report = [&](const Term& body) {
@@ -150,9 +150,9 @@ void Sketch::Search(const Table& root, const Goal& goal, Slice slice, int bound,
       bound = std::min(wanted, cost + 1);
     return cost < bound;
   };
-  Filler filler(*this, root, goal, slice, worker, report);
+  Filler filler(*this, root, goal, slice, meter, report);
   // The sketch's own code comes free, and so do its steps.
-  const auto fuel_for = [&] { return worker.FuelFor(cost) * (1 + (term_.size() / 8)); };
+  const auto fuel_for = [&] { return meter.FuelFor(cost) * (1 + (term_.size() / 8)); };
   while (cost < std::min(bound, kMaxCost) && filler.Fill(0, cost, fuel_for())) ++cost;
 }
 

@@ -21,10 +21,10 @@ class Sketch {
   void AddSignatures(Grammar& grammar);
 
   // Builds the tables of the holes' contexts, inside `root`, until the steps run out.
-  void Grow(Table& root, Worker& worker) const;
+  void Grow(Table& root, StepMeter& meter) const;
 
   // Tries the fillings in order of total cost, as TestAhead does. `found` gets the lambda's body.
-  void Search(const Table& root, const Goal& goal, Slice slice, int bound, Worker& worker,
+  void Search(const Table& root, const Goal& goal, Slice slice, int bound, StepMeter& meter,
               absl::FunctionRef<int(const Solution&)> found) const;
 
  private:

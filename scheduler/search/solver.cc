@@ -13,33 +13,33 @@ constexpr uint64_t kStepsToCompileNode = 20;
 
 }  // namespace
 
-bool OpenTerm::Gives(Value output, const Value* frame, Worker& worker) const {
-  Machine& machine = worker.machine();
+bool OpenTerm::Gives(Value output, const Value* frame, StepMeter& meter) const {
+  Machine& machine = meter.machine();
   Value* mark = machine.Mark();
-  const int64_t fuel = 16 * worker.FuelFor(kMaxCost / 4);
+  const int64_t fuel = 16 * meter.FuelFor(kMaxCost / 4);
   const bool gives =
-      Equal(worker.Evaluate(fuel, [&] { return code_.Call(machine, frame); }), output);
+      Equal(meter.Evaluate(fuel, [&] { return code_.Call(machine, frame); }), output);
   machine.Release(mark);
   return gives;
 }
 
-void Solver::Grow(Table& table, const Goal& goal, int bound, Worker& worker) {
+void Solver::Grow(Table& table, const Goal& goal, int bound, StepMeter& meter) {
   const uint64_t wanted = HashRows(goal.outputs.data(), table.all_rows());
   for (int cost = 1; cost < std::min(bound, kMaxCost); ++cost) {
-    if (!table.Build(goal.type, cost, worker) || table.Find(goal.type, wanted) != nullptr) return;
-    if (!table.BuildAll(cost, worker)) return;
+    if (!table.Build(goal.type, cost, meter) || table.Find(goal.type, wanted) != nullptr) return;
+    if (!table.BuildAll(cost, meter)) return;
   }
 }
 
 const Entry* Solver::Find(TypeId type, const Value* values, Rows rows) {
   const uint64_t hash = HashRows(values, rows);
   const auto count = static_cast<uint64_t>(std::popcount(rows));
-  worker_.Charge(4 + (count / 2));
+  meter_.Charge(4 + (count / 2));
   if (rows == table_.all_rows()) return table_.Find(type, hash);
   if (indexed_ != std::pair(type, rows)) {
     indexed_ = {type, rows};
     index_.clear();
-    const Worker::Allowance allowance(worker_, 0.3);
+    const StepMeter::Allowance allowance(meter_, 0.3);
     Scan(type, kMaxCost, 6 + count, [&](const Entry& entry) {
       index_.try_emplace(HashRows(entry.values, rows), &entry);
       return index_.size() < size_t{1} << 16;
@@ -50,16 +50,16 @@ const Entry* Solver::Find(TypeId type, const Value* values, Rows rows) {
 }
 
 bool Solver::Confirm(const Term& term, const Goal& goal) {
-  worker_.Charge(kStepsToCompileNode * term.size());
+  meter_.Charge(kStepsToCompileNode * term.size());
   const OpenTerm code(term, table_.variable_count());
   return AllRows(goal.rows, [&](size_t row) {
-    return code.Gives(goal.outputs[row], table_.frame(row), worker_);
+    return code.Gives(goal.outputs[row], table_.frame(row), meter_);
   });
 }
 
 std::optional<Solution> Solver::Apply(const Rule& rule, const Goal& goal, int bound) {
   Split split(*this, rule, goal, bound);
-  if (worker_.Charge(20)) rule.apply(split);
+  if (meter_.Charge(20)) rule.apply(split);
   return split.best();
 }
 
@@ -68,7 +68,7 @@ std::optional<Solution> Solver::Solve(const Goal& goal, int bound, const Rule* e
   if (goal.rows == table_.all_rows()) {
     stored = Find(goal.type, goal.outputs.data(), goal.rows);
   } else {
-    const Worker::Allowance allowance(worker_, 0.3);
+    const StepMeter::Allowance allowance(meter_, 0.3);
     Scan(goal.type, bound, 1, [&](const Entry& entry) {
       if (AllRows(goal.rows,
                   [&](size_t row) { return Equal(entry.values[row], goal.outputs[row]); }))
@@ -81,30 +81,30 @@ std::optional<Solution> Solver::Solve(const Goal& goal, int bound, const Rule* e
     best = ToSolution(*stored);
     bound = stored->cost;
   }
-  if (const auto literal = LiteralFor(goal, bound, table_.grammar(), worker_)) {
+  if (const auto literal = LiteralFor(goal, bound, table_.grammar(), meter_)) {
     best = literal;
     bound = literal->cost;
   }
-  if (best || worker_.remaining() < kLeastStepsToSplit) return best;
+  if (best || meter_.remaining() < kLeastStepsToSplit) return best;
 
   const uint64_t key = Mix(Mix(HashRows(goal.outputs.data(), goal.rows), goal.rows), goal.type);
   if (const auto known = failed_.find(key);
-      known != failed_.end() && 2 * known->second > worker_.remaining()) {
+      known != failed_.end() && 2 * known->second > meter_.remaining()) {
     return std::nullopt;
   }
-  failed_[key] = worker_.remaining();
+  failed_[key] = meter_.remaining();
   for (const Rule* rule : Rules()) {
     if (rule == except || !rule->fits(table_.grammar().universe().type(goal.type))) continue;
-    const Worker::Allowance allowance(worker_, rule->share / (rule->share + 1));
+    const StepMeter::Allowance allowance(meter_, rule->share / (rule->share + 1));
     if (std::optional<Solution> found = Apply(*rule, goal, bound)) {
       bound = found->cost;
       best = std::move(found);
     }
   }
   if ((goal.rows & 1) != 0) {
-    const Worker::Allowance allowance(worker_, best ? 0.2 : 0.8);
+    const StepMeter::Allowance allowance(meter_, best ? 0.2 : 0.8);
     TestAhead{.from_cost = table_.complete(goal.type) + 1, .bound = bound}.Run(
-        table_, goal, worker_, [&](const Solution& found) {
+        table_, goal, meter_, [&](const Solution& found) {
           best = found;
           return found.cost;
         });

@@ -11,10 +11,10 @@ namespace levin::search {
 struct Rule;
 
 // Solves goals in one table's context: by looking them up, by splitting them with inverse rules,
-// and by testing ahead. It spends whatever steps its worker has.
+// and by testing ahead. It spends whatever steps its meter has.
 class Solver {
  public:
-  Solver(const Table& table, Worker& worker) : table_(table), worker_(worker) {}
+  Solver(const Table& table, StepMeter& meter) : table_(table), meter_(meter) {}
 
   // The cheapest solution found that costs less than `bound`. `except` is a rule not to start with.
   std::optional<Solution> Solve(const Goal& goal, int bound, const Rule* except = nullptr);
@@ -22,7 +22,7 @@ class Solver {
   std::optional<Solution> Apply(const Rule& rule, const Goal& goal, int bound);
 
   // Builds `table` until it holds a term for `goal`, reaches `bound`, or the steps run out.
-  static void Grow(Table& table, const Goal& goal, int bound, Worker& worker);
+  static void Grow(Table& table, const Goal& goal, int bound, StepMeter& meter);
 
   // The cheapest stored term with those values on `rows`, or null.
   const Entry* Find(TypeId type, const Value* values, Rows rows);
@@ -34,7 +34,7 @@ class Solver {
     if (type == kNoType) return;
     for (int cost = 1; cost <= std::min(table_.top(type), bound - 1); ++cost) {
       for (const Entry* entry : table_.Level(type, cost)) {
-        if (!worker_.Charge(steps) || !visit(*entry)) return;
+        if (!meter_.Charge(steps) || !visit(*entry)) return;
       }
     }
   }
@@ -46,13 +46,13 @@ class Solver {
   bool Confirm(const Term& term, const Goal& goal);
 
   const Table& table() const { return table_; }
-  Worker& worker() { return worker_; }
+  StepMeter& meter() { return meter_; }
 
  private:
   using Index = absl::flat_hash_map<uint64_t, const Entry*>;
 
   const Table& table_;
-  Worker& worker_;
+  StepMeter& meter_;
   // The index of a type on some of the rows that was asked for last.
   Index index_;
   std::pair<TypeId, Rows> indexed_{kNoType, 0};
@@ -65,7 +65,7 @@ class OpenTerm {
  public:
   OpenTerm(const Term& term, uint32_t variables) : code_(Term::Lambda(variables, term)) {}
 
-  bool Gives(Value output, const Value* frame, Worker& worker) const;
+  bool Gives(Value output, const Value* frame, StepMeter& meter) const;
 
  private:
   CompiledTerm code_;

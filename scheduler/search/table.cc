@@ -87,45 +87,45 @@ void Table::FindLeastCosts() {
   }
 }
 
-Table& Table::Body(int signature, Worker& worker) {
+Table& Table::Body(int signature, StepMeter& meter) {
   std::unique_ptr<Table>& body = bodies_[signature];
   if (body == nullptr) {
     body = std::make_unique<Table>(
-        grammar_, MakeProbes(*this, grammar_.signature(signature), storage_, worker));
+        grammar_, MakeProbes(*this, grammar_.signature(signature), storage_, meter));
     body->bytes_ = sizeof(Table) + (columns_.size() * (sizeof(Column) + 1024));
-    worker.Hold(body->bytes_);
+    meter.Hold(body->bytes_);
   }
   return *body;
 }
 
 bool Table::BuildOperands(const Production& production, int cost, bool bodies_only,
-                          Worker& worker) {
+                          StepMeter& meter) {
   int spare = cost - production.cost;
   for (size_t i = 0; i < production.arity; ++i) spare -= LeastCost(production.slots[i]);
   for (size_t i = 0; i < production.arity && spare >= 0; ++i) {
     const Slot& slot = production.slots[i];
     if (bodies_only && !slot.is_lambda()) continue;
-    Table& table = slot.is_lambda() ? Body(slot.signature, worker) : *this;
-    if (!table.Build(slot.type, LeastCost(slot) + spare, worker)) return false;
+    Table& table = slot.is_lambda() ? Body(slot.signature, meter) : *this;
+    if (!table.Build(slot.type, LeastCost(slot) + spare, meter)) return false;
   }
   return true;
 }
 
-bool Table::Build(TypeId type, int cost, Worker& worker) {
+bool Table::Build(TypeId type, int cost, StepMeter& meter) {
   Column& column = columns_[type];
   while (column.complete < std::min(cost, kMaxCost)) {
     const int level = column.complete + 1;
-    if (!worker.Charge(1) || !worker.has_room()) return false;
+    if (!meter.Charge(1) || !meter.has_room()) return false;
     for (const Production* production : grammar_.productions(type)) {
       if (production->cost >= level) break;
-      if (!BuildOperands(*production, level, false, worker)) return false;
+      if (!BuildOperands(*production, level, false, meter)) return false;
     }
     column.levels.resize(level + 1);
-    const bool finished = level < column.least_cost || Enumerator(worker).GenerateFromStored(
+    const bool finished = level < column.least_cost || Enumerator(meter).GenerateFromStored(
                                                            *this, type, level,
                                                            [&](const Entry& draft) {
-                                                             Consider(draft, type, worker);
-                                                             return worker.has_room();
+                                                             Consider(draft, type, meter);
+                                                             return meter.has_room();
                                                            });
     if (!finished) return false;
     column.complete = level;
@@ -133,36 +133,36 @@ bool Table::Build(TypeId type, int cost, Worker& worker) {
   return true;
 }
 
-bool Table::BuildAll(int cost, Worker& worker) {
-  const uint64_t start = worker.steps();
+bool Table::BuildAll(int cost, StepMeter& meter) {
+  const uint64_t start = meter.steps();
   for (TypeId type = 0; type < grammar_.universe().size(); ++type) {
-    if (!Build(type, cost - (2 * grammar_.universe().penalty(type)), worker)) return false;
+    if (!Build(type, cost - (2 * grammar_.universe().penalty(type)), meter)) return false;
   }
   // The bodies run ahead only while that has taken fewer steps than the levels themselves.
-  lead_credit_ += static_cast<int64_t>(worker.steps() - start);
+  lead_credit_ += static_cast<int64_t>(meter.steps() - start);
   for (lead_ = std::max(lead_, cost + 1); lead_ <= cost + kBodyLead && lead_credit_ > 0; ++lead_) {
-    const uint64_t before = worker.steps();
+    const uint64_t before = meter.steps();
     for (TypeId type = 0; type < grammar_.universe().size(); ++type) {
       for (const Production* production : grammar_.productions(type)) {
         if (!BuildOperands(*production, lead_ - (2 * grammar_.universe().penalty(type)), true,
-                           worker))
+                           meter))
           return false;
       }
     }
-    lead_credit_ -= static_cast<int64_t>(kLeadPrice * (worker.steps() - before));
+    lead_credit_ -= static_cast<int64_t>(kLeadPrice * (meter.steps() - before));
   }
   return true;
 }
 
-void Table::Consider(const Entry& draft, TypeId type, Worker& worker) {
+void Table::Consider(const Entry& draft, TypeId type, StepMeter& meter) {
   if (grammar_.open_literals() && draft.cost > kDearestComputedConstant && draft.uses == 0) return;
-  Machine& machine = worker.machine();
-  const int64_t fuel = worker.FuelFor(draft.cost);
+  Machine& machine = meter.machine();
+  const int64_t fuel = meter.FuelFor(draft.cost);
   std::array<Value, kMaxRows> values;
   uint64_t hash = 0;
   size_t failures = 0;
   for (size_t row = 0; row < rows(); ++row) {
-    const Value value = values[row] = worker.Evaluate(fuel, [&] {
+    const Value value = values[row] = meter.Evaluate(fuel, [&] {
       const Value made = row == 0 ? draft.first : ValueAt(draft, row, frame(row), machine);
       hash = Mix(hash, made.is_small() ? made.bits() : Hash(made, machine.fuel()));
       return made;
@@ -180,7 +180,7 @@ void Table::Consider(const Entry& draft, TypeId type, Worker& worker) {
     if (!stays) return;
     hash = ToTerm(draft, variable_count(), grammar_).hash();
   }
-  worker.Charge(kStepsToLookUp);
+  meter.Charge(kStepsToLookUp);
   const auto [place, is_new] = columns_[type].by_values.try_emplace(hash);
   if (!is_new) return;
 
@@ -189,8 +189,8 @@ void Table::Consider(const Entry& draft, TypeId type, Worker& worker) {
   columns_[type].levels[draft.cost].push_back(place->second);
   const size_t bytes = storage_.used() - used + kIndexBytes;
   bytes_ += bytes;
-  worker.Hold(bytes);
-  worker.Charge(kStepsToStore + (bytes / 32));
+  meter.Hold(bytes);
+  meter.Charge(kStepsToStore + (bytes / 32));
 }
 
 const Entry* Table::Store(const Entry& draft, std::span<const Value> values,

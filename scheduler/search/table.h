@@ -9,8 +9,8 @@
 #include "absl/container/flat_hash_map.h"
 #include "scheduler/search/entry.h"
 #include "scheduler/search/grammar.h"
+#include "scheduler/search/step_meter.h"
 #include "scheduler/search/storage.h"
-#include "scheduler/search/worker.h"
 
 namespace levin::search {
 
@@ -47,13 +47,13 @@ class Table {
  public:
   Table(const Grammar& grammar, Context context);
 
-  // Builds every level of `type` up to `cost`, and whatever those need. False means that the worker
+  // Builds every level of `type` up to `cost`, and whatever those need. False means that the meter
   // ran out of steps or room first, which may leave one level part built.
-  bool Build(TypeId type, int cost, Worker& worker);
+  bool Build(TypeId type, int cost, StepMeter& meter);
   // The same for all types, and for the lambda bodies that terms somewhat past `cost` would have.
-  bool BuildAll(int cost, Worker& worker);
+  bool BuildAll(int cost, StepMeter& meter);
   // The table for bodies of lambdas with that signature. The const form gives null if it is unmade.
-  Table& Body(int signature, Worker& worker);
+  Table& Body(int signature, StepMeter& meter);
   const Table* Body(int signature) const { return bodies_[signature].get(); }
 
   const Grammar& grammar() const { return grammar_; }
@@ -92,8 +92,8 @@ class Table {
 
   int VariableCost(size_t slot) const;
   void FindLeastCosts();
-  bool BuildOperands(const Production& production, int cost, bool bodies_only, Worker& worker);
-  void Consider(const Entry& draft, TypeId type, Worker& worker);
+  bool BuildOperands(const Production& production, int cost, bool bodies_only, StepMeter& meter);
+  void Consider(const Entry& draft, TypeId type, StepMeter& meter);
   const Entry* Store(const Entry& draft, std::span<const Value> values, const Machine& machine);
 
   const Grammar& grammar_;

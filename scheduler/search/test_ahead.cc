@@ -2,21 +2,21 @@
 
 namespace levin::search {
 
-void TestAhead::Run(const Table& table, const Goal& goal, Worker& worker,
+void TestAhead::Run(const Table& table, const Goal& goal, StepMeter& meter,
                     absl::FunctionRef<int(const Solution&)> found) {
-  Enumerator enumerator(worker, slice);
-  Machine& machine = worker.machine();
+  Enumerator enumerator(meter, slice);
+  Machine& machine = meter.machine();
   const Value wanted = goal.outputs[0];
   for (int cost = from_cost; cost < std::min(bound, kMaxCost); ++cost) {
-    const int64_t fuel = worker.FuelFor(cost);
+    const int64_t fuel = meter.FuelFor(cost);
     const bool finished = enumerator.Generate(
         table, goal.type, cost,
         [&](const Entry& term) {
           if (!Equal(term.first, wanted)) return true;
           int misses = 0;
           const bool passes = AllRows(goal.rows & ~Rows{1}, [&](size_t row) {
-            const Value value = worker.Evaluate(
-                fuel, [&] { return ValueAt(term, row, table.frame(row), machine); });
+            const Value value =
+                meter.Evaluate(fuel, [&] { return ValueAt(term, row, table.frame(row), machine); });
             return Equal(value, goal.outputs[row]) || (!value.failed() && ++misses <= tolerance);
           });
           if (passes) bound = found({ToTerm(term, table.variable_count(), table.grammar()), cost});

@@ -6,7 +6,7 @@
 
 namespace levin::search {
 
-// Tries the terms of the goal's type in order of cost, storing nothing, until the worker's steps
+// Tries the terms of the goal's type in order of cost, storing nothing, until the meter's steps
 // run out. Nearly all are ruled out on row 0, which the goal must have.
 struct TestAhead {
   int from_cost;
@@ -17,7 +17,7 @@ struct TestAhead {
   Slice slice = {};  // NOLINT(readability-redundant-member-init): lets callers leave it out.
 
   // `found` is given each term that passes, and returns the new bound.
-  void Run(const Table& table, const Goal& goal, Worker& worker,
+  void Run(const Table& table, const Goal& goal, StepMeter& meter,
            absl::FunctionRef<int(const Solution&)> found);
 };
 

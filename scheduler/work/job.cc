@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "scheduler/budget.h"
+#include "scheduler/work/budget.h"
 
 namespace levin {
 

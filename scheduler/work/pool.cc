@@ -5,7 +5,7 @@
 
 #include <utility>
 
-#include "scheduler/budget.h"
+#include "scheduler/work/budget.h"
 
 namespace levin {
 namespace {
@@ -24,14 +24,14 @@ constexpr int kBackgroundNiceness = 10;
 Pool::Pool(size_t site_count, bool background, std::function<void()> wake)
     : background_(background),
       wake_(std::move(wake)),
-      board_(site_count),
+      dispatcher_(site_count),
       parts_finished_(site_count) {}
 
 Pool::~Pool() { Stop(); }
 
 void Pool::Configure(size_t threads, uint64_t memory, uint64_t bank_bytes) {
   const Lock lock(mutex_);
-  board_.SetMemory(memory, bank_bytes);
+  dispatcher_.SetMemory(memory, bank_bytes);
   thread_limit_ = threads;
   while (threads_.size() < threads) threads_.emplace_back(&Pool::Work, this, threads_.size());
   changed_.notify_all();
@@ -54,21 +54,21 @@ void Pool::Stop() {
 
 void Pool::Add(JobPtr job) {
   const Lock lock(mutex_);
-  board_.Add(std::move(job));
+  dispatcher_.Add(std::move(job));
   changed_.notify_all();
 }
 
 std::optional<Outcome> Pool::Collect(const Ticket& ticket) {
   const Lock lock(mutex_);
   RethrowFailure();
-  if (!board_.IsDone(ticket)) return std::nullopt;
-  return board_.Remove(ticket);
+  if (!dispatcher_.IsDone(ticket)) return std::nullopt;
+  return dispatcher_.Remove(ticket);
 }
 
 Outcome Pool::Remove(const Ticket& ticket) {
   const Lock lock(mutex_);
   changed_.notify_all();  // There may be tables to free.
-  return board_.Remove(ticket);
+  return dispatcher_.Remove(ticket);
 }
 
 void Pool::SetPromotion(std::shared_ptr<Promotion> promotion) {
@@ -87,8 +87,8 @@ bool Pool::IsPromotionDone() const {
 std::optional<Assignment> Pool::Take(size_t site, bool may_take_over) {
   const Lock lock(mutex_);
   if (paused_ || stopped_) return std::nullopt;
-  std::optional<Assignment> assignment = board_.Take(site);
-  if (!assignment && may_take_over) assignment = board_.TakeOver(site);
+  std::optional<Assignment> assignment = dispatcher_.Take(site);
+  if (!assignment && may_take_over) assignment = dispatcher_.TakeOver(site);
   // An idle thread here can now take over in its turn.
   if (assignment) changed_.notify_all();
   return assignment;
@@ -96,20 +96,20 @@ std::optional<Assignment> Pool::Take(size_t site, bool may_take_over) {
 
 bool Pool::IsWanted(const Assignment& assignment) const {
   const Lock lock(mutex_);
-  return !stopped_ && board_.IsWanted(assignment);
+  return !stopped_ && dispatcher_.IsWanted(assignment);
 }
 
 void Pool::Finish(size_t site, const Assignment& assignment, Outcome outcome) {
   const Lock lock(mutex_);
   if (!outcome.stopped) ++parts_finished_[site];
-  board_.Finish(site, assignment, std::move(outcome));
+  dispatcher_.Finish(site, assignment, std::move(outcome));
   changed_.notify_all();
-  if (board_.CountDone(1) > 0) wake_();
+  if (dispatcher_.CountDone(1) > 0) wake_();
 }
 
 std::vector<uint64_t> Pool::TakeReleased(size_t site) {
   const Lock lock(mutex_);
-  return board_.TakeReleased(site);
+  return dispatcher_.TakeReleased(site);
 }
 
 void Pool::Fail(std::exception_ptr failure) {
@@ -135,8 +135,8 @@ void Pool::Work(size_t thread) try {
   Lock lock(mutex_);
   while (AwaitResume(lock)) {
     const size_t working = thread < thread_limit_ ? 1 : 0;
-    if (working != 0 && RunUrgentWork(lock, Board::kAnyWait)) continue;
-    if (const auto assignment = working != 0 ? board_.TakeOver(0) : std::nullopt) {
+    if (working != 0 && RunUrgentWork(lock, Dispatcher::kAnyWait)) continue;
+    if (const auto assignment = working != 0 ? dispatcher_.TakeOver(0) : std::nullopt) {
       RunAssignment(lock, *assignment);
       continue;
     }
@@ -151,9 +151,9 @@ void Pool::Work(size_t thread) try {
 
 bool Pool::RunUrgentWork(Lock& lock, uint64_t max_wait) {
   const bool promotes = promotion_state_ == PromotionState::kWaiting;
-  const auto assignment = promotes ? std::nullopt : board_.Take(0, max_wait);
+  const auto assignment = promotes ? std::nullopt : dispatcher_.Take(0, max_wait);
   const size_t batch = assignment && assignment->job->steps <= kTinyJobSteps ? kTinyJobBatch : 1;
-  if (board_.CountDone(batch) == batch) wake_();
+  if (dispatcher_.CountDone(batch) == batch) wake_();
   if (promotes) RunPromotion(lock);
   if (assignment) RunAssignment(lock, *assignment);
   return promotes || assignment;
@@ -163,19 +163,19 @@ void Pool::RunAssignment(Lock& lock, const Assignment& assignment) {
   const uint64_t max_wait = assignment.job->ticket.wait / kInterruptRatio;
   const Checkpoint checkpoint = [&] {
     Lock inner(mutex_);
-    while (AwaitResume(inner) && board_.IsWanted(assignment)) {
+    while (AwaitResume(inner) && dispatcher_.IsWanted(assignment)) {
       const bool yields = assignment.kind != Assignment::Kind::kWholeJob && idle_threads_ == 0;
       if (!yields || !RunUrgentWork(inner, max_wait)) return true;
     }
     return false;
   };
   lock.unlock();
-  Outcome outcome = workbench_.Run(assignment, checkpoint);
+  Outcome outcome = executor_.Run(assignment, checkpoint);
   lock.lock();
   if (!outcome.stopped) ++parts_finished_[0];
-  board_.Finish(0, assignment, std::move(outcome));
+  dispatcher_.Finish(0, assignment, std::move(outcome));
   changed_.notify_all();
-  if (assignment.job->steps > kTinyJobSteps && board_.CountDone(1) > 0) wake_();
+  if (assignment.job->steps > kTinyJobSteps && dispatcher_.CountDone(1) > 0) wake_();
   ReleaseTables(lock);
 }
 
@@ -198,10 +198,10 @@ void Pool::RunPromotion(Lock& lock) {
 }
 
 void Pool::ReleaseTables(Lock& lock) {
-  const std::vector<uint64_t> released = board_.TakeReleased(0);
+  const std::vector<uint64_t> released = dispatcher_.TakeReleased(0);
   if (released.empty()) return;
   lock.unlock();
-  for (const uint64_t attempt : released) workbench_.Release(attempt);
+  for (const uint64_t attempt : released) executor_.Release(attempt);
   lock.lock();
 }
 

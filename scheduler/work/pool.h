@@ -12,9 +12,9 @@
 #include <vector>
 
 #include "scheduler/learning/learner.h"
-#include "scheduler/work/board.h"
+#include "scheduler/work/dispatcher.h"
+#include "scheduler/work/executor.h"
 #include "scheduler/work/job.h"
-#include "scheduler/work/workbench.h"
 
 namespace levin {
 
@@ -30,7 +30,7 @@ class Pool {
   Pool(size_t site_count, bool background, std::function<void()> wake);
   ~Pool();
 
-  // Sets how many threads work; for the rest see Board. Nothing runs before the first call.
+  // Sets how many threads work; for the rest see Dispatcher. Nothing runs before the first call.
   void Configure(size_t threads, uint64_t memory, uint64_t bank_bytes);
   void SetPaused(bool paused);
   // Ends all work here for good, and waits for the threads. What they found stays with the jobs.
@@ -47,8 +47,8 @@ class Pool {
   // Whether it has run to its end. Rethrows what a thread has thrown.
   bool IsPromotionDone() const;
 
-  // For the other sites; see Board. TakeOver suits only a site that has a thread with nothing to
-  // do.
+  // For the other sites; see Dispatcher. TakeOver suits only a site that has a thread with nothing
+  // to do.
   std::optional<Assignment> Take(size_t site, bool may_take_over);
   bool IsWanted(const Assignment& assignment) const;
   void Finish(size_t site, const Assignment& assignment, Outcome outcome);
@@ -75,12 +75,12 @@ class Pool {
 
   const bool background_;
   const std::function<void()> wake_;
-  Workbench workbench_;
+  Executor executor_;
   std::vector<std::thread> threads_;
 
   mutable std::mutex mutex_;  // Guards all below.
   std::condition_variable changed_;
-  Board board_;
+  Dispatcher dispatcher_;
   std::vector<uint64_t> parts_finished_;
   std::shared_ptr<Promotion> promotion_;
   enum class PromotionState : uint8_t { kNone, kWaiting, kRunning, kDone } promotion_state_ = {};

@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "interpreter/errors.h"
-#include "tools/compress/input.h"
-#include "tools/compress/notation.h"
+#include "tools/levin/compress/input.h"
+#include "tools/levin/compress/notation.h"
 
 namespace {
 

@@ -3,7 +3,7 @@
 #include "bank/problem.h"
 #include "config/text.h"
 #include "tests/fuzz/fuzzing.h"
-#include "tools/import/formats.h"
+#include "tools/levin/import/formats.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   levin::ForeignFile file;

@@ -6,10 +6,10 @@
 #include <cstdlib>
 
 #include "config/memory.h"
-#include "scheduler/query.h"
-#include "tools/query/json_text.h"
-#include "tools/service/line_buffer.h"
-#include "tools/service/queries.h"
+#include "scheduler/engine/query.h"
+#include "tools/levin/query/json_text.h"
+#include "tools/levin/service/line_buffer.h"
+#include "tools/levin/service/queries.h"
 
 namespace levin {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "interpreter/errors.h"
 #include "tests/tools/harness/temp_bank.h"
-#include "tools/compress/command.h"
+#include "tools/levin/compress/command.h"
 
 namespace levin {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "tests/config/error_of.h"
 #include "tests/tools/harness/temp_bank.h"
-#include "tools/import/command.h"
+#include "tools/levin/import/command.h"
 
 namespace levin {
 namespace {

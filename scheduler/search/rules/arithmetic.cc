@@ -118,7 +118,7 @@ class ArithmeticSearch {
         !split_.EveryRow(is_tiny))
       return;
     for (const Entry* other : basis_) TryPlane(*other);
-    split_.worker().Charge(8 * basis_.size());
+    split_.meter().Charge(8 * basis_.size());
     basis_.push_back(entry_);
   }
 

@@ -29,7 +29,7 @@ class BandSearch {
     constexpr int kDearestKey = 12;
     constexpr size_t kMostBands = 4;
     {
-      const Worker::Allowance allowance(split_.worker(), 0.3);
+      const StepMeter::Allowance allowance(split_.meter(), 0.3);
       split_.solver().Scan(split_.universe().Find(Type::Int()), kDearestKey + 1,
                            8 * split_.row_count(), [&](const Entry& key) {
                              TryKey(key);
@@ -80,12 +80,12 @@ class BandSearch {
   std::optional<Band> BandOn(const Entry& key, Rows rows) {
     const Rows others = split_.goal().rows & ~rows;
     if (std::min(std::popcount(rows), std::popcount(others)) < kLeastRows) return std::nullopt;
-    const Cover* cover = FirstCovering(covers_, rows, split_.worker());
-    split_.worker().Charge(split_.row_count());
+    const Cover* cover = FirstCovering(covers_, rows, split_.meter());
+    split_.meter().Charge(split_.row_count());
     Goal part = split_.goal();
     part.rows = rows;
     std::optional<Solution> term =
-        LiteralFor(part, split_.bound(), split_.grammar(), split_.worker());
+        LiteralFor(part, split_.bound(), split_.grammar(), split_.meter());
     if (cover != nullptr && (!term || cover->entry->cost < term->cost))
       term = split_.solver().ToSolution(*cover->entry);
     if (!term) return std::nullopt;
@@ -93,7 +93,7 @@ class BandSearch {
     Interval outside;
     split_.EveryRow([&](size_t row) {
       (((rows >> row) & 1) != 0 ? inside : outside).Add(key.values[row].AsInt());
-      return split_.worker().Charge(4);
+      return split_.meter().Charge(4);
     });
     const auto test = Separate(split_.solver().ToSolution(key), inside, outside, split_.grammar());
     if (!test) return std::nullopt;

@@ -5,7 +5,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "interpreter/hash.h"
 #include "interpreter/rewrite.h"
-#include "scheduler/search/evidence.h"
+#include "scheduler/judge/evidence.h"
 #include "scheduler/search/tuning.h"
 
 namespace levin::search {
@@ -56,7 +56,7 @@ int Strangeness(Split& split, const Production& production, std::span<const Case
   for (const Case& call : cases.first(std::min(cases.size(), kCasesWeighed))) {
     if (!call.output.is_sequence()) break;
     bits += OutputBits(call.output, type, std::span(call.arguments).first(1));
-    split.worker().Charge(20);
+    split.meter().Charge(20);
   }
   return static_cast<int>(bits);
 }
@@ -66,19 +66,19 @@ class BodySearch {
   BodySearch(Split& split, std::vector<TypeId> parameters, TypeId result, std::vector<Case> cases,
              Reach reach)
       : outer_(split.solver().table()),
-        worker_(split.worker()),
+        meter_(split.meter()),
         signature_(std::move(parameters)),
         type_(result),
         reach_(reach),
         cases_(std::move(cases)) {
-    worker_.Charge(16 * cases_.size());
+    meter_.Charge(16 * cases_.size());
     Arrange(cases_, signature_.size(), reach, outer_.context().seed);
   }
 
   // Solves on some of the cases, and then again with those added that the solution gets wrong.
   std::optional<Solution> Run(int bound) {
     size_t rows = std::min(cases_.size(), kFirstCases);
-    while (worker_.remaining() > 2 * kStepsToStartTable) {
+    while (meter_.remaining() > 2 * kStepsToStartTable) {
       std::optional<Solution> body = SolveOn(rows, bound);
       if (!body) break;
       const OpenTerm code(body->term, outer_.variable_count() + signature_.size());
@@ -86,7 +86,7 @@ class BodySearch {
       size_t wrong = 0;
       for (size_t i = rows; i < cases_.size() && rows + wrong <= most; ++i) {
         if (!code.Gives(cases_[i].output, FrameOf(outer_, cases_[i], signature_.size()).data(),
-                        worker_))
+                        meter_))
           std::swap(cases_[i], cases_[rows + wrong++]);
       }
       if (wrong == 0) return body;
@@ -102,20 +102,20 @@ class BodySearch {
     Context context = BodyContext(outer_, signature_, cases, reach_);
     context.hint_type = type_;
     for (const Case& call : cases) context.hints.push_back(call.output);
-    worker_.Charge(kStepsToStartTable);
+    meter_.Charge(kStepsToStartTable);
     Table table(outer_.grammar(), std::move(context));
     const Goal goal{.type = type_, .outputs = table.context().hints, .rows = table.all_rows()};
     {
-      const Worker::Allowance allowance(worker_, 0.4);
-      Solver::Grow(table, goal, bound, worker_);
+      const StepMeter::Allowance allowance(meter_, 0.4);
+      Solver::Grow(table, goal, bound, meter_);
     }
-    std::optional<Solution> body = Solver(table, worker_).Solve(goal, bound);
-    worker_.Free(table.bytes());
+    std::optional<Solution> body = Solver(table, meter_).Solve(goal, bound);
+    meter_.Free(table.bytes());
     return body;
   }
 
   const Table& outer_;
-  Worker& worker_;
+  StepMeter& meter_;
   std::vector<TypeId> signature_;
   TypeId type_;
   Reach reach_;
@@ -141,7 +141,7 @@ Context BodyContext(const Table& outer, std::span<const TypeId> parameters,
 bool IsFunction(Split& split, std::span<const Case> cases, size_t arity, Reach reach) {
   absl::flat_hash_map<uint64_t, Value> outputs;
   return std::ranges::all_of(cases, [&](const Case& call) {
-    split.worker().Charge(5);
+    split.meter().Charge(5);
     return Equal(outputs.try_emplace(KeyOf(call, arity, reach), call.output).first->second,
                  call.output);
   });
@@ -149,16 +149,16 @@ bool IsFunction(Split& split, std::span<const Case> cases, size_t arity, Reach r
 
 std::optional<Solution> SolveBody(Split& split, const Production& production,
                                   std::vector<Case> cases, int spent, double share, Reach reach) {
-  const Worker::Allowance allowance(split.worker(), share);
+  const StepMeter::Allowance allowance(split.meter(), share);
   const Slot& slot = production.RoleSlot(0);
   const std::vector<TypeId>& parameters = split.grammar().signature(slot.signature).parameters;
   int bound = split.bound() - spent - production.cost;
-  if (cases.empty() || bound <= 1 || split.worker().remaining() < 4 * kStepsToStartTable)
+  if (cases.empty() || bound <= 1 || split.meter().remaining() < 4 * kStepsToStartTable)
     return std::nullopt;
   std::optional<Solution> best;
   // Without the outer variables, far fewer terms stand before the right one.
   if (IsFunction(split, cases, parameters.size(), Reach::kParameters)) {
-    const Worker::Allowance part(split.worker(), reach == Reach::kParameters ? 1 : 0.5);
+    const StepMeter::Allowance part(split.meter(), reach == Reach::kParameters ? 1 : 0.5);
     best = BodySearch(split, parameters, slot.type, cases, Reach::kParameters).Run(bound);
     if (best) bound = best->cost;
   }
@@ -170,7 +170,7 @@ std::optional<Solution> SolveBody(Split& split, const Production& production,
 
 std::optional<Solution> SolveCases(Split& split, std::vector<TypeId> variables, TypeId result,
                                    std::vector<Case> cases, int spent, double share) {
-  const Worker::Allowance allowance(split.worker(), share);
+  const StepMeter::Allowance allowance(split.meter(), share);
   if (cases.empty() || !IsFunction(split, cases, variables.size(), Reach::kParameters))
     return std::nullopt;
   return BodySearch(split, std::move(variables), result, std::move(cases), Reach::kParameters)
@@ -196,14 +196,14 @@ std::vector<const Entry*> FindSources(Split& split, TypeId type, size_t count,
                                       absl::FunctionRef<bool(Value source, Value output)> suit,
                                       std::string_view not_role) {
   std::vector<const Entry*> sources;
-  const Worker::Allowance allowance(split.worker(), 0.25);
+  const StepMeter::Allowance allowance(split.meter(), 0.25);
   split.solver().Scan(type, split.bound(), 2, [&](const Entry& entry) {
     if (!not_role.empty() && entry.production != nullptr && entry.production->role == not_role)
       return true;
     const bool suits = split.EveryRow([&](size_t row) {
       const Value source = entry.values[row];
       return !source.failed() && suit(source, split.output(row)) &&
-             split.worker().Charge(1 + (source.size() / 2));
+             split.meter().Charge(1 + (source.size() / 2));
     });
     if (suits) sources.push_back(&entry);
     return sources.size() < count;
@@ -228,11 +228,11 @@ void SolveOverSources(
   std::vector<Guess> guesses;
   for (const Production* production : split.grammar().WithRole(role, split.goal().type)) {
     const size_t arity = split.grammar().signature(production->RoleSlot(0).signature).arity();
-    const size_t count = std::clamp<size_t>(split.worker().remaining() / 8000, 2, kMostSources);
+    const size_t count = std::clamp<size_t>(split.meter().remaining() / 8000, 2, kMostSources);
     // Two calls in a row are one call with a longer lambda.
     for (const Entry* source :
          FindSources(split, production->RoleSlot(1).type, count, suit, role)) {
-      if (held > kMostCasesHeld || split.worker().exhausted()) break;
+      if (held > kMostCasesHeld || split.meter().exhausted()) break;
       std::vector<Case> cases;
       split.EveryRow([&](size_t row) {
         deduce(row, source->values[row], cases);
@@ -248,7 +248,7 @@ void SolveOverSources(
     }
   }
   std::ranges::stable_sort(guesses, {}, &Guess::rank);
-  for (size_t rank = 0; rank < guesses.size() && !split.worker().exhausted(); ++rank) {
+  for (size_t rank = 0; rank < guesses.size() && !split.meter().exhausted(); ++rank) {
     Guess& guess = guesses[rank];
     const double share = guess.is_sure && rank == 0 ? 0.8 : ShareOfRank(rank) / kSureShare;
     if (const auto body = SolveBody(split, *guess.production, std::move(guess.cases),

@@ -19,7 +19,7 @@ struct Case {
 // How much a lambda's body may depend on.
 enum class Reach : uint8_t { kParameters, kEverything };
 
-// Setting up a table takes about this many steps.
+// AttemptSetup up a table takes about this many steps.
 inline constexpr uint64_t kStepsToStartTable = 300;
 
 // The context of a lambda's body within `outer`, with a row for each of `cases`.

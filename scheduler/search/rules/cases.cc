@@ -26,7 +26,7 @@ class CaseSearch {
   void Run() {
     if (covers_.empty()) return;
     {
-      const Worker::Allowance allowance(split_.worker(), 0.4);
+      const StepMeter::Allowance allowance(split_.meter(), 0.4);
       split_.solver().Scan(choose_.RoleSlot(0).type, split_.bound(), 2 + (split_.row_count() / 2),
                            [&](const Entry& test) {
                              TryTest(test);
@@ -52,7 +52,7 @@ class CaseSearch {
   static constexpr int kPlainTestCost = 10;
 
   std::optional<Branch> BranchFor(const Entry& test, bool when, Rows rows) {
-    const Cover* cover = FirstCovering(covers_, rows, split_.worker());
+    const Cover* cover = FirstCovering(covers_, rows, split_.meter());
     if (cover == nullptr) return std::nullopt;
     const double worth = bits_.On(rows) - choose_.cost - test.cost - cover->entry->cost;
     return Branch{.test = &test, .when = when, .term = cover->entry, .rows = rows, .worth = worth};

@@ -35,7 +35,7 @@ class PathSearch {
   void Run() {
     constexpr size_t kMostPaths = 50'000;
     open_.emplace(0, 0);
-    while (!open_.empty() && !split_.worker().exhausted() && paths_.size() < kMostPaths) {
+    while (!open_.empty() && !split_.meter().exhausted() && paths_.size() < kMostPaths) {
       const size_t from = open_.top().second;
       open_.pop();
       if (paths_[from].cost >= split_.bound()) continue;
@@ -88,7 +88,7 @@ class PathSearch {
   void Extend(size_t from, const Piece& piece) {
     const Path& path = paths_[from];
     const int cost = path.cost + piece.cost;
-    split_.worker().Charge(2);
+    split_.meter().Charge(2);
     const bool fits =
         cost < split_.bound() + pieces_.joint_cost() && split_.EveryRow([&](size_t row) {
           const Value rest = Rest(path, row);
@@ -107,7 +107,7 @@ class PathSearch {
       next.covered[row] += piece.At(row).size();
       next.total += piece.At(row).size();
       key = Mix(key, next.covered[row]);
-      return split_.worker().Charge(4);
+      return split_.meter().Charge(4);
     });
     int& cheapest = cheapest_.try_emplace(key, INT32_MAX).first->second;
     if (cost >= cheapest) return;
@@ -168,7 +168,7 @@ void InvertConcatenation(Split& split) {
   PathSearch forwards(split, pieces, false);
   PathSearch backwards(split, pieces, true);
   for (PathSearch* search : {&forwards, &backwards}) {
-    const Worker::Allowance allowance(split.worker(), 0.25);
+    const StepMeter::Allowance allowance(split.meter(), 0.25);
     search->Run();
   }
   SolveMiddles(split, pieces, forwards, backwards);

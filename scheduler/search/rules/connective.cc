@@ -19,7 +19,7 @@ void InvertConnective(Split& split, std::string_view role, bool settling) {
   };
   for (const Cover& first : covers) {
     if (widest == nullptr || worth(first) > worth(*widest)) widest = &first;
-    const Cover* second = FirstCovering(covers, wanted & ~first.rows, split.worker());
+    const Cover* second = FirstCovering(covers, wanted & ~first.rows, split.meter());
     if (second == nullptr ||
         connective->cost + first.entry->cost + second->entry->cost >= split.bound())
       continue;

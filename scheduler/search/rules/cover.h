@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "scheduler/search/evidence.h"
+#include "scheduler/judge/evidence.h"
 #include "scheduler/search/rules/rule.h"
 
 namespace levin::search {
@@ -33,7 +33,7 @@ class RowBits {
     const Table& table = split.solver().table();
     split.EveryRow([&](size_t row) {
       bits_[row] = OutputBits(split.output(row), type, {table.frame(row), table.variable_count()});
-      return split.worker().Charge(10);
+      return split.meter().Charge(10);
     });
   }
 
@@ -51,10 +51,10 @@ class RowBits {
 };
 
 // The first of `covers` that is right on all of `rows`, or null.
-inline const Cover* FirstCovering(const std::vector<Cover>& covers, Rows rows, Worker& worker) {
+inline const Cover* FirstCovering(const std::vector<Cover>& covers, Rows rows, StepMeter& meter) {
   const auto found =
       std::ranges::find_if(covers, [&](const Cover& cover) { return (rows & ~cover.rows) == 0; });
-  worker.Charge(1 + ((found - covers.begin()) / 8));
+  meter.Charge(1 + ((found - covers.begin()) / 8));
   return found == covers.end() ? nullptr : &*found;
 }
 
@@ -63,13 +63,13 @@ inline const Cover* FirstCovering(const std::vector<Cover>& covers, Rows rows, W
 inline std::vector<Cover> FindCovers(Split& split, Rows wanted, Rows required) {
   constexpr size_t kMostCovers = 1000;
   std::vector<Cover> covers;
-  const Worker::Allowance allowance(split.worker(), 0.3);
+  const StepMeter::Allowance allowance(split.meter(), 0.3);
   split.solver().Scan(
       split.goal().type, split.bound(), 1 + (split.row_count() / 2), [&](const Entry& entry) {
         const Rows right = RowsWhere(
             split, [&](size_t row) { return Equal(entry.values[row], split.output(row)); });
         if ((right & wanted) != 0 && (required & ~right) == 0 &&
-            FirstCovering(covers, right, split.worker()) == nullptr) {
+            FirstCovering(covers, right, split.meter()) == nullptr) {
           covers.push_back({&entry, right});
         }
         return covers.size() < kMostCovers;

@@ -54,7 +54,7 @@ void CutByTest(Split& split, const Side& side) {
 
 void InvertCut(Split& split) {
   for (const Side& side : {Side{true, "take", "take-while"}, Side{false, "drop", "drop-while"}}) {
-    const Worker::Allowance allowance(split.worker(), side.is_front ? 0.6 : 1);
+    const StepMeter::Allowance allowance(split.meter(), side.is_front ? 0.6 : 1);
     CutByCount(split, side);
     CutByTest(split, side);
   }

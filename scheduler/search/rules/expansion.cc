@@ -35,7 +35,7 @@ void InvertCopies(Split& split) {
         return CutIntoCopies(source, output, [](size_t, Value) {});
       },
       [&](size_t row, Value source, std::vector<Case>& cases) {
-        split.worker().Charge(2 * source.size());
+        split.meter().Charge(2 * source.size());
         // Equal items that meet, once those without copies are gone, could share a run in any way.
         const size_t first_case = cases.size();
         Value running = Value::Failed(Failure::kRequested);
@@ -64,7 +64,7 @@ void InvertAdditions(Split& split) {
       },
       [&](size_t row, Value source, std::vector<Case>& cases) {
         const Value output = split.output(row);
-        split.worker().Charge(output.size());
+        split.meter().Charge(output.size());
         const std::vector<std::optional<bool>> is_item = WhichAreKept(output, source);
         for (size_t start = 0, end = 1; start < output.size(); start = end++) {
           while (end < output.size() && is_item[end] == false) ++end;
@@ -76,7 +76,7 @@ void InvertAdditions(Split& split) {
 
 void InvertExpansion(Split& split) {
   InvertCopies(split);
-  const Worker::Allowance allowance(split.worker(), 0.4);
+  const StepMeter::Allowance allowance(split.meter(), 0.4);
   InvertAdditions(split);
 }
 

@@ -8,7 +8,7 @@ namespace {
 // (map f (filter p xs)), where the test needs what f leaves out, such as another field of a record.
 void InvertFilterUnderMap(Split& split) {
   constexpr size_t kSourcesSeen = 8;
-  const Worker::Allowance allowance(split.worker(), 0.15);
+  const StepMeter::Allowance allowance(split.meter(), 0.15);
   for (const Entry* source : FindSources(split, split.goal().type, kSourcesSeen, HasSubsequence)) {
     const Production* map = source->production;
     if (map == nullptr || map->role != "map" || map->RoleSlot(1).type == split.goal().type)
@@ -26,7 +26,7 @@ void InvertFilterUnderMap(Split& split) {
       for (size_t i = 0; i < kept.size(); ++i) {
         if (kept[i]) cases.push_back({row, {items.values[row][i]}, Value::Bool(*kept[i])});
       }
-      return split.worker().Charge(kept.size());
+      return split.meter().Charge(kept.size());
     });
     const auto test = SolveBody(split, *filter, std::move(cases), source->cost, 0.6);
     if (!test) continue;

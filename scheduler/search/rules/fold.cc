@@ -87,7 +87,7 @@ void InvertFromTails(Split& split, const Fold& fold) {
     split.EveryRow([&](size_t other) {
       if (Equal(table.frame(other)[fold.slot], rest) && DifferOnlyIn(table, fold.slot, row, other))
         total = split.output(other);
-      return split.worker().Charge(1);
+      return split.meter().Charge(1);
     });
     if (!total.failed()) cases.push_back(fold.Call(row, list, total, split.output(row)));
     return true;
@@ -98,7 +98,7 @@ void InvertFromTails(Split& split, const Fold& fold) {
 // `total` without `item`, unless the `rest` of the list accounts for every copy in it.
 Value Peel(Split& split, Value total, Value item, Value rest) {
   const auto is_item = [&](Value other) { return Equal(other, item); };
-  split.worker().Charge(1 + ((total.size() + rest.size()) / 2));
+  split.meter().Charge(1 + ((total.size() + rest.size()) / 2));
   if (std::ranges::count_if(total, is_item) <= std::ranges::count_if(rest, is_item)) return total;
   std::vector<Value> items(total.begin(), total.end());
   items.erase(std::ranges::find_if(items, is_item));
@@ -121,7 +121,7 @@ void InvertByPeeling(Split& split, const Fold& fold) {
                            !Equal(total[before.size()], fold.Item(list)));
       cases.push_back(fold.Call(row, list, before, total));
       total = before;
-      if (split.worker().exhausted()) return false;
+      if (split.meter().exhausted()) return false;
     }
     return true;
   });

@@ -10,7 +10,7 @@ void InvertItem(Split& split) {
   const Production* nth = split.Role("nth");
   if (nth == nullptr) return;
   const auto place_in = [&](Value list, Value item) {
-    return PlaceOf(Value::Sequence(&item, 1), list, split.worker());
+    return PlaceOf(Value::Sequence(&item, 1), list, split.meter());
   };
   const auto holds = [&](Value list, Value item) { return place_in(list, item) < list.size(); };
   size_t rank = 0;

@@ -41,7 +41,7 @@ class ItemSearch {
   ItemSearch(Split& split, const Entry& source, std::span<const Summary> summaries,
              std::vector<Case> calls, Reach reach)
       : split_(split),
-        worker_(split.worker()),
+        meter_(split.meter()),
         source_(source),
         summaries_(summaries),
         calls_(std::move(calls)),
@@ -52,22 +52,22 @@ class ItemSearch {
         results_(calls_.size()) {}
 
   void Run() {
-    worker_.Charge(kStepsToStartTable + (4 * calls_.size()));
+    meter_.Charge(kStepsToStartTable + (4 * calls_.size()));
     {
-      const Worker::Allowance allowance(worker_, 0.3);
-      for (int cost = 1; cost < Bound() && table_.BuildAll(cost, worker_);) ++cost;
+      const StepMeter::Allowance allowance(meter_, 0.3);
+      for (int cost = 1; cost < Bound() && table_.BuildAll(cost, meter_);) ++cost;
     }
     const auto is_test = [&](const Summary& summary) { return TakesTest(summary); };
     if (split_.grammar().open_literals() && std::ranges::any_of(summaries_, is_test)) {
-      const Worker::Allowance allowance(worker_, 0.2);
-      Solver(table_, worker_)
+      const StepMeter::Allowance allowance(meter_, 0.2);
+      Solver(table_, meter_)
           .Scan(split_.universe().Find(Type::Int()), Bound(), 2, [&](const Entry& key) {
             if (UsesItem(key)) TryCuts(key);
             return key.cost < Bound();
           });
     }
     Enumerate();
-    worker_.Free(table_.bytes());
+    meter_.Free(table_.bytes());
   }
 
  private:
@@ -98,9 +98,9 @@ class ItemSearch {
 
   Value ResultOn(const Entry& body, size_t call) {
     const Value* frame = all_.frames.data() + (call * all_.variables.size());
-    return worker_.Evaluate(worker_.FuelFor(body.cost), [&] {
-      return call < table_.rows() ? ValueAt(body, call, frame, worker_.machine())
-                                  : body.Run(worker_.machine(), frame);
+    return meter_.Evaluate(meter_.FuelFor(body.cost), [&] {
+      return call < table_.rows() ? ValueAt(body, call, frame, meter_.machine())
+                                  : body.Run(meter_.machine(), frame);
     });
   }
 
@@ -114,7 +114,7 @@ class ItemSearch {
         results_[known] = result(known);
         if (results_[known].failed()) return false;
       }
-      worker_.Charge(1 + (list.size() / kItemsPerStep));
+      meter_.Charge(1 + (list.size() / kItemsPerStep));
       if (!summary.explains(list, std::span(results_).subspan(first, list.size()),
                             split_.output(row)))
         return false;
@@ -135,7 +135,7 @@ class ItemSearch {
     for (const Summary& summary : summaries_) {
       if (std::ranges::count(types, ResultOf(summary)) == 0) types.push_back(ResultOf(summary));
     }
-    Enumerator enumerator(worker_);
+    Enumerator enumerator(meter_);
     for (int cost = 1; cost < Bound(); ++cost) {
       for (const TypeId type : types) {
         const auto visit = [&](const Entry& body) { return Try(body, type); };
@@ -146,17 +146,17 @@ class ItemSearch {
 
   bool Try(const Entry& body, TypeId type) {
     if (!UsesItem(body)) return true;
-    Value* mark = worker_.machine().Mark();
-    worker_.CountCandidate();
+    Value* mark = meter_.machine().Mark();
+    meter_.CountCandidate();
     size_t known = 0;
     for (const Summary& summary : summaries_) {
       if (ResultOf(summary) == type && body.cost < BoundFor(summary) &&
           Explains(summary, known, [&](size_t call) { return ResultOn(body, call); })) {
-        Report(summary, Solver(table_, worker_).ToSolution(body));
+        Report(summary, Solver(table_, meter_).ToSolution(body));
       }
     }
-    worker_.machine().Release(mark);
-    return !worker_.exhausted();
+    meter_.machine().Release(mark);
+    return !meter_.exhausted();
   }
 
   // Enumeration has only small numbers, so the tests that compare `key` with any other are tried
@@ -164,16 +164,16 @@ class ItemSearch {
   void TryCuts(const Entry& key) {
     std::vector<int64_t> keys;
     for (size_t call = 0; call < calls_.size(); ++call) {
-      Value* mark = worker_.machine().Mark();
+      Value* mark = meter_.machine().Mark();
       const Value value = ResultOn(key, call);
-      worker_.machine().Release(mark);
+      meter_.machine().Release(mark);
       if (!value.is_small()) return;
       keys.push_back(value.AsInt());
     }
     std::vector<int64_t> sorted = keys;
     std::ranges::sort(sorted);
     sorted.erase(std::ranges::unique(sorted).begin(), sorted.end());
-    worker_.Charge(2 * keys.size());
+    meter_.Charge(2 * keys.size());
     for (const Summary& summary : summaries_) {
       if (!TakesTest(summary)) continue;
       for (const bool keep_above : {true, false})
@@ -194,13 +194,13 @@ class ItemSearch {
     const auto past = std::find_if_not(first, sorted.end() - 1, explains);
     const Interval below{sorted.front(), *first};
     const Interval above{*past, sorted.back()};
-    const auto test = Separate(Solver(table_, worker_).ToSolution(key), keep_above ? above : below,
+    const auto test = Separate(Solver(table_, meter_).ToSolution(key), keep_above ? above : below,
                                keep_above ? below : above, split_.grammar());
     if (test && test->cost < BoundFor(summary) && explains(*first)) Report(summary, *test);
   }
 
   Split& split_;
-  Worker& worker_;
+  StepMeter& meter_;
   const Entry& source_;
   std::span<const Summary> summaries_;
   std::vector<Case> calls_;
@@ -217,8 +217,8 @@ void SearchItems(Split& split, const Entry& source, std::span<const Summary> sum
   const std::vector<Case> calls = CallsOn(split, source);
   if (calls.size() < 2 * kTellingLength) return;
   for (const Reach reach : {Reach::kParameters, Reach::kEverything}) {
-    const Worker::Allowance allowance(split.worker(), reach == Reach::kParameters ? 0.6 : 1);
-    if (split.worker().remaining() >= kLeastStepsForItems)
+    const StepMeter::Allowance allowance(split.meter(), reach == Reach::kParameters ? 0.6 : 1);
+    if (split.meter().remaining() >= kLeastStepsForItems)
       ItemSearch(split, source, summaries, calls, reach).Run();
   }
 }

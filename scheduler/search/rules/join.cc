@@ -10,7 +10,7 @@ Value CutAt(Split& split, Value separator, Value text) {
   std::vector<Value> parts;
   for (size_t start = 0;;) {
     const Value rest = text.From(start);
-    const size_t length = PlaceOf(separator, rest, split.worker());
+    const size_t length = PlaceOf(separator, rest, split.meter());
     parts.push_back(rest.Slice(0, length));
     if (length == rest.size())
       return split.Sequence(std::span(parts).first(std::min(parts.size(), kMaxLength)));

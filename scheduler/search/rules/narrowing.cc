@@ -13,7 +13,7 @@ void InvertNarrowing(Split& split) {
   constexpr size_t kHoldersTried = 4;
   const auto holds = [&](Value whole, Value part) {
     return part.empty() ||
-           (part.size() <= whole.size() && PlaceOf(part, whole, split.worker()) < whole.size());
+           (part.size() <= whole.size() && PlaceOf(part, whole, split.meter()) < whole.size());
   };
   if (split.EveryRow([&](size_t row) { return split.output(row).size() < 2; })) return;
   // The cheapest holder is the input itself.
@@ -27,7 +27,7 @@ void InvertNarrowing(Split& split) {
     size_t before = 0;
     size_t after = 0;
     split.EveryRow([&](size_t row) {
-      const size_t place = PlaceOf(split.output(row), holder->values[row], split.worker());
+      const size_t place = PlaceOf(split.output(row), holder->values[row], split.meter());
       before += place;
       after += holder->values[row].size() - split.output(row).size() - place;
       return true;

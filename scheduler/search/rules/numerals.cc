@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "interpreter/rewrite.h"
+#include "scheduler/judge/words.h"
 #include "scheduler/search/rules/body.h"
-#include "scheduler/search/words.h"
 
 namespace levin::search {
 namespace {
@@ -15,7 +15,7 @@ std::vector<Value> NumeralsOn(Split& split, size_t row, TypeId text) {
   std::vector<Value> numbers;
   for (size_t slot = 0; slot < table.variable_count(); ++slot) {
     if (table.context().variables[slot] != text) continue;
-    split.worker().Charge(10 + table.frame(row)[slot].size());
+    split.meter().Charge(10 + table.frame(row)[slot].size());
     for (const Value word : WordsOf(table.frame(row)[slot])) {
       if (const auto number = NumberIn(word)) numbers.push_back(Value::Small(*number));
     }

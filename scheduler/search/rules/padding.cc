@@ -20,7 +20,7 @@ void InvertPaddingAt(Split& split, bool at_start) {
     size_t run = 0;
     while (run + 1 < width && Equal(split.output(row)[at_start ? run : width - 1 - run], filler))
       ++run;
-    split.worker().Charge(1 + run);
+    split.meter().Charge(1 + run);
     return run;
   };
   // The filler is the item at that end of the most rows. It must be there twice, in unequal runs.

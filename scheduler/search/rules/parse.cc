@@ -1,6 +1,6 @@
 // (parse-int s): numbers that are spelt out in an input give a goal for the text.
+#include "scheduler/judge/words.h"
 #include "scheduler/search/rules/rule.h"
-#include "scheduler/search/words.h"
 
 namespace levin::search {
 namespace {
@@ -8,7 +8,7 @@ namespace {
 // How `input` spells `number`: as a word, which may have leading zeros, or else as a part of one.
 std::optional<Value> SpellingIn(Value input, Value number, Split& split) {
   const Value plain = split.Sequence(Datum::Text(std::to_string(number.AsInt())).value().items());
-  if (PlaceOf(plain, input, split.worker()) == input.size()) return std::nullopt;
+  if (PlaceOf(plain, input, split.meter()) == input.size()) return std::nullopt;
   for (const Value word : WordsOf(input)) {
     if (NumberIn(word) == number.AsInt()) return word;
   }

@@ -15,10 +15,10 @@ Pieces::Pieces(Split& split)
 }
 
 void Pieces::Collect(TypeId type, bool items) {
-  const Worker::Allowance allowance(split_.worker(), items ? 0.1 : 0.3);
+  const StepMeter::Allowance allowance(split_.meter(), items ? 0.1 : 0.3);
   // Each path tries every piece, so there must be steps left for some dozens of paths.
   const size_t most =
-      stored_.size() + std::clamp<size_t>(split_.worker().remaining() / 200, 20, 4000);
+      stored_.size() + std::clamp<size_t>(split_.meter().remaining() / 200, 20, 4000);
   const int joint = items && cons_ != nullptr ? cons_->cost : joint_cost();
   split_.solver().Scan(type, split_.bound(), 2, [&](const Entry& entry) {
     const Piece piece{
@@ -30,7 +30,7 @@ void Pieces::Collect(TypeId type, bool items) {
       const Value output = split_.output(row);
       if (part.empty() || part.size() > output.size()) return part.empty();
       ++filled;
-      return PlaceOf(part, output, split_.worker()) < output.size();
+      return PlaceOf(part, output, split_.meter()) < output.size();
     });
     // A piece that is empty on most rows is there to patch up the others.
     if (occurs && 3 * filled >= split_.row_count()) stored_.push_back(piece);
@@ -54,7 +54,7 @@ std::vector<const Piece*> Pieces::LiteralsAt(absl::FunctionRef<Value(size_t row)
           return size <= rest(row).size() && Equal(end_of(row, size), common);
         }))
       break;
-    split_.worker().Charge(split_.row_count() + size);
+    split_.meter().Charge(split_.row_count() + size);
     const bool is_item = size == 1 && type != Type::Str();
     const Value literal = is_item ? common[0] : common;
     const int cost = ToCost(LiteralBits(literal, is_item ? type.element() : type)) + joint_cost();

@@ -11,7 +11,7 @@ void InvertRepetition(Split& split) {
   const Production* replicate = split.Role("replicate");
   const auto repeats = [&](size_t row) {
     const Value output = split.output(row);
-    return split.worker().Charge(1 + (output.size() / kItemsPerStep)) &&
+    return split.meter().Charge(1 + (output.size() / kItemsPerStep)) &&
            std::ranges::all_of(output, [&](Value item) { return Equal(item, output[0]); });
   };
   if (replicate == nullptr || !split.EveryRow(repeats) ||

@@ -21,14 +21,14 @@ std::span<const Rule* const> Rules() {
 Value Split::Sequence(std::span<const Value> items) {
   auto* kept = storage_.Make<Value>(items.size());
   std::ranges::copy(items, kept);
-  worker().Charge(1 + (items.size() / kItemsPerStep));
+  meter().Charge(1 + (items.size() / kItemsPerStep));
   return Value::Sequence(kept, items.size());
 }
 
 std::optional<Solution> Split::Solve(const Goal& part, int spent, double share, bool again) {
-  if (part.type == kNoType || part.rows == 0 || spent >= bound_ || worker().exhausted())
+  if (part.type == kNoType || part.rows == 0 || spent >= bound_ || meter().exhausted())
     return std::nullopt;
-  const Worker::Allowance allowance(worker(), share);
+  const StepMeter::Allowance allowance(meter(), share);
   return solver_.Solve(part, bound_ - spent, again ? nullptr : &rule_);
 }
 
@@ -62,7 +62,7 @@ int64_t Roundest(int64_t low, int64_t high) {
   return low;
 }
 
-size_t PlaceOf(Value part, Value whole, Worker& worker) {
+size_t PlaceOf(Value part, Value whole, StepMeter& meter) {
   // Most places fail at the first item. Where items repeat, each may fail only at the last.
   constexpr size_t kLongMatch = 16;
   const auto equal = [](Value a, Value b) { return Equal(a, b); };
@@ -70,10 +70,10 @@ size_t PlaceOf(Value part, Value whole, Worker& worker) {
   for (; place + part.size() <= whole.size(); ++place) {
     const size_t matched = std::ranges::mismatch(part, whole.From(place), equal).in1 - part.begin();
     if (matched == part.size()) break;
-    if (matched >= kLongMatch && !worker.Charge(matched / kItemsPerStep)) return whole.size();
+    if (matched >= kLongMatch && !meter.Charge(matched / kItemsPerStep)) return whole.size();
   }
   if (place + part.size() > whole.size()) place = whole.size();
-  worker.Charge(1 + ((place + part.size()) / kItemsPerStep));
+  meter.Charge(1 + ((place + part.size()) / kItemsPerStep));
   return place;
 }
 
@@ -88,14 +88,14 @@ std::optional<Solution> Literal(Value value, TypeId type, const Grammar& grammar
 }
 
 std::optional<Solution> LiteralFor(const Goal& goal, int bound, const Grammar& grammar,
-                                   Worker& worker) {
+                                   StepMeter& meter) {
   if (std::has_single_bit(goal.rows)) return std::nullopt;
   const Value first = goal.outputs[std::countr_zero(goal.rows)];
   // Every item takes more than a bit to spell, so a long value need not be looked at.
   if (first.is_sequence() && std::cmp_greater_equal(first.size(), bound)) return std::nullopt;
   if (!AllRows(goal.rows, [&](size_t row) { return Equal(goal.outputs[row], first); }))
     return std::nullopt;
-  worker.Charge(Weight(first) * std::popcount(goal.rows));
+  meter.Charge(Weight(first) * std::popcount(goal.rows));
   std::optional<Solution> literal = Literal(first, goal.type, grammar);
   return literal && literal->cost < bound ? literal : std::nullopt;
 }

@@ -47,7 +47,7 @@ class Split {
   Value output(size_t row) const { return goal_.outputs[row]; }
   size_t row_count() const { return std::popcount(goal_.rows); }
   Solver& solver() { return solver_; }
-  Worker& worker() { return solver_.worker(); }
+  StepMeter& meter() { return solver_.meter(); }
   const Grammar& grammar() const { return solver_.table().grammar(); }
   const Universe& universe() const { return grammar().universe(); }
   // The cheapest function with that role that gives the goal's type, or null.
@@ -102,14 +102,14 @@ inline Solution Compose(const Production& production, const Grammar& grammar,
 std::optional<Solution> Literal(Value value, TypeId type, const Grammar& grammar);
 // That constant, for a goal that has one output on two or more rows, if it costs less than `bound`.
 std::optional<Solution> LiteralFor(const Goal& goal, int bound, const Grammar& grammar,
-                                   Worker& worker);
+                                   StepMeter& meter);
 
 // The number from `low` to `high` that ends in the most zeros, or else in a 5.
 int64_t Roundest(int64_t low, int64_t high);
 
 // Where `part` first occurs in the sequence `whole`; its size if nowhere. A part of several items
 // may also go unfound once the steps have run out.
-size_t PlaceOf(Value part, Value whole, Worker& worker);
+size_t PlaceOf(Value part, Value whole, StepMeter& meter);
 
 // The share of the steps left for the guess of this rank, from 0, among many of falling promise.
 inline double ShareOfRank(size_t rank) { return 1.0 / static_cast<double>(rank + 2); }

@@ -12,8 +12,8 @@ void InvertShow(Split& split) {
   if (show == nullptr) return;
   const Goal numbers = split.Subgoal(show->RoleSlot(0).type, [&](size_t row) {
     const Value text = split.output(row);
-    return split.worker().Evaluate(kMaxLength,
-                                   [&] { return parse->Call(split.worker().machine(), &text); });
+    return split.meter().Evaluate(kMaxLength,
+                                  [&] { return parse->Call(split.meter().machine(), &text); });
   });
   if (!split.EveryRow([&](size_t row) { return numbers.outputs[row].is_small(); })) return;
   if (const auto number = split.Solve(numbers, show->cost, 1))

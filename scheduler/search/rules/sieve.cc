@@ -26,12 +26,12 @@ std::vector<ZipGuess> GuessSieves(Split& split, TypeId pieces) {
     if (zip->RoleSlot(1).type != split.goal().type) continue;
     for (const Entry* items : sources) {
       size_t seen = 0;
-      const Worker::Allowance allowance(split.worker(), 0.05);
+      const StepMeter::Allowance allowance(split.meter(), 0.05);
       split.solver().Scan(zip->RoleSlot(2).type, split.bound(), 4, [&](const Entry& guide) {
         const ZipGuess guess{zip, items, &guide};
         const bool lines_up = &guide != items && split.EveryRow([&](size_t row) {
           return !guide.values[row].failed() &&
-                 split.worker().Charge(1 + (items->values[row].size() / 2)) &&
+                 split.meter().Charge(1 + (items->values[row].size() / 2)) &&
                  HasSubsequence(Paired(guess, row), split.output(row));
         });
         if (lines_up) guesses.push_back(guess);
@@ -52,7 +52,7 @@ std::vector<Case> CasesOf(Split& split, const ZipGuess& guess) {
       if (kept[i])
         cases.push_back({row, {items[i], guess.right->values[row][i]}, Value::Bool(*kept[i])});
     }
-    return split.worker().Charge(2 * items.size());
+    return split.meter().Charge(2 * items.size());
   });
   return cases;
 }
@@ -71,7 +71,7 @@ void InvertSieve(Split& split) {
 
   size_t rank = 0;
   for (const ZipGuess& guess : GuessSieves(split, concat->RoleSlot(0).type)) {
-    if (split.worker().exhausted()) return;
+    if (split.meter().exhausted()) return;
     const auto test =
         SolveCases(split, grammar.signature(guess.production->RoleSlot(0).signature).parameters,
                    choose->RoleSlot(0).type, CasesOf(split, guess), frame + guess.cost(),

@@ -126,7 +126,7 @@ Summary SummaryOf(Split& split, const Form& form, const Production* outer,
 // The variables of that type, or else the cheapest two lists that have items to tell apart.
 std::vector<const Entry*> PlainSources(Split& split, TypeId type) {
   std::vector<const Entry*> sources;
-  const Worker::Allowance allowance(split.worker(), 0.02);
+  const StepMeter::Allowance allowance(split.meter(), 0.02);
   split.solver().Scan(type, split.bound(), 4, [&](const Entry& entry) {
     const bool has_enough =
         sources.size() >= 2 || (!sources.empty() && sources[0]->production == nullptr);
@@ -148,7 +148,7 @@ bool Suits(Split& split, const Form& form, const Entry& source) {
   const auto holds = [&](const auto& test) {
     return split.EveryRow([&](size_t row) {
       const Value list = source.values[row];
-      return split.worker().Charge(1 + list.size()) && test(list, split.output(row));
+      return split.meter().Charge(1 + list.size()) && test(list, split.output(row));
     });
   };
   // Where each item has one of its own in the output, the rule for `map` has cases to go by.
@@ -183,9 +183,9 @@ void InvertSummaries(Split& split) {
   constexpr uint64_t kLeastSteps = 10'000;
   // This search spends all that it is given, which within a lambda is seldom worth it.
   constexpr double kShareInLambda = 0.3;
-  if (split.row_count() < 3 || split.worker().remaining() < kLeastSteps) return;
+  if (split.row_count() < 3 || split.meter().remaining() < kLeastSteps) return;
   const bool in_lambda = split.solver().table().context().innermost != 0;
-  const Worker::Allowance part(split.worker(), in_lambda ? kShareInLambda : 1);
+  const StepMeter::Allowance part(split.meter(), in_lambda ? kShareInLambda : 1);
   std::vector<SummarisedList> lists;
   for (const Form& form : kForms) {
     const auto outers = form.outer.empty()
@@ -195,7 +195,7 @@ void InvertSummaries(Split& split) {
   }
   std::ranges::stable_sort(lists, {}, [](const SummarisedList& list) { return list.source->cost; });
   for (size_t rank = 0; rank < lists.size(); ++rank) {
-    const Worker::Allowance allowance(split.worker(), rank == 0 ? 0.7 : ShareOfRank(rank + 1));
+    const StepMeter::Allowance allowance(split.meter(), rank == 0 ? 0.7 : ShareOfRank(rank + 1));
     SearchItems(split, *lists[rank].source, lists[rank].summaries);
   }
 }

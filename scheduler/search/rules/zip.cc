@@ -44,7 +44,7 @@ void InvertZip(Split& split) {
   size_t rank = 0;
   for (const ZipGuess& guess : GuessZips(split)) {
     const auto& [production, left, right] = guess;
-    if (split.worker().exhausted()) return;
+    if (split.meter().exhausted()) return;
     std::vector<Case> cases;
     split.EveryRow([&](size_t row) {
       for (size_t i = 0; i < split.output(row).size(); ++i) {

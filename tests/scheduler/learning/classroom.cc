@@ -90,10 +90,10 @@ void Classroom::Restart(LearningOptions options, Background background) {
 }
 
 std::string Classroom::Program(const std::string& name) const {
-  const auto standing = learner_->StandingOf(Key(name));
-  return standing->best() == nullptr
+  const auto best_programs = learner_->BestProgramsOf(Key(name));
+  return best_programs->best() == nullptr
              ? ""
-             : Print(standing->best()->program, learner_->scope(), tasks_.at(name)->type);
+             : Print(best_programs->best()->program, learner_->scope(), tasks_.at(name)->type);
 }
 
 int64_t Classroom::Evaluate(std::string_view expression) const {

@@ -91,7 +91,7 @@ TEST(Pricing, AsTheLibraryGrowsACallCostsMoreAndStoredProgramsAreRankedAgain) {
   room.Promote();
   const TaskKey key = room.Solve("ninth", "int -> int", "(lambda (x) (cube (cube x)))");
   room.Promote();
-  const auto bits = [&] { return room.learner().StandingOf(key)->best()->verdict.bits; };
+  const auto bits = [&] { return room.learner().BestProgramsOf(key)->best()->verdict.bits; };
   EXPECT_EQ(bits(), 7 + 7 + 1);
   for (int n = 2; n < 300; ++n) {
     room.Solve(fmt::format("times{}", n), "int -> int", fmt::format("(lambda (x) (* x {}))", n));
@@ -110,7 +110,7 @@ TEST(Pricing, ABankWithManyWrongExamplesLearnsToExpectThem) {
     room.Promote();
   };
   const auto bits = [&] {
-    return room.learner().StandingOf(room.Key("times11"))->best()->verdict.bits;
+    return room.learner().BestProgramsOf(room.Key("times11"))->best()->verdict.bits;
   };
   const auto part_searched = [&] {
     double part = 0;
@@ -139,8 +139,8 @@ TEST(Pricing, BeingAnotherTasksSolutionCostsMoreThanCallingIt) {
   room.Promote();
   const TaskKey same = room.Solve("same", "int -> int", "(lambda (x) (long x))");
   const TaskKey more = room.Solve("more", "int -> int", "(lambda (x) (+ x (long x)))");
-  EXPECT_EQ(room.learner().StandingOf(same)->best()->verdict.bits, 7 + 1 + 8);
-  EXPECT_EQ(room.learner().StandingOf(more)->best()->verdict.bits, 5 + 1 + 7 + 1);
+  EXPECT_EQ(room.learner().BestProgramsOf(same)->best()->verdict.bits, 7 + 1 + 8);
+  EXPECT_EQ(room.learner().BestProgramsOf(more)->best()->verdict.bits, 5 + 1 + 7 + 1);
 }
 
 TEST(Pricing, OnlyANewLibraryDeservesAPass) {

@@ -127,7 +127,7 @@ TEST(Promotion, ANameKeepsItsMeaningAndCallersMoveOnlyIfTheirExamplesHold) {
   EXPECT_THAT(room.Program("plus-one"), HasSubstr("(square-2 "));
   EXPECT_THAT(room.Program("leans"), HasSubstr("1000"));
   for (const char* name : {"fourth", "plus-one", "leans"}) {
-    EXPECT_TRUE(room.learner().StandingOf(room.Key(name))->exact()) << name;
+    EXPECT_TRUE(room.learner().BestProgramsOf(room.Key(name))->exact()) << name;
   }
 }
 
@@ -184,9 +184,9 @@ TEST(Promotion, ARingOfSolutionsIsNotUnrolled) {
   room.Tell("b", "(lambda (x) (+ (c x) (if (< x 1000) -1 0)))");
   room.Promote();
   for (const char* name : {"a", "b", "c"}) {
-    const auto standing = room.learner().StandingOf(room.Key(name));
-    ASSERT_TRUE(standing->exact()) << name;
-    const Term whole = Inline(standing->best()->program, [](const Function&) { return true; });
+    const auto best_programs = room.learner().BestProgramsOf(room.Key(name));
+    ASSERT_TRUE(best_programs->exact()) << name;
+    const Term whole = Inline(best_programs->best()->program, [](const Function&) { return true; });
     EXPECT_LT(whole.size(), 60) << name;
   }
 }
@@ -261,7 +261,7 @@ TEST(Promotion, OneFoldIsEnoughToRecogniseFilter) {
     room.Promote();
     EXPECT_EQ(ToString(room.Entry("filter-2").function->type()), "(a -> bool) -> [a] -> [a]");
     EXPECT_THAT(room.Program("some"), HasSubstr("(filter-2 "));
-    EXPECT_TRUE(room.learner().StandingOf(room.Key("some"))->exact());
+    EXPECT_TRUE(room.learner().BestProgramsOf(room.Key("some"))->exact());
   }
 }
 

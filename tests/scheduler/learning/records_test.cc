@@ -46,7 +46,7 @@ TEST(Records, NothingLearntIsLostOrChangesItsMeaning) {
       ASSERT_EQ(room.Describe(), before);
       EXPECT_THAT(room.learner().TakeRecords(), ::testing::IsEmpty());
       for (const std::string& name : names) {
-        ASSERT_TRUE(room.learner().StandingOf(room.Key(name))->exact()) << name << before;
+        ASSERT_TRUE(room.learner().BestProgramsOf(room.Key(name))->exact()) << name << before;
         const int64_t value = room.Evaluate(fmt::format("({} 2)", name));
         ASSERT_EQ(meanings.try_emplace(name, value).first->second, value) << name << before;
       }
@@ -59,8 +59,8 @@ TEST(Records, AQueryNeedsNeitherTasksNorSettings) {
   const TaskKey key = room.Solve("octuple", "int -> int", "(lambda (x) (twice (twice (twice x))))");
   room.Promote();
   const Learner reader(room.Records());
-  EXPECT_EQ(reader.StandingOf(key)->best()->program,
-            room.learner().StandingOf(key)->best()->program);
+  EXPECT_EQ(reader.BestProgramsOf(key)->best()->program,
+            room.learner().BestProgramsOf(key)->best()->program);
   EXPECT_EQ(reader.catalogue()->usage[0].saved_bits,
             room.learner().catalogue()->usage[0].saved_bits);
 }

@@ -3,29 +3,29 @@
 #include <map>
 #include <set>
 
+#include "scheduler/search/attempt_setup.h"
 #include "scheduler/search/enumerator.h"
-#include "scheduler/search/setting.h"
 #include "tests/scheduler/search/searching.h"
 
 namespace levin::search {
 namespace {
 
-// The root table of a task, and a worker with no limits to speak of.
+// The root table of a task, and a meter with no limits to speak of.
 struct Bench {
   Bench(Task given, const Vocabulary& vocabulary)
-      : task(std::move(given)), setting(task, vocabulary, {}) {}
+      : task(std::move(given)), setup(task, vocabulary, {}) {}
 
-  TypeId Id(Type type) const { return setting.grammar().universe().Find(type); }
+  TypeId Id(Type type) const { return setup.grammar().universe().Find(type); }
   Term Program(const Entry& entry) const {
     return Term::Lambda(table.variable_count(),
-                        ToTerm(entry, table.variable_count(), setting.grammar()));
+                        ToTerm(entry, table.variable_count(), setup.grammar()));
   }
 
   // What the plain evaluator gives on each row.
   std::string Behaviour(const Term& program, Type type) const {
     Evaluator evaluator(program);
     std::string values;
-    for (const uint32_t i : setting.sample()) {
+    for (const uint32_t i : setup.sample()) {
       const Value value = evaluator.Run(task.examples[i].inputs);
       values += value.failed() ? "!" : Spell(value, type) + ";";
     }
@@ -33,13 +33,13 @@ struct Bench {
   }
 
   Task task;
-  Setting setting;
-  Table table{setting.grammar(), setting.context()};
-  Worker worker{{.steps = UINT64_MAX,
-                 .table_bytes = SIZE_MAX,
-                 .attempt_steps = 1 << 30,
-                 .example_weight = 1000},
-                kNeverStop};
+  AttemptSetup setup;
+  Table table{setup.grammar(), setup.context()};
+  StepMeter meter{{.steps = UINT64_MAX,
+                   .table_bytes = SIZE_MAX,
+                   .attempt_steps = 1 << 30,
+                   .example_weight = 1000},
+                  kNeverStop};
 };
 
 std::vector<Term> BruteForce(const Vocabulary& vocabulary, std::span<const Type> variables,
@@ -89,11 +89,11 @@ TEST_P(AgainstBruteForce, NothingCheaperIsMissed) {
   Vocabulary vocabulary = VocabularyOf(names, false);
   vocabulary.types = {Type::Int(), Type::Bool()};
   Bench bench(TaskOf("(lambda (n xs) (cons (inc n) xs))", {}, 5), vocabulary);
-  ASSERT_TRUE(bench.table.BuildAll(stored, bench.worker));
+  ASSERT_TRUE(bench.table.BuildAll(stored, bench.meter));
   for (const Type type : {Type::Int(), bench.task.type.result()}) {
     std::set<std::string> reached{"!!!!!"};
     for (int cost = 1; cost <= kReach; ++cost) {
-      Enumerator(bench.worker)
+      Enumerator(bench.meter)
           .ForEach(bench.table, bench.Id(type), cost, false, [&](const Entry& entry) {
             reached.insert(bench.Behaviour(bench.Program(entry), type));
             return true;
@@ -128,14 +128,14 @@ Vocabulary Everything() {
 
 TEST(Enumeration, ValuesAreThoseOfThePlainEvaluator) {
   Bench bench(TaskOf("(lambda (s xs) (tuple (upper s) (sum xs)))", {}, 4), Everything());
-  ASSERT_TRUE(bench.table.BuildAll(11, bench.worker));
+  ASSERT_TRUE(bench.table.BuildAll(11, bench.meter));
   Random random(4);
   Machine machine(1 << 16);
   int compared = 0;
-  for (TypeId id = 0; id < bench.setting.grammar().universe().size(); ++id) {
-    const Type type = bench.setting.grammar().universe().type(id);
+  for (TypeId id = 0; id < bench.setup.grammar().universe().size(); ++id) {
+    const Type type = bench.setup.grammar().universe().type(id);
     for (const int cost : {6, 10, 11, 14, 16}) {
-      Enumerator(bench.worker).ForEach(bench.table, id, cost, false, [&](const Entry& entry) {
+      Enumerator(bench.meter).ForEach(bench.table, id, cost, false, [&](const Entry& entry) {
         if (random.Below(cost < 14 ? 2 : 60) != 0) return true;
         std::string values;
         for (size_t row = 0; row < bench.table.rows(); ++row) {
@@ -158,12 +158,12 @@ TEST(Enumeration, ValuesAreThoseOfThePlainEvaluator) {
 TEST(Enumeration, SlicesMakeEveryTermOnce) {
   Bench bench(TaskOf("(lambda (xs) (map inc xs))", {}, 4),
               VocabularyOf("+ * cons cdr car map fold take"));
-  ASSERT_TRUE(bench.table.BuildAll(14, bench.worker));
+  ASSERT_TRUE(bench.table.BuildAll(14, bench.meter));
   const auto count_terms = [&](uint64_t slices) {
     std::map<uint64_t, int> counts;
     for (uint64_t i = 0; i < slices; ++i) {
-      Enumerator(bench.worker, {i, slices})
-          .Generate(bench.table, bench.setting.goal().type, 24,
+      Enumerator(bench.meter, {i, slices})
+          .Generate(bench.table, bench.setup.goal().type, 24,
                     [&](const Entry& entry) { return ++counts[bench.Program(entry).hash()] > 0; });
     }
     return counts;

@@ -9,8 +9,8 @@
 #include "absl/strings/str_split.h"
 #include "interpreter/builtins.h"
 #include "interpreter/random_data.h"
+#include "scheduler/judge/verdict.h"
 #include "scheduler/search/attempt.h"
-#include "scheduler/search/verdict.h"
 #include "tests/interpreter/programs.h"
 
 namespace levin {

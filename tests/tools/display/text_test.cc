@@ -1,4 +1,4 @@
-#include "tools/display/text.h"
+#include "tools/levin/display/text.h"
 
 #include "gtest/gtest.h"
 

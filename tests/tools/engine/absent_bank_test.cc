@@ -21,7 +21,7 @@ class AbsentBankTest : public ::testing::Test {
       " {input: 13, output: 29}]";
 
   // Each problem's sweeps and program.
-  static std::string Standings(const boost::json::value& problems) {
+  static std::string AllBestPrograms(const boost::json::value& problems) {
     std::string text;
     for (const boost::json::value& problem : problems.as_array()) {
       text += serialize(problem.at("sweeps")) + serialize(problem.at("program"));
@@ -38,7 +38,7 @@ class AbsentBankTest : public ::testing::Test {
     client.emplace(disk.PathOf("socket"));
     client->Call("pause");
   }
-  std::string Served() { return Standings(client->Call("problems")); }
+  std::string Served() { return AllBestPrograms(client->Call("problems")); }
   bool Warns(std::string_view text) {
     return serialize(client->Call("status").at("warnings")).find(text) != std::string::npos;
   }
@@ -95,7 +95,7 @@ TEST_F(AbsentBankTest, StartingOnTheEmptyMountPointLosesNothing) {
   ExpectSubmissionRefused();
   Mount();
   ASSERT_TRUE(Eventually([&] { return !Warns("vanished"); }));
-  EXPECT_EQ(Served(), Standings(first.Json().at("problems")));
+  EXPECT_EQ(Served(), AllBestPrograms(first.Json().at("problems")));
 }
 
 TEST_F(AbsentBankTest, NothingIsSubmittedToTheMountPoint) {
@@ -118,7 +118,7 @@ TEST_F(AbsentBankTest, ADaemonStopsIfAnotherBankTakesThePlaceOfItsOwn) {
   EXPECT_EQ(exit.status, 3);
   EXPECT_THAT(exit.err, testing::HasSubstr("was moved away"));
   const Exit old = Levin({"status", "--bank", disk.PathOf("away"), "--json"});
-  EXPECT_EQ(Standings(old.Json().at("problems")), before);
+  EXPECT_EQ(AllBestPrograms(old.Json().at("problems")), before);
 }
 
 TEST_F(AbsentBankTest, WhatCannotBeReadIsReportedAndKept) {

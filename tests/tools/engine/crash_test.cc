@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "interpreter/hash.h"
-#include "scheduler/query.h"
+#include "scheduler/engine/query.h"
 #include "tests/tools/engine/sample_bank.h"
 #include "tests/tools/harness/daemon.h"
 

@@ -10,7 +10,7 @@
 #include "tests/interpreter/random_program.h"
 #include "tests/tools/export/trial.h"
 #include "tests/tools/harness/process.h"
-#include "tools/export/syntax.h"
+#include "tools/levin/export/syntax.h"
 
 namespace levin::test {
 namespace {

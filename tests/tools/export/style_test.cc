@@ -4,8 +4,8 @@
 #include "interpreter/parser.h"
 #include "tests/tools/export/trial.h"
 #include "tests/tools/harness/process.h"
-#include "tools/export/prolog/writer.h"
-#include "tools/export/python/writer.h"
+#include "tools/levin/export/prolog/writer.h"
+#include "tools/levin/export/python/writer.h"
 
 namespace levin::test {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "interpreter/datum.h"
-#include "tools/export/module.h"
+#include "tools/levin/export/module.h"
 
 namespace levin::test {
 

@@ -1,4 +1,4 @@
-#include "tools/service/line_buffer.h"
+#include "tools/levin/service/line_buffer.h"
 
 #include <string>
 #include <vector>

@@ -6,7 +6,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/tools/harness/daemon.h"
-#include "tools/service/rpc.h"
+#include "tools/levin/service/rpc.h"
 
 namespace levin::test {
 namespace {

@@ -1,6 +1,6 @@
 // Clients that misbehave, and the socket's file.
 
-#include "tools/service/server.h"
+#include "tools/levin/service/server.h"
 
 #include <filesystem>
 #include <list>
@@ -11,7 +11,7 @@
 #include "gtest/gtest.h"
 #include "tests/tools/harness/daemon.h"
 #include "tests/tools/harness/problems.h"
-#include "tools/service/rpc.h"
+#include "tools/levin/service/rpc.h"
 
 namespace levin::test {
 namespace {

@@ -1,0 +1,144 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "bank/store/rows.h"
+#include "scheduler/learning/learner.h"
+#include "scheduler/work/budget.h"
+#include "scheduler/work/pool.h"
+
+namespace levin {
+
+// Whether a task's budget goes on doubling, given the doublings after which every task rests.
+bool IsOpen(const TaskProgress& progress, const BestPrograms& best_programs,
+            std::optional<int> sweeps);
+
+// Decides what is searched next, and applies what is found.
+//
+// Every job has a place in one line, cheapest first. The first few are planned and given to the
+// pool. The outcome of the very first is applied when it is done, and then the line moves up. So
+// there is no barrier for cores to wait at, and yet each plan and each change to the learner
+// depends only on the outcomes before it, never on timing or on the number of threads.
+//
+// One thread at a time.
+class JobPlanner {
+ public:
+  struct Options {
+    uint64_t seed = 0;
+    bool rules = true;
+    // For a lone problem: nothing is promoted, and only a trusted program ends the search.
+    bool alone = false;
+    // These hear of each change as it is made.
+    std::function<void(const Changes&)> on_changes;
+    std::function<void()> on_sweep;
+  };
+
+  // Goes on from `progress` and `sweeps`. Its tasks lie dormant until they are attached.
+  JobPlanner(Learner& learner, Pool& pool, Options options,
+             std::map<TaskKey, TaskProgress> progress, uint32_t sweeps);
+
+  void SetLimits(std::optional<int> sweeps, uint64_t memory);
+  // Drops all work in hand, for when the primitives have changed. Each budget is put aside, and
+  // starts again unless one was put aside for the new language. Both are Settings::language_hash.
+  void SwitchLanguage(uint64_t from, uint64_t to);
+
+  // Takes account of a change to the learner, and passes it on to `on_changes`.
+  void Spread(const Changes& changes);
+
+  // Requires a task that the learner has. If it is attached already, its jobs go on.
+  void Attach(TaskKey key, std::shared_ptr<const Task> task, const std::string& id);
+  // Stops work on a task, but keeps its progress in case it comes back.
+  void Detach(TaskKey key);
+
+  // Applies the outcomes whose turn has come, and plans more jobs. Returns true if it broke off
+  // with more to do at once.
+  bool Advance();
+  // Takes in all that unfinished jobs have found. Requires that the pool has stopped.
+  void Drain();
+  // Whether nothing is left to gain, as of the last Advance.
+  bool idle() const { return flights_.empty() && !promotion_; }
+
+  uint32_t sweeps() const { return sweeps_; }
+  // Requires a task that has been attached.
+  const TaskProgress& progress(TaskKey key) const { return tasks_.at(key).progress; }
+  bool IsResting(TaskKey key) const { return !tasks_.at(key).open_level; }
+  // The progress that has changed since the last call.
+  std::map<TaskKey, TaskProgress> TakeChanged();
+  bool has_changed() const { return !changed_.empty(); }
+
+ private:
+  struct TaskState {
+    // Null while it is dormant.
+    std::shared_ptr<const Task> task;
+    TaskProgress progress;
+    // The steps of its passes since its last level.
+    uint64_t passed = 0;
+    // The level at which open_tasks_ counts it, if it is open.
+    std::optional<uint32_t> open_level;
+    // Its tickets in waiting_ and in flights_.
+    std::vector<Ticket> waiting;
+    std::vector<Ticket> flying;
+  };
+  struct Flight {
+    uint64_t steps = 0;
+    uint64_t version = 0;
+    std::shared_ptr<const PriceList> prices;
+  };
+
+  // Brings a task's tickets into line with its state.
+  void Review(TaskKey key);
+  void Enqueue(TaskState& state, const Ticket& ticket, uint64_t steps);
+  void Plan();
+  void Launch(const Ticket& ticket, uint64_t steps);
+  // Takes a job out of flights_ and its task's list.
+  Flight Land(const Ticket& ticket);
+  // Cancels a task's jobs, or those of one kind from some place in the line on.
+  void Cancel(TaskState& state, std::optional<Pass> pass = std::nullopt, uint64_t from_wait = 0);
+
+  // False if the next in line is not done.
+  bool ApplyNext();
+  void Apply(const Ticket& ticket, Outcome outcome);
+  // For a task whose best program was found by a job of `steps`.
+  uint32_t RestLevel(const Candidate& best, uint64_t steps) const;
+  void RecordSearch(TaskKey key, Pass pass, const Flight& flight);
+  void OnNewLibrary();
+  void CountSweeps(uint32_t level_reached);
+  void ForgetRefuted(TaskKey key);
+  void ConsiderPromotion();
+  void ApplyPromotion();
+
+  Learner& learner_;
+  Pool& pool_;
+  const Options options_;
+  std::optional<int> sweep_limit_;
+  uint64_t memory_ = 0;
+
+  std::map<TaskKey, TaskState> tasks_;
+  std::multimap<std::string, TaskKey> dormant_;  // By TaskProgress::id.
+  std::set<TaskKey> changed_;
+  std::array<size_t, budget::kLevels> open_tasks_ = {};  // By level.
+  uint32_t sweeps_;
+  uint64_t version_;
+
+  // The line: jobs yet to be planned, with their steps, and jobs in the pool.
+  std::map<Ticket, uint64_t> waiting_;
+  std::map<Ticket, Flight> flights_;
+
+  std::shared_ptr<Promotion> promotion_;
+  // The steps of search since the last promotion was planned.
+  uint64_t steps_since_promotion_ = 0;
+  uint64_t promotion_steps_ = 0;
+  bool sweep_ended_ = false;
+  bool may_promote_ = true;
+};
+
+}  // namespace levin

@@ -1,0 +1,50 @@
+#include "scheduler/search/attempt_setup.h"
+
+#include <bit>
+
+#include "interpreter/hash.h"
+#include "scheduler/search/constants.h"
+#include "scheduler/search/idioms.h"
+#include "scheduler/search/sample.h"
+
+namespace levin::search {
+namespace {
+
+// Counts the doublings of the budget, so that each can make another choice.
+uint64_t TurnOf(const Effort& effort) { return std::bit_width(effort.steps); }
+
+Universe UniverseFor(const Task& task, const Vocabulary& vocabulary, const Effort& effort,
+                     const std::optional<Sketch>& sketch) {
+  Universe universe(task, vocabulary, effort.steps);
+  if (sketch) sketch->AddTypes(universe);
+  return universe;
+}
+
+}  // namespace
+
+AttemptSetup::AttemptSetup(const Task& task, const Vocabulary& vocabulary, const Effort& effort)
+    : sample_(ChooseSample(task, effort.focus, TurnOf(effort))),
+      sketch_(task.sketch ? std::optional(Sketch(*task.sketch, task.type, TurnOf(effort)))
+                          : std::nullopt),
+      grammar_(UniverseFor(task, vocabulary, effort, sketch_),
+               effort.rules ? WithIdioms(vocabulary) : vocabulary) {
+  AddConstants(task, sample_, effort, grammar_);
+  if (sketch_) sketch_->AddSignatures(grammar_);
+  grammar_.Finish(vocabulary.affinities);
+  const Universe& universe = grammar_.universe();
+  for (const Type type : task.type.parameters()) context_.variables.push_back(universe.Find(type));
+  context_.innermost = context_.variables.size();
+  context_.rows = sample_.size();
+  context_.seed = Mix(effort.seed, effort.steps);
+  context_.hint_type = universe.Find(task.type.result());
+  for (const uint32_t i : sample_) {
+    const Example& example = task.examples[i];
+    for (const Datum& input : example.inputs) context_.frames.push_back(input.value());
+    context_.hints.push_back(example.output.value());
+    example_weight_ = std::max(example_weight_, Weight(example));
+  }
+  goal_ = {
+      .type = context_.hint_type, .outputs = context_.hints, .rows = FirstRows(sample_.size())};
+}
+
+}  // namespace levin::search

@@ -1,0 +1,96 @@
+#include "scheduler/work/executor.h"
+
+#include <ctime>
+#include <utility>
+
+#include "config/memory.h"
+#include "scheduler/judge/verdict.h"
+
+namespace levin {
+namespace {
+
+// The CPU time of this thread that no finished assignment has been charged with.
+thread_local double charged_seconds = 0;
+double UnchargedSeconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9 -
+         charged_seconds;
+}
+
+Outcome Judged(const Job& job, Findings findings) {
+  Outcome outcome;
+  for (Term& program : findings.programs) {
+    Verdict verdict = Judge(*job.task, program, *job.prices);
+    outcome.found.push_back({std::move(program), std::move(verdict)});
+  }
+  outcome.counterexamples = std::move(findings.counterexamples);
+  outcome.steps = findings.steps;
+  outcome.stopped = findings.stopped;
+  return outcome;
+}
+
+Outcome RunWholeJob(const Job& job, const Checkpoint& checkpoint) {
+  Outcome outcome;
+  const auto goes_on_after = [&](Findings findings) {
+    outcome.Append(Judged(job, std::move(findings)));
+    return !outcome.stopped && !outcome.Settles(job);
+  };
+  for (const Job::Search& search : job.searches) {
+    Attempt attempt(job.task, search.vocabulary, search.effort);
+    if (!goes_on_after(attempt.Prepare(checkpoint))) return outcome;
+    for (size_t share = 0; share < attempt.share_count(); ++share) {
+      if (!goes_on_after(attempt.RunShare(share, checkpoint))) return outcome;
+    }
+  }
+  return outcome;
+}
+
+}  // namespace
+
+Outcome Executor::Run(const Assignment& assignment, const Checkpoint& checkpoint) {
+  const double start = UnchargedSeconds();
+  Outcome outcome;
+  switch (assignment.kind) {
+    case Assignment::Kind::kWholeJob:
+      outcome = RunWholeJob(*assignment.job, checkpoint);
+      break;
+    case Assignment::Kind::kPrepare:
+      outcome = Prepare(assignment, checkpoint);
+      break;
+    case Assignment::Kind::kShare:
+      outcome = RunShare(assignment, checkpoint);
+      break;
+  }
+  outcome.cpu_seconds = UnchargedSeconds() - start;
+  charged_seconds += outcome.cpu_seconds;
+  return outcome;
+}
+
+Outcome Executor::Prepare(const Assignment& assignment, const Checkpoint& checkpoint) {
+  const Job& job = *assignment.job;
+  const Job::Search& search = job.searches[assignment.search];
+  ReturnFreedMemoryIfNear(job.memory);
+  auto attempt = std::make_unique<Attempt>(job.task, search.vocabulary, search.effort);
+  Outcome outcome = Judged(job, attempt->Prepare(checkpoint));
+  if (outcome.stopped) return outcome;
+  outcome.share_count = attempt->share_count();
+  const std::lock_guard lock(mutex_);
+  prepared_[assignment.attempt] = std::move(attempt);
+  return outcome;
+}
+
+Outcome Executor::RunShare(const Assignment& assignment, const Checkpoint& checkpoint) {
+  std::unique_lock lock(mutex_);
+  const Attempt& attempt = *prepared_.at(assignment.attempt);
+  lock.unlock();
+  return Judged(*assignment.job, attempt.RunShare(assignment.share, checkpoint));
+}
+
+void Executor::Release(uint64_t attempt) {
+  std::unique_lock lock(mutex_);
+  const auto tables = prepared_.extract(attempt);
+  lock.unlock();  // Freeing large tables takes a while.
+}
+
+}  // namespace levin

@@ -1,0 +1,80 @@
+#include <unistd.h>
+
+#include <array>
+#include <iostream>
+
+#include "boost/json/monotonic_resource.hpp"
+#include "fmt/core.h"
+#include "interpreter/errors.h"
+#include "tools/levin/commands/commands.h"
+#include "tools/levin/commands/read_lines.h"
+#include "tools/levin/query/callable.h"
+#include "tools/levin/query/json_text.h"
+
+namespace levin {
+namespace {
+
+constexpr size_t kMaxEvalLineBytes = size_t{16} << 20;
+
+boost::json::array ParseArguments(const std::vector<std::string>& texts) {
+  boost::json::array arguments;
+  for (const std::string& text : texts) {
+    try {
+      arguments.push_back(ParseJsonText(text));
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("argument {} is {}; text needs double quotes, as in '\"word\"'",
+                                   arguments.size() + 1, error.what()));
+    }
+  }
+  return arguments;
+}
+
+// Appends the answer to one line of a stream, and returns whether it is a value.
+bool AnswerLine(Callable& callable, const LineBuffer::Line& line, std::string& answer) {
+  try {
+    if (line.too_long) {
+      throw InputError(fmt::format("a line may have at most {} MiB", kMaxEvalLineBytes >> 20));
+    }
+    std::array<unsigned char, 4096> memory;
+    boost::json::monotonic_resource resource(memory.data(), memory.size());
+    const boost::json::value arguments = ParseJsonText(line.text, &resource);
+    if (!arguments.is_array()) throw InputError("a line must be a JSON array of the arguments");
+    const auto [value, type] = callable.Call(arguments.get_array());
+    answer += "{\"value\": ";
+    AppendJson(value, type, answer);
+    answer += "}\n";
+    return true;
+  } catch (const std::runtime_error& error) {
+    answer += JsonText(boost::json::object{{"error", error.what()}}) + '\n';
+    return false;
+  }
+}
+
+}  // namespace
+
+ExitStatus RunEval(const QueryOptions& options, const std::string& word,
+                   const std::vector<std::string>& arguments) {
+  const TypedProgram program = ResolveProgram(*LoadSnapshotOf(options.location, word), word);
+  Callable callable(program);
+  const bool is_constant = !program.type.is_function();
+
+  if (arguments.empty() && (!is_constant || isatty(STDIN_FILENO) == 0)) {
+    std::string answer;
+    bool all_values = true;
+    ReadLines(STDIN_FILENO, kMaxEvalLineBytes, [&](const LineBuffer::Line& line) {
+      answer.clear();
+      all_values &= AnswerLine(callable, line, answer);
+      return static_cast<bool>(std::cout << answer);
+    });
+    // A constant needs no input, so it is printed even if none came.
+    if (!is_constant || !answer.empty())
+      return all_values ? ExitStatus::kDone : ExitStatus::kNoValue;
+  }
+
+  const auto [value, type] = callable.Call(ParseArguments(arguments));
+  const std::string text = ToJsonText(value, type);
+  std::cout << (options.json ? "{\"value\": " + text + '}' : text) << '\n';
+  return ExitStatus::kDone;
+}
+
+}  // namespace levin

@@ -1,0 +1,128 @@
+// The commands that run the engine: solve, learn and serve.
+
+#include <unistd.h>
+
+#include <csignal>
+#include <iostream>
+#include <optional>
+
+#include "fmt/core.h"
+#include "interpreter/errors.h"
+#include "scheduler/cluster/cluster.h"
+#include "tools/levin/commands/commands.h"
+#include "tools/levin/commands/stop_on_signal.h"
+#include "tools/levin/display/log.h"
+#include "tools/levin/display/pages.h"
+#include "tools/levin/display/progress.h"
+#include "tools/levin/query/callable.h"
+#include "tools/levin/query/details.h"
+#include "tools/levin/query/json_text.h"
+#include "tools/levin/service/server.h"
+#include "tools/levin/service/unix_socket.h"
+
+namespace levin {
+namespace {
+
+constexpr std::chrono::seconds kDefaultSolveTime{10};
+
+Progress::Style ProgressStyle(const RunOptions& options) {
+  if (options.quiet) return Progress::Style::kTerse;
+  if (options.engine.mode == EngineOptions::Mode::kServe) return Progress::Style::kEveryEvent;
+  if (isatty(STDERR_FILENO) != 0) return Progress::Style::kLiveLine;
+  return options.engine.mode == EngineOptions::Mode::kLearn ? Progress::Style::kSweeps
+                                                            : Progress::Style::kTerse;
+}
+
+std::string_view WhyItStopped(StopReason reason) {
+  if (reason == StopReason::kNothingToGain) return "stopped: nothing is left to gain";
+  return reason == StopReason::kTime ? "stopped: time is up" : "stopped on request";
+}
+
+// Runs the engine to its end, and logs why it stopped.
+void Drive(Engine& engine, const RunOptions& options, Server* server = nullptr) {
+  std::optional<Progress> progress(std::in_place, engine, ProgressStyle(options),
+                                   options.engine.time);
+  const StopReason reason = engine.Run([&](const Snapshot& now, std::span<const Event> events) {
+    if (server != nullptr && !events.empty()) server->Announce();
+    progress->Note(now, events);
+  });
+  progress.reset();
+  Log(WhyItStopped(reason));
+  FlushLog();
+}
+
+// With --json, a wrong problem file has an entry like any other.
+Engine StartSolving(const RunOptions& options) {
+  try {
+    return Engine(options.engine);
+  } catch (const InputError& error) {
+    if (!options.json) throw;
+    const Settings settings = ParseSettings(
+        "",
+        {.primitives = {}, .sweeps = {}, .threads = {}, .memory = options.engine.overrides.memory});
+    Problem problem = LoadProblem(options.engine.problem_file, settings);
+    problem.error = error.what();
+    if (!problem.task) std::cout << JsonText(DescribeInvalidProblem(problem)) << '\n';
+    throw;
+  }
+}
+
+}  // namespace
+
+ExitStatus RunSolve(RunOptions options) {
+  options.engine.mode = EngineOptions::Mode::kSolve;
+  options.engine.time = options.engine.time.value_or(kDefaultSolveTime);
+  QuietLog();
+  const StopOnSignal stop_on_signal;
+  options.engine.stop = stop_on_signal.token();
+  Engine engine = StartSolving(options);
+  Drive(engine, options);
+
+  const std::shared_ptr<const Snapshot> snapshot = engine.snapshot();
+  const ProblemView& view = *snapshot->problems.front();
+  const boost::json::object detail = DetailProblem(*snapshot, view);
+  if (options.json) {
+    std::cout << JsonText(detail) << '\n';
+  } else if (options.python) {
+    std::cerr << ProblemPage(detail, true);
+    if (view.program() != nullptr) std::cout << std::string_view(detail.at("python").as_string());
+  } else {
+    std::cout << ProblemPage(detail, true);
+  }
+  return view.status == Status::kSolved ? ExitStatus::kDone : ExitStatus::kNoValue;
+}
+
+ExitStatus RunLearn(RunOptions options) {
+  if (ServeAsWorkerRank(options.engine.overrides)) return ExitStatus::kDone;
+  options.engine.mode = EngineOptions::Mode::kLearn;
+  if (options.quiet) QuietLog();
+  const StopOnSignal stop_on_signal;
+  options.engine.stop = stop_on_signal.token();
+  Engine engine(options.engine);
+  Drive(engine, options);
+
+  const boost::json::object bank = DescribeBank(*engine.snapshot());
+  std::cout << (options.json ? JsonText(bank) + '\n' : BankPage(bank));
+  return ExitStatus::kDone;
+}
+
+ExitStatus RunServe(RunOptions options) {
+  if (ServeAsWorkerRank(options.engine.overrides)) return ExitStatus::kDone;
+  options.engine.mode = EngineOptions::Mode::kServe;
+  if (options.quiet) QuietLog();
+  // A daemon outlives whatever reads its log.
+  std::signal(SIGPIPE, SIG_IGN);
+  const StopOnSignal stop_on_signal;
+  options.engine.stop = stop_on_signal.token();
+  Engine engine(options.engine);
+  const Location& location = options.engine.location;
+  const std::filesystem::path socket = SocketPath(location, options.socket);
+  Server server(engine, location.bank, socket);
+  Log(fmt::format("listening on {}", socket.string()));
+  Drive(engine, options, &server);
+
+  if (options.json) std::cout << JsonText(DescribeBank(*engine.snapshot())) << '\n';
+  return ExitStatus::kDone;
+}
+
+}  // namespace levin

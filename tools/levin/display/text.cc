@@ -1,0 +1,79 @@
+#include "tools/levin/display/text.h"
+
+#include <uniwidth.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include "config/text.h"
+#include "fmt/core.h"
+
+namespace levin {
+namespace {
+
+size_t ColumnsOf(std::string_view text) {
+  return u8_width(reinterpret_cast<const uint8_t*>(text.data()), text.size(), "UTF-8");
+}
+
+}  // namespace
+
+std::string FormatCount(double count) {
+  constexpr std::string_view kPrefixes = "kMGTPE";
+  size_t thousands = 0;
+  for (; count >= 999.5 && thousands < kPrefixes.size(); ++thousands) count /= 1000;
+  if (thousands == 0) return fmt::format("{:.0f}", count);
+  return fmt::format("{:.{}f}{}", count, count < 9.95 ? 1 : 0, kPrefixes[thousands - 1]);
+}
+
+std::string FormatSeconds(double seconds) {
+  if (seconds < 0.9995) return fmt::format("{:.0f} ms", seconds * 1000);
+  if (seconds < 59.95) return fmt::format("{:.1f} s", seconds);
+  const int64_t whole = std::llround(seconds);
+  if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
+  return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
+}
+
+std::string Plural(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string Printable(std::string_view bytes) {
+  const std::string text = EscapeInvalidUtf8(bytes);
+  std::string printable;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const auto byte = static_cast<uint8_t>(text[i]);
+    // UTF-8 writes the controls U+0080 to U+009F as 0xc2 and then their own number.
+    if (byte == 0xc2 && i + 1 < text.size() && static_cast<uint8_t>(text[i + 1]) < 0xa0) {
+      printable += fmt::format("\\u{:04x}", static_cast<uint8_t>(text[++i]));
+    } else if (byte < 0x20 || byte == 0x7f) {
+      printable += fmt::format("\\u{:04x}", byte);
+    } else {
+      printable += text[i];
+    }
+  }
+  return printable;
+}
+
+std::string FormatTable(const std::vector<std::vector<std::string>>& rows) {
+  std::vector<size_t> widths;
+  for (const auto& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    // A row's last cell is not padded, so a long one widens no column.
+    for (size_t i = 0; i + 1 < row.size(); ++i) {
+      widths[i] = std::max(widths[i], ColumnsOf(Printable(row[i])));
+    }
+  }
+  std::string table;
+  for (const auto& row : rows) {
+    for (size_t i = 0; i < row.size(); ++i) {
+      const std::string cell = Printable(row[i]);
+      table += cell;
+      if (i + 1 < row.size()) table.append(widths[i] - ColumnsOf(cell) + 2, ' ');
+    }
+    table += '\n';
+  }
+  return table;
+}
+
+}  // namespace levin

@@ -1,0 +1,65 @@
+#include "tools/levin/export/syntax.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+
+namespace levin::exports {
+
+std::vector<std::string_view> WordsIn(std::string_view code) {
+  const auto in_word = [](char c) { return absl::ascii_isalnum(c) || c == '_'; };
+  std::vector<std::string_view> words;
+  for (const auto* end = code.begin();;) {
+    const auto* start = std::find_if(end, code.end(), in_word);
+    if (start == code.end()) return words;
+    end = std::find_if_not(start, code.end(), in_word);
+    words.emplace_back(start, end);
+  }
+}
+
+std::vector<std::string_view> SplitAt(std::string_view text, std::string_view separator) {
+  std::vector<std::string_view> pieces;
+  for (;;) {
+    const size_t end = text.find(separator);
+    pieces.push_back(text.substr(0, end));
+    if (end == std::string_view::npos) return pieces;
+    text.remove_prefix(end + separator.size());
+  }
+}
+
+std::string_view BuiltinOf(const Term& term) {
+  return term.kind() == Term::Kind::kCall ? term.function()->builtin_name() : "";
+}
+
+std::optional<int64_t> IntegerOf(const Term& term) {
+  if (term.kind() != Term::Kind::kLiteral || term.literal_type() != Type::Int())
+    return std::nullopt;
+  return term.literal().value().AsInt();
+}
+
+bool IsLet(const Term& term) {
+  return term.kind() == Term::Kind::kApply && term.children()[0].kind() == Term::Kind::kLambda;
+}
+
+bool UsesParameter(const Term& lambda, size_t parameter) {
+  return Uses(lambda.body(), lambda.arity() - 1 - parameter);
+}
+
+ListShape ShapeOf(const TypedTerm& list) {
+  ListShape shape{.items = {}, .rest = &list};
+  for (; BuiltinOf(shape.rest->term) == "cons"; shape.rest = &shape.rest->children.back()) {
+    shape.items.push_back(&shape.rest->children.front());
+  }
+  if (BuildsList(shape.rest->term)) {
+    for (const TypedTerm& item : shape.rest->children) shape.items.push_back(&item);
+    shape.rest = nullptr;
+  }
+  return shape;
+}
+
+bool BuildsList(const Term& term) {
+  const std::string_view builtin = BuiltinOf(term);
+  return builtin == "cons" || builtin == "list" || builtin == "nil";
+}
+
+}  // namespace levin::exports

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string_view>
+
+#include "boost/json/fwd.hpp"
+#include "config/json.h"
+#include "interpreter/evaluator.h"
+#include "scheduler/engine/snapshot.h"
+
+namespace levin {
+
+// A request that was well formed, but has no value: the program failed, or there is no program.
+class EvaluationError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct TypedProgram {
+  Term term;
+  Type type;
+};
+
+// The program of the problem whose id is `word`, or else the function of that name, or else `word`
+// as a program. Throws InputError, or EvaluationError for an unsolved problem.
+TypedProgram ResolveProgram(const Snapshot& snapshot, std::string_view word);
+// Only the last two.
+TypedProgram ReadProgram(std::string_view text, const Scope& scope);
+
+// A program that takes JSON arguments.
+class Callable {
+ public:
+  // Valid until the next call.
+  struct Result {
+    Value value;
+    Type type;
+  };
+
+  explicit Callable(const TypedProgram& program, int64_t step_limit = kDefaultStepLimit)
+      : type_(program.type), evaluator_(program.term, step_limit) {}
+
+  // Throws InputError if the arguments do not fit, and EvaluationError if the program fails.
+  Result Call(const boost::json::array& arguments);
+
+ private:
+  Type type_;
+  Evaluator evaluator_;
+  Arguments arguments_;
+};
+
+// The error for a word that is neither an id nor a name.
+[[noreturn]] void RefuseUnknownWord(std::string_view word);
+
+}  // namespace levin

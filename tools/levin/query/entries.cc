@@ -1,0 +1,113 @@
+#include "tools/levin/query/entries.h"
+
+#include <cmath>
+
+#include "interpreter/inference.h"
+#include "interpreter/printer.h"
+
+namespace levin {
+namespace {
+
+double RoundSeconds(double seconds) { return std::round(seconds * 1e4) / 1e4; }
+double RoundBits(double bits) { return std::round(bits * 10) / 10; }
+
+}  // namespace
+
+boost::json::object DescribeStatus(const Snapshot& snapshot) {
+  boost::json::object counts;
+  for (const Status status : kStatuses) counts[ToString(status)] = snapshot.count(status);
+  boost::json::array workers;
+  for (const WorkerView& worker : snapshot.workers) {
+    workers.push_back({{"rank", worker.rank},
+                       {"host", worker.host},
+                       {"threads", worker.threads},
+                       {"parts", worker.parts}});
+  }
+  return {{"sweeps", snapshot.sweeps},
+          {"counts", std::move(counts)},
+          {"steps", snapshot.steps},
+          {"cpu_seconds", RoundSeconds(snapshot.cpu_seconds)},
+          {"bits", RoundBits(snapshot.bits)},
+          {"seq", snapshot.last_event},
+          {"paused", snapshot.paused},
+          {"idle", snapshot.idle},
+          {"workers", std::move(workers)},
+          {"warnings", boost::json::array(snapshot.warnings.begin(), snapshot.warnings.end())}};
+}
+
+boost::json::object DescribeBank(const Snapshot& snapshot) {
+  boost::json::object bank = DescribeStatus(snapshot);
+  boost::json::array& problems = bank["problems"].emplace_array();
+  for (const auto& view : snapshot.problems)
+    problems.emplace_back(DescribeProblem(snapshot, *view));
+  bank["library"] = DescribeLibrary(snapshot);
+  return bank;
+}
+
+boost::json::object DescribeInvalidProblem(const Problem& problem) {
+  return {{"id", problem.id},
+          {"revision", problem.revision},
+          {"status", ToString(Status::kInvalid)},
+          {"type", nullptr},
+          {"program", nullptr},
+          {"trusted", false},
+          {"tests_passed", 0},
+          {"tests_total", problem.tests.size()},
+          {"testing", false},
+          {"steps", 0},
+          {"cpu_seconds", 0},
+          {"sweeps", 0},
+          {"solved_sweep", nullptr},
+          {"resting", false},
+          {"error", problem.error}};
+}
+
+boost::json::object DescribeProblem(const Snapshot& snapshot, const ProblemView& view) {
+  boost::json::object entry = DescribeInvalidProblem(*view.problem);
+  if (view.status == Status::kInvalid) return entry;
+  entry["status"] = ToString(view.status);
+  entry["type"] = ToString(view.task().type);
+  entry["steps"] = view.spent.steps;
+  entry["cpu_seconds"] = RoundSeconds(view.spent.cpu_seconds);
+  entry["sweeps"] = view.spent.level;
+  entry["resting"] = view.resting;
+  entry["error"] = nullptr;
+  if (view.program() == nullptr) return entry;
+  entry["program"] = snapshot.Text(view, *view.program());
+  entry["trusted"] = view.best_programs->trusted();
+  entry["tests_passed"] = view.tests_passed();
+  entry["testing"] = view.testing;
+  entry["solved_sweep"] = view.best_programs->solved_sweep;
+  return entry;
+}
+
+const Catalogue::Usage& UsageOf(const Snapshot& snapshot, const LibraryEntry& entry) {
+  return snapshot.catalogue->usage[&entry - snapshot.library().entries().data()];
+}
+
+boost::json::object DescribeEntry(const Snapshot& snapshot, const LibraryEntry& entry) {
+  const Function& function = *entry.function;
+  const Catalogue::Usage& usage = UsageOf(snapshot, entry);
+  return {{"name", entry.name()},
+          {"type", ToString(function.type())},
+          {"code", Print(function.code(), snapshot.scope(), function.type(), entry.name())},
+          {"origin", ToString(entry.origin)},
+          {"uses", usage.uses},
+          {"saved_bits", RoundBits(usage.saved_bits)},
+          {"sweep", entry.sweep},
+          {"retired", entry.retired}};
+}
+
+boost::json::array DescribeLibrary(const Snapshot& snapshot, const LibraryFilter& filter) {
+  const Type wanted = filter.type ? ParseType(*filter.type) : Type::Variable(0);
+  const LibraryEntry* named = filter.name ? snapshot.library().Find(*filter.name) : nullptr;
+  boost::json::array entries;
+  for (const LibraryEntry& entry : snapshot.library().entries()) {
+    if (filter.name ? &entry != named : entry.retired) continue;
+    if (filter.type && !Unify(entry.function->type(), wanted)) continue;
+    entries.emplace_back(DescribeEntry(snapshot, entry));
+  }
+  return entries;
+}
+
+}  // namespace levin

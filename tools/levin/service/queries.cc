@@ -1,0 +1,84 @@
+#include "tools/levin/service/queries.h"
+
+#include "fmt/core.h"
+#include "interpreter/errors.h"
+#include "tools/levin/query/callable.h"
+#include "tools/levin/query/details.h"
+#include "tools/levin/query/entries.h"
+#include "tools/levin/query/json_text.h"
+
+namespace levin {
+namespace {
+
+// Lower than the command's, since an evaluation shares the daemon's time and memory.
+constexpr int64_t kSocketStepLimit = 2'000'000;
+constexpr size_t kMaxResultWeight = 250'000;
+constexpr size_t kMaxSentProgramBytes = size_t{32} << 10;
+
+// Written an entry at a time, since the whole as a boost::json::value is several times as large.
+std::string AnswerProblems(const Snapshot& snapshot, const rpc::Params& params) {
+  std::optional<Status> status;
+  if (params.Has("status")) {
+    status = ParseStatus(params.Text("status"));
+    if (!status)
+      throw InputError("status must be solved, overfit, approximate, unsolved or invalid");
+  }
+  std::string text = "[";
+  for (const auto& view : snapshot.problems) {
+    if (status && view->status != *status) continue;
+    if (text.size() > 1) text += ", ";
+    text += JsonText(DescribeProblem(snapshot, *view));
+  }
+  text += ']';
+  return text;
+}
+
+boost::json::value AnswerProblem(const Snapshot& snapshot, const rpc::Params& params) {
+  const std::string id = params.Text("id");
+  const ProblemView* view = snapshot.Find(id);
+  if (view == nullptr) throw InputError(fmt::format("no problem has the id \"{}\"", id));
+  return DetailProblem(snapshot, *view);
+}
+
+boost::json::value AnswerLibrary(const Snapshot& snapshot, const rpc::Params& params) {
+  LibraryFilter filter;
+  if (params.Has("type")) filter.type = params.Text("type");
+  if (params.Has("name")) filter.name = params.Text("name");
+  return DescribeLibrary(snapshot, filter);
+}
+
+std::string AnswerEval(const Snapshot& snapshot, const rpc::Params& params) {
+  if (params.Has("id") == params.Has("program")) throw InputError("give either id or program");
+  const std::string text = params.Text(params.Has("id") ? "id" : "program");
+  if (text.size() > kMaxSentProgramBytes) {
+    throw InputError(fmt::format("a program may have at most {} KiB", kMaxSentProgramBytes >> 10));
+  }
+  try {
+    Callable callable(
+        params.Has("id") ? ResolveProgram(snapshot, text) : ReadProgram(text, snapshot.scope()),
+        kSocketStepLimit);
+    const auto [value, type] =
+        callable.Call(params.Has("args") ? params.Array("args") : boost::json::array());
+    if (Weight(value) > kMaxResultWeight) throw EvaluationError("the value is too large to send");
+    return R"({"value": )" + ToJsonText(value, type) + '}';
+  } catch (const EvaluationError& error) {
+    throw rpc::Error(rpc::Code::kEvaluationFailed, error.what());
+  }
+}
+
+}  // namespace
+
+std::string AnswerQuery(const Snapshot& snapshot, const rpc::Request& request) {
+  const auto& [id, method, params, error] = request;
+  if (method == "status") {
+    rpc::Params::ExpectNone(params);
+    return JsonText(DescribeStatus(snapshot));
+  }
+  if (method == "problems") return AnswerProblems(snapshot, {params, {"status"}});
+  if (method == "problem") return JsonText(AnswerProblem(snapshot, {params, {"id"}}));
+  if (method == "library") return JsonText(AnswerLibrary(snapshot, {params, {"type", "name"}}));
+  if (method == "eval") return AnswerEval(snapshot, {params, {"id", "args", "program"}});
+  throw rpc::Error(rpc::Code::kMethodNotFound, fmt::format("there is no method \"{}\"", method));
+}
+
+}  // namespace levin
