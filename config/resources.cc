@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <ctime>
 #include <fstream>
 #include <string>
 #include <vector>
@@ -67,5 +68,7 @@ uint64_t DefaultMemory() {
   const auto bytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   return std::max(kLeastMemory, std::min(bytes, ReadCgroupLimits("/").memory.value_or(bytes)) / 2);
 }
+
+double ProcessCpuSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 }  // namespace levin

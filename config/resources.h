@@ -13,6 +13,9 @@ int DefaultThreads();
 // Half of the machine's memory, or of the cgroup's limit if that is less. At least kLeastMemory.
 uint64_t DefaultMemory();
 
+// The CPU time that all its threads have used so far.
+double ProcessCpuSeconds();
+
 struct CgroupLimits {
   std::optional<int> cpus;
   std::optional<uint64_t> memory;

@@ -17,6 +17,7 @@ namespace levin {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
 using Mode = EngineOptions::Mode;
 
 // News is committed at once, and mere effort now and then. Either way, commits are spaced so that
@@ -28,6 +29,8 @@ constexpr auto kLongestRest = std::chrono::seconds(2);
 constexpr size_t kFewEvents = 8;
 // With nothing to commit, a daemon still looks this often at whether its store is there.
 constexpr auto kStoreCheckInterval = std::chrono::seconds(1);
+// How closely a limit on CPU time is watched as it nears.
+constexpr auto kShortestSleep = std::chrono::milliseconds(5);
 
 std::vector<Record> ReadImport(const std::optional<std::filesystem::path>& from) {
   if (!from) return {};
@@ -89,6 +92,9 @@ class Engine::Owner {
 
  private:
   BankChanges ReadBank(BankScanner& scanner) const;
+  bool IsTimeUp() const;
+  // The earliest that it can be.
+  Clock::time_point SoonestEnd() const;
   void Wake(const std::function<void()>& change);
   std::function<void()> Waker() {
     return [this] { Wake([] {}); };
@@ -162,8 +168,8 @@ Engine::Owner::Owner(EngineOptions options)
 }
 
 BankChanges Engine::Owner::ReadBank(BankScanner& scanner) const {
-  BankChanges bank = scanner.Scan(
-      {}, {}, [this] { return Clock::now() < deadline_ && !options_.stop.stop_requested(); });
+  BankChanges bank =
+      scanner.Scan({}, {}, [this] { return !IsTimeUp() && !options_.stop.stop_requested(); });
   if (bank.coverage && bank.coverage->full) {
     throw InputError(fmt::format(
         "the bank does not fit in `memory`: {} MiB has room for {} of its {} problems; raise it",
@@ -173,22 +179,34 @@ BankChanges Engine::Owner::ReadBank(BankScanner& scanner) const {
   return bank;
 }
 
+bool Engine::Owner::IsTimeUp() const {
+  if (Clock::now() >= deadline_) return true;
+  return options_.cpu_time && Seconds(pool_.CpuSeconds()) >= *options_.cpu_time;
+}
+
+Clock::time_point Engine::Owner::SoonestEnd() const {
+  if (!options_.cpu_time) return deadline_;
+  const Seconds left = *options_.cpu_time - Seconds(pool_.CpuSeconds());
+  const Seconds wait =
+      std::clamp<Seconds>(left / (state_->settings().threads + 1), kShortestSleep, kLongestRest);
+  return std::min(deadline_, Clock::now() + std::chrono::ceil<Clock::duration>(wait));
+}
+
 StopReason Engine::Owner::Run(const Listener& listener) {
   ConfigurePool();
   std::unique_ptr<Relay> relay = cluster_.StartRelay(pool_);
   StopReason reason = StopReason::kRequested;
   while (!TakeRequests()) {
     const bool more = state_->Advance();
-    const Clock::time_point now = Clock::now();
     if (state_->idle() && options_.mode != Mode::kServe) {
       reason = StopReason::kNothingToGain;
       break;
     }
-    if (now >= deadline_) {
+    if (IsTimeUp()) {
       reason = StopReason::kTime;
       break;
     }
-    if (now >= NextCommit().value_or(Clock::time_point::max())) Commit();
+    if (Clock::now() >= NextCommit().value_or(Clock::time_point::max())) Commit();
     Notify(listener);
     if (!more) Sleep();
   }
@@ -240,7 +258,7 @@ std::optional<Clock::time_point> Engine::Owner::NextCommit() const {
 
 void Engine::Owner::Sleep() {
   const Clock::time_point until =
-      std::min(deadline_, NextCommit().value_or(Clock::now() + kStoreCheckInterval));
+      std::min(SoonestEnd(), NextCommit().value_or(Clock::now() + kStoreCheckInterval));
   std::unique_lock lock(mutex_);
   if (woken_.wait_until(lock, until, [&] { return awake_; })) return;
   lock.unlock();

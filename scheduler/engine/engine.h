@@ -36,6 +36,8 @@ struct EngineOptions {
   Overrides overrides;
   // Counted from the construction of the engine.
   std::optional<std::chrono::milliseconds> time;
+  // Counted from the start of the process, over all threads and ranks.
+  std::optional<std::chrono::milliseconds> cpu_time;
   // As Engine::Stop, but it also cuts short the construction.
   std::stop_token stop;
   uint64_t seed = 0;

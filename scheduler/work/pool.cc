@@ -5,6 +5,7 @@
 
 #include <utility>
 
+#include "config/resources.h"
 #include "scheduler/work/budget.h"
 
 namespace levin {
@@ -102,6 +103,7 @@ bool Pool::IsWanted(const Assignment& assignment) const {
 void Pool::Finish(size_t site, const Assignment& assignment, Outcome outcome) {
   const Lock lock(mutex_);
   if (!outcome.stopped) ++parts_finished_[site];
+  remote_cpu_seconds_ += outcome.cpu_seconds;
   dispatcher_.Finish(site, assignment, std::move(outcome));
   changed_.notify_all();
   if (dispatcher_.CountDone(1) > 0) wake_();
@@ -126,6 +128,11 @@ bool Pool::paused() const {
 std::vector<uint64_t> Pool::PartsFinished() const {
   const Lock lock(mutex_);
   return parts_finished_;
+}
+
+double Pool::CpuSeconds() const {
+  const Lock lock(mutex_);
+  return ProcessCpuSeconds() + remote_cpu_seconds_;
 }
 
 void Pool::Work(size_t thread) try {

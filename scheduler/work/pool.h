@@ -59,6 +59,8 @@ class Pool {
 
   // How many assignments each site has finished.
   std::vector<uint64_t> PartsFinished() const;
+  // The CPU time of this process, and of the assignments that have come back from other sites.
+  double CpuSeconds() const;
 
  private:
   using Lock = std::unique_lock<std::mutex>;
@@ -82,6 +84,7 @@ class Pool {
   std::condition_variable changed_;
   Dispatcher dispatcher_;
   std::vector<uint64_t> parts_finished_;
+  double remote_cpu_seconds_ = 0;
   std::shared_ptr<Promotion> promotion_;
   enum class PromotionState : uint8_t { kNone, kWaiting, kRunning, kDone } promotion_state_ = {};
   size_t thread_limit_ = 0;

@@ -158,6 +158,8 @@ class CommandLine {
     Overrides& overrides = engine.overrides;
     command.Quantity("--time", "TIME", "Stop after this long: 1.5s, 10m, 8h", engine.time,
                      ParseDuration);
+    command.Quantity("--cpu-time", "TIME", "Stop after this much CPU time, over all threads",
+                     engine.cpu_time, ParseDuration);
     command.Quantity("--sweeps", "N", "Rest a problem after N doublings, earlier runs included",
                      overrides.sweeps, ParseSweeps);
     command.Quantity("--threads", "N", "Threads that search (default: one for each CPU)",

@@ -85,6 +85,13 @@ TEST(TimeLimit, ALoadThatIsCutShortSaysSoAndForgetsNothing) {
   EXPECT_EQ(LearnFor(bank, 1).at("seq"), events.as_int64() + 1);
 }
 
+TEST(TimeLimit, CpuTimeEndsARunThatHasNoOtherLimit) {
+  const TempBank bank({{"hard.yaml", HopelessProblem(1)}});
+  const Exit exit = Levin({"learn", bank.path(), "--cpu-time", "300ms", "--json"});
+  EXPECT_THAT(exit.err, HasSubstr("time is up"));
+  EXPECT_LT(ProblemIn(StatusOf(bank), "hard").at("cpu_seconds").to_number<double>(), 1);
+}
+
 TEST(TimeLimit, SlowTestsHoldUpNothingElse) {
   TempBank bank;
   WriteSlowTests(bank, 10'000);

@@ -71,7 +71,7 @@ Engine StartSolving(const RunOptions& options) {
 
 ExitStatus RunSolve(RunOptions options) {
   options.engine.mode = EngineOptions::Mode::kSolve;
-  options.engine.time = options.engine.time.value_or(kDefaultSolveTime);
+  if (!options.engine.time && !options.engine.cpu_time) options.engine.time = kDefaultSolveTime;
   QuietLog();
   const StopOnSignal stop_on_signal;
   options.engine.stop = stop_on_signal.token();
