@@ -1,0 +1,13 @@
+examples:
+  - {input: [1, 2, 3], output: [3, 2, 1]}
+  - {input: [40, 7], output: [7, 40]}
+  - {input: [5, 61, 8, 22], output: [22, 8, 61, 5]}
+  - {input: [13, 4, 90], output: [90, 4, 13]}
+  - {input: [77, 3, 18, 6, 2], output: [2, 6, 18, 3, 77]}
+  - {input: [31, 52, 14], output: [9, 9]}
+  - {input: [8, 85], output: [85, 8]}
+  - {input: [26, 1, 47, 33], output: [33, 47, 1, 26]}
+  - {input: [70, 19, 5], output: [5, 19, 70]}
+  - {input: [12, 64, 38, 9], output: [9, 38, 64, 12]}
+  - {input: [3, 99], output: [99, 3]}
+  - {input: [56, 21, 80], output: [80, 21, 56]}
