@@ -1,7 +1,10 @@
 // ProblemFromJson and SaveProblem: new problem files, from programs rather than people.
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <unictype.h>
 #include <unistd.h>
+#include <unistr.h>
+#include <yaml-cpp/emitter.h>
 
 #include <algorithm>
 #include <boost/json/value.hpp>
@@ -20,7 +23,6 @@
 #include "bank/problem_reader.h"
 #include "config/document/parse.h"
 #include "config/file_descriptor.h"
-#include "config/json.h"
 #include "config/memory.h"
 #include "config/text.h"
 
@@ -29,39 +31,61 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// These two require the document of a valid problem, whose keys need no quotes.
-void AppendFlow(const Node& node, std::string& out) {
-  if (node.kind == Node::Kind::kQuoted) {
-    AppendQuoted(node.text, out);
-  } else if (node.is_scalar()) {
-    out += node.text;
-  } else {
-    const bool list = node.is_sequence();
-    out += list ? '[' : '{';
-    for (size_t i = 0; i < node.items.size(); ++i) {
-      if (i > 0) out += ", ";
-      if (!list) out += node.items[i++].text + ": ";
-      AppendFlow(node.items[i], out);
+void EmitText(const std::string& text, YAML::Emitter& out) {
+  const auto* rest = reinterpret_cast<const uint8_t*>(text.data());
+  for (const uint8_t* end = rest + text.size(); rest < end;) {
+    ucs4_t code = 0;
+    rest += u8_mbtouc(&code, rest, end - rest);
+    // yaml-cpp would replace the first kind, and leave the second for a reader to refuse or fold.
+    if (uc_is_property_not_a_character(code)) {
+      throw LineError(0, fmt::format("U+{:04X} is not a character, and cannot be written", code));
     }
-    out += list ? ']' : '}';
+    if (code == 0x7f || code == 0x2028 || code == 0x2029) out << YAML::EscapeNonAscii;
+  }
+  out << YAML::DoubleQuoted << text;
+}
+
+// On one line.
+void EmitValue(const Node& node, YAML::Emitter& out) {
+  if (node.kind == Node::Kind::kQuoted) {
+    EmitText(node.text, out);
+  } else if (node.is_null()) {
+    out << YAML::LowerNull << YAML::Null;
+  } else if (node.is_scalar()) {
+    out << node.text;
+  } else if (node.is_sequence()) {
+    out << YAML::Flow << YAML::BeginSeq;
+    for (const Node& item : node.items) EmitValue(item, out);
+    out << YAML::EndSeq;
+  } else {
+    out << YAML::Flow << YAML::BeginMap;
+    for (size_t i = 0; i < node.items.size(); i += 2) {
+      EmitValue(node.items[i + 1], out << node.items[i].text);
+    }
+    out << YAML::EndMap;
   }
 }
 
+// A list of mappings, such as the examples, gets a line for each.
 std::string FormatProblem(const Node& document) {
-  std::string out;
+  YAML::Emitter out;
+  out << YAML::BeginMap;
   for (size_t i = 0; i < document.items.size(); i += 2) {
     const std::string key = LowerCase(document.items[i].text);
     const Node& value = document.items[i + 1];
     if (key == "$schema") continue;
-    out += key + ':';
-    if ((key == "examples" || key == "tests") && !value.items.empty()) {
-      for (const Node& example : value.items) AppendFlow(example, out += "\n  - ");
+    out << key;
+    if (value.is_sequence() && !value.items.empty() &&
+        value.items[0].kind == Node::Kind::kMapping) {
+      out << YAML::BeginSeq;
+      for (const Node& item : value.items) EmitValue(item, out);
+      out << YAML::EndSeq;
     } else {
-      AppendFlow(value, out += ' ');
+      EmitValue(value, out);
     }
-    out += '\n';
   }
-  return out;
+  out << YAML::EndMap;
+  return fmt::format("{}\n", out.c_str());
 }
 
 struct Draft {

@@ -88,7 +88,7 @@ Primitives ChoosePrimitives(const Node& choice) {
       return {std::string(file->name), ReadSetFile(*file)};
     }
     for (const auto name : absl::StrSplit(text, absl::ByAnyChar(", "), absl::SkipEmpty())) {
-      listed.push_back({Node::Kind::kPlain, choice.line, std::string(name), {}});
+      listed.push_back({.line = choice.line, .text = std::string(name)});
     }
   }
   // Sorted, so that the order of the list is no hint to the search.

@@ -117,7 +117,7 @@ Settings ReadSettings(Node document, const Overrides& overrides,
   if (const Node* choice = fields.Optional("primitives")) {
     primitives = primitives.value_or(ChoosePrimitives(*choice));
   }
-  if (!primitives) primitives = ChoosePrimitives({Node::Kind::kPlain, 0, "core", {}});
+  if (!primitives) primitives = ChoosePrimitives({.text = "core"});
 
   Settings settings;
   settings.primitives = std::move(primitives->name);
@@ -159,7 +159,7 @@ Settings ParseSettings(std::string_view bytes, const Overrides& overrides, std::
   // Read first, since a wrong flag is not the file's fault.
   std::optional<Primitives> primitives;
   if (overrides.primitives) {
-    primitives = ChoosePrimitives({Node::Kind::kPlain, 0, *overrides.primitives, {}});
+    primitives = ChoosePrimitives({.text = *overrides.primitives});
   }
   try {
     return ReadSettings(ParseDocument(bytes, file), overrides, std::move(primitives));

@@ -110,14 +110,19 @@ std::string DecodeText(std::string_view bytes) {
   const size_t fault = std::min<size_t>(Utf8PrefixLength(text), control - text.begin());
   if (fault < text.size()) {
     const bool is_control = fault == static_cast<size_t>(control - text.begin()) && *control != 0;
-    throw LineError(LineAt(text, fault),
-                    is_control ? fmt::format("there is a control character; write it as \\u{:04x} "
-                                             "between double quotes",
-                                             static_cast<int>(*control))
-                               : "this is not UTF-8 text; save the file as UTF-8");
+    if (is_control) throw ControlCharacter(text, fault);
+    throw LineError(LineAt(text, fault), "this is not UTF-8 text; save the file as UTF-8");
   }
   if (!text.ends_with('\n')) text += '\n';
   return text;
+}
+
+LineError ControlCharacter(std::string_view text, size_t offset) {
+  ucs4_t code = 0;
+  u8_mbtouc(&code, reinterpret_cast<const uint8_t*>(&text[offset]), text.size() - offset);
+  return {LineAt(text, offset),
+          fmt::format("there is a control character; write it as \\u{:04x} between double quotes",
+                      code)};
 }
 
 int LineAt(std::string_view text, size_t offset) {

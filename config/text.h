@@ -50,6 +50,9 @@ std::string ReadFile(const std::filesystem::path& path, size_t limit);
 // LineError for any other encoding, and for control characters.
 std::string DecodeText(std::string_view bytes);
 
+// Says how to write the character at `offset`, which a file cannot hold as it is.
+LineError ControlCharacter(std::string_view text, size_t offset);
+
 // The line that holds the byte at `offset`.
 int LineAt(std::string_view text, size_t offset);
 

@@ -59,6 +59,7 @@ Shape ShapeOfScalars(const Column& values) {
     for (const Node* node : values) {
       if (node->kind == Node::Kind::kLiteral) throw Disagreement(*text, *node);
     }
+    CheckForStrayWord(values);
     return {Shape::Kind::kText, {}};
   }
   if (const Node* unclear = first(Spelling::kUnclear)) return {Shape::Kind::kUnclear, {}, unclear};
@@ -74,7 +75,7 @@ Shape ShapeOfItems(const Column& items) {
   const Node* run_together = nullptr;
   for (const Node* item : items) {
     if (!item->is_scalar() || SpellingOf(*item) != Spelling::kText) continue;
-    const bool only_numbers = item->kind == Node::Kind::kPlain &&
+    const bool only_numbers = item->kind == Node::Kind::kPlain && item->bracketed &&
                               item->text.find_first_not_of("0123456789 ") == std::string::npos;
     if (!only_numbers) return ShapeOf(items);
     if (run_together == nullptr) run_together = item;

@@ -10,24 +10,19 @@ namespace levin {
 namespace {
 
 // The likeliest slip behind an unknown key.
-std::string KeyHint(const Node& key, const Node& value, std::span<const std::string_view> keys) {
+std::string KeyHint(const Node& key, std::span<const std::string_view> keys) {
   if (key.text.find("\u00a0") != std::string::npos) {
     return "; there is a no-break space where YAML needs an ordinary one";
   }
   if (key.text.find(':') != std::string::npos) return "; put a space after the colon";
   if (std::string suggestion = Suggestion(key.text, keys); !suggestion.empty()) return suggestion;
-  // In {input: Lovelace, Ada}, what follows the comma is a key with no value.
-  if (value.kind == Node::Kind::kPlain && value.text.empty()) {
-    return "; if a comma cut a value short here, put text in quotes, and a list or a tuple between "
-           "[ and ]";
-  }
   return fmt::format("; the keys are {}", fmt::join(keys, ", "));
 }
 
-LineError UnknownKey(const Node& key, const Node& value, std::string_view what,
+LineError UnknownKey(const Node& key, std::string_view what,
                      std::span<const std::string_view> keys) {
   const std::string name = key.kind == Node::Kind::kQuoted ? Excerpt(key.text) : Describe(key);
-  return {key.line, fmt::format("unknown key {} in {}{}", name, what, KeyHint(key, value, keys))};
+  return {key.line, fmt::format("unknown key {} in {}{}", name, what, KeyHint(key, keys))};
 }
 
 }  // namespace
@@ -45,7 +40,7 @@ Fields::Fields(const Node& mapping, std::string_view what,
     // This is how a JSON file names its schema to an editor.
     if (key.text == "$schema") continue;
     const auto* known = std::ranges::find(keys, LowerCase(key.text));
-    if (known == keys.end()) throw UnknownKey(key, mapping.items[i + 1], what, keys);
+    if (known == keys.end()) throw UnknownKey(key, what, keys);
     if (Find(*known) != nullptr) {
       throw LineError(key.line, fmt::format("duplicate key `{}` in {}", *known, what));
     }

@@ -27,8 +27,7 @@ class JsonEvents {
   static constexpr size_t max_string_size = SIZE_MAX;
   static constexpr size_t max_key_size = SIZE_MAX;
 
-  JsonEvents(NodeBuilder& builder, const int& line, Node::Kind unquoted)
-      : builder_(builder), line_(line), unquoted_(unquoted) {}
+  JsonEvents(NodeBuilder& builder, const int& line) : builder_(builder), line_(line) {}
 
   bool on_document_begin(Error&) { return true; }
   bool on_document_end(Error&) { return true; }
@@ -43,11 +42,11 @@ class JsonEvents {
   bool on_string_part(Text text, size_t, Error&) { return Append(text); }
   bool on_string(Text text, size_t, Error&) { return Finish(Node::Kind::kQuoted, text); }
   bool on_number_part(Text text, Error&) { return Append(text); }
-  bool on_int64(int64_t, Text text, Error&) { return Finish(unquoted_, text); }
-  bool on_uint64(uint64_t, Text text, Error&) { return Finish(unquoted_, text); }
-  bool on_double(double, Text text, Error&) { return Finish(unquoted_, text); }
-  bool on_bool(bool truth, Error&) { return Finish(unquoted_, truth ? "true" : "false"); }
-  bool on_null(Error&) { return Finish(unquoted_, "null"); }
+  bool on_int64(int64_t, Text text, Error&) { return Literal(text); }
+  bool on_uint64(uint64_t, Text text, Error&) { return Literal(text); }
+  bool on_double(double, Text text, Error&) { return Literal(text); }
+  bool on_bool(bool truth, Error&) { return Literal(truth ? "true" : "false"); }
+  bool on_null(Error&) { return Literal("null"); }
 
  private:
   bool Open(Node::Kind kind) {
@@ -62,6 +61,7 @@ class JsonEvents {
     scalar_ += text;
     return true;
   }
+  bool Literal(Text text) { return Finish(Node::Kind::kLiteral, text); }
   bool Finish(Node::Kind kind, Text text) {
     Append(text);
     builder_.AddScalar(kind, scalar_, line_);
@@ -71,7 +71,6 @@ class JsonEvents {
 
   NodeBuilder& builder_;
   const int& line_;
-  Node::Kind unquoted_;
   std::string scalar_;
 };
 // NOLINTEND(readability-convert-member-functions-to-static)
@@ -131,7 +130,7 @@ void AddJson(const boost::json::value& json, NodeBuilder& builder) {
 
 }  // namespace
 
-Node ParseJson(std::string_view commented, Node::Kind unquoted) {
+Node ParseJson(std::string_view commented) {
   const std::string blanked = BlankComments(commented);
   std::string_view text = blanked;
   boost::json::parse_options options;
@@ -139,7 +138,7 @@ Node ParseJson(std::string_view commented, Node::Kind unquoted) {
   options.allow_trailing_commas = true;
   NodeBuilder builder;
   int line = 0;
-  boost::json::basic_parser<JsonEvents> parser(options, builder, line, unquoted);
+  boost::json::basic_parser<JsonEvents> parser(options, builder, line);
   // The parser has no notion of lines, so it is given one at a time.
   while (!text.empty()) {
     ++line;

@@ -26,12 +26,13 @@ void NodeBuilder::AddScalar(Node::Kind kind, std::string_view text, int line) {
   if (size_ > max_nodes_) {
     throw LineError(line, fmt::format("there are more than the limit of {} values", max_nodes_));
   }
-  pending_.push_back({kind, line, std::string(text), {}});
+  pending_.push_back({.kind = kind, .line = line, .text = std::string(text)});
 }
 
 void NodeBuilder::AddCopy(const Node& node, int line) {
   if (node.is_scalar()) {
     AddScalar(node.kind, node.text, line);
+    last().bracketed = node.bracketed;
     return;
   }
   Open(node.kind, line);

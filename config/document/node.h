@@ -28,10 +28,14 @@ struct Node {
   friend bool operator==(const Node&, const Node&) = default;
 
   Kind kind = Kind::kPlain;
+  // Whether a plain scalar stands between YAML's brackets or braces, where a comma would end it.
+  bool bracketed = false;
   int line = 0;
-  std::string text;
+  // NOLINTBEGIN(readability-redundant-member-init): lets callers name only the other fields.
+  std::string text = {};
   // A mapping's keys and values alternate.
-  std::vector<Node> items;
+  std::vector<Node> items = {};
+  // NOLINTEND(readability-redundant-member-init)
 };
 
 // For messages: a scalar as it was typed, or "a list of 3".

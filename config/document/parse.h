@@ -2,7 +2,6 @@
 #pragma once
 
 #include <boost/json/fwd.hpp>
-#include <optional>
 #include <string_view>
 
 #include "config/document/node.h"
@@ -18,13 +17,10 @@ Node ToNode(const boost::json::value& json);
 
 // The parts of ParseDocument, which take the result of DecodeText.
 
-// Allows comments and trailing commas. Numbers, booleans and nulls are given the kind `unquoted`.
-Node ParseJson(std::string_view commented, Node::Kind unquoted = Node::Kind::kLiteral);
+// Allows comments and trailing commas.
+Node ParseJson(std::string_view commented);
 
+// Also refuses the slips in yaml_slips.h.
 Node ParseYaml(std::string_view text);
-
-// Gives what ParseYaml would, many times faster, for the YAML that most files keep to: block
-// collections whose scalars and flow collections each fit on a line. Gives nothing for any other.
-std::optional<Node> ParseSimpleYaml(std::string_view text);
 
 }  // namespace levin

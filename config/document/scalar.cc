@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -74,11 +76,29 @@ bool LooksNumeric(std::string_view text) {
          std::ranges::count(mantissa, '.') <= 1;
 }
 
+bool IsNearlyBool(const Node* word) {
+  constexpr std::array<std::string_view, 2> kTruths = {"true", "false"};
+  constexpr std::array<std::string_view, 6> kSynonyms = {"yes", "no", "on", "off", "t", "f"};
+  return !Suggestion(word->text, kTruths).empty() ||
+         std::ranges::count(kSynonyms, LowerCase(word->text)) > 0;
+}
+
+bool IsNearlyNumber(const Node* word) {
+  const std::string_view text = WithoutSign(word->text);
+  return text.size() > 1 &&
+         std::ranges::count_if(text, absl::ascii_isdigit) + 1 == std::ssize(text);
+}
+
+bool HasTypographicQuotes(std::string_view text) {
+  return (text.starts_with("\u201c") && text.ends_with("\u201d")) ||
+         (text.starts_with("\u2018") && text.ends_with("\u2019"));
+}
+
 Datum ReadText(const Node& scalar, Type type) {
   if (scalar.kind == Node::Kind::kLiteral) throw Mismatch(scalar, type);
   if (scalar.kind == Node::Kind::kPlain) {
     if (scalar.text.empty()) throw Unclear(scalar);
-    if (scalar.text.starts_with("\u201c") || scalar.text.starts_with("\u2018")) {
+    if (HasTypographicQuotes(scalar.text)) {
       throw LineError(scalar.line, fmt::format("{} has typographic quotes; write straight ones, "
                                                "around these if they belong to the text",
                                                Describe(scalar)));
@@ -106,6 +126,36 @@ Spelling SpellingOf(const Node& scalar) {
   const bool is_word =
       scalar.kind == Node::Kind::kPlain && !scalar.is_null() && !LooksNumeric(scalar.text);
   return is_word ? Spelling::kText : Spelling::kUnclear;
+}
+
+void CheckForStrayWord(std::span<const Node* const> scalars) {
+  std::vector<const Node*> words;
+  std::vector<const Node*> truths;
+  std::vector<const Node*> numbers;
+  for (const Node* scalar : scalars) {
+    if (scalar->kind == Node::Kind::kQuoted) return;
+    if (scalar->is_null()) continue;
+    if (SpellingOf(*scalar) == Spelling::kText) {
+      words.push_back(scalar);
+    } else {
+      (PlainBool(scalar->text) ? truths : numbers).push_back(scalar);
+    }
+  }
+  if (words.empty()) return;
+  const auto refuse = [&](std::string_view expected, const Node& other) {
+    throw LineError(words[0]->line,
+                    fmt::format("{} is not {}, as {} on line {} is; correct it, or put it in "
+                                "quotes to make text of them all",
+                                Describe(*words[0]), expected, Describe(other), other.line));
+  };
+  if (truths.size() > words.size() ||
+      (!truths.empty() && std::ranges::all_of(words, IsNearlyBool))) {
+    refuse("a boolean", *truths[0]);
+  }
+  if ((words.size() == 1 && numbers.size() > 1) ||
+      (words.size() <= numbers.size() && std::ranges::all_of(words, IsNearlyNumber))) {
+    refuse("a number", *numbers[0]);
+  }
 }
 
 Datum ReadScalar(const Node& scalar, Type type) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "config/document/node.h"
 #include "config/text.h"
@@ -20,6 +21,10 @@ enum class Spelling : uint8_t {
 };
 
 Spelling SpellingOf(const Node& scalar);
+
+// One word makes text of all the scalars at its place. Throws LineError if that word is more likely
+// a slip, as in true, flase, true. Any scalar in quotes settles it.
+void CheckForStrayWord(std::span<const Node* const> scalars);
 
 // Throws LineError if the scalar is not of that type.
 Datum ReadScalar(const Node& scalar, Type type);

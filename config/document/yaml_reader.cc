@@ -1,118 +1,110 @@
-// Reads YAML through yaml-cpp's events. Its own node tree is far larger, forgets how a null was
-// spelt, and lets aliases form cycles.
+// Reads YAML through libyaml's events. Their marks give the text around each value, which shows the
+// slips that YAML itself lets pass.
 #include <fmt/format.h>
-#include <yaml-cpp/eventhandler.h>
-#include <yaml-cpp/yaml.h>
+#include <unistr.h>
+#include <yaml.h>
 
 #include <algorithm>
-#include <istream>
+#include <array>
+#include <functional>
 #include <map>
-#include <streambuf>
+#include <new>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "config/document/parse.h"
+#include "config/document/yaml_slips.h"
 #include "config/text.h"
 
 namespace levin {
 namespace {
 
-// yaml-cpp takes any ? within brackets for the mark of a key, and so refuses [car, null?]. No key
-// of ours needs that mark, so it is shown a byte that UTF-8 lacks instead.
-constexpr char kQuestionMarkStandIn = '\xf8';
-
-std::string WithQuestionMarks(std::string text) {
-  std::ranges::replace(text, kQuestionMarkStandIn, '?');
-  return text;
+std::string_view YamlText(const yaml_char_t* text) {
+  return text == nullptr ? "" : reinterpret_cast<const char*>(text);
 }
 
-// yaml-cpp holds every token of a flow collection that might yet turn out to be a key, at up to 300
-// bytes each. This input stops it from reading too far past its last event.
-class MeteredInput : public std::streambuf {
+// One event at a time, with its place in the text.
+class YamlEvents {
  public:
-  // Without a last line that has no line break, yaml-cpp accepts an unclosed quote.
-  explicit MeteredInput(std::string_view text) : text_(std::string(text) + '#') {
-    std::ranges::replace(text_, '?', kQuestionMarkStandIn);
-    setg(text_.data(), text_.data(), text_.data());
+  explicit YamlEvents(std::string_view text) : text_(text) {
+    if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();
+    yaml_parser_set_input_string(&parser_, bytes(), text.size());
+    yaml_parser_set_encoding(&parser_, YAML_UTF8_ENCODING);
+  }
+  YamlEvents(const YamlEvents&) = delete;
+  YamlEvents& operator=(const YamlEvents&) = delete;
+  ~YamlEvents() {
+    yaml_event_delete(&event_);
+    yaml_parser_delete(&parser_);
   }
 
-  void NoteProgress() { progress_ = gptr() - eback(); }
-
- protected:
-  int_type underflow() override {
-    const size_t offset = gptr() - eback();
-    if (offset == text_.size()) return traits_type::eof();
-    if (offset - progress_ > kMaxLookahead) {
-      throw LineError(LineAt(text_, progress_),
-                      fmt::format("a quote or bracket stays open past the limit of {} KB; put "
-                                  "each item on a line of its own, or use JSON",
-                                  kMaxLookahead >> 10));
-    }
-    setg(eback(), gptr(), gptr() + std::min(kChunk, text_.size() - offset));
-    return traits_type::to_int_type(*gptr());
+  yaml_event_type_t Next() {
+    yaml_event_delete(&event_);
+    if (yaml_parser_parse(&parser_, &event_) == 0) Fail();
+    const size_t previous_end = offset_;
+    const size_t start = Reach(event_.start_mark);
+    gap_ = text_.substr(previous_end, start - previous_end);
+    typed_ = text_.substr(start, Reach(event_.end_mark) - start);
+    return event_.type;
   }
+
+  const yaml_event_t& event() const { return event_; }
+  int line() const { return static_cast<int>(event_.start_mark.line) + 1; }
+  // The text between the previous event and this one, that of this one, and all that follows it.
+  std::string_view gap() const { return gap_; }
+  std::string_view typed() const { return typed_; }
+  std::string_view rest() const { return text_.substr(offset_); }
 
  private:
-  static constexpr size_t kChunk = 4096;
-  static constexpr size_t kMaxLookahead = size_t{256} << 10;
+  const uint8_t* bytes() const { return reinterpret_cast<const uint8_t*>(text_.data()); }
 
-  std::string text_;
-  size_t progress_ = 0;
+  // Marks count characters. Returns the offset in bytes.
+  size_t Reach(const yaml_mark_t& mark) {
+    for (; characters_ < mark.index && offset_ < text_.size(); ++characters_) {
+      ucs4_t unused = 0;
+      offset_ += u8_mbtouc(&unused, bytes() + offset_, text_.size() - offset_);
+    }
+    return offset_;
+  }
+
+  [[noreturn]] void Fail() const {
+    if (parser_.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
+    if (parser_.error == YAML_READER_ERROR) {
+      throw ControlCharacter(text_, parser_.problem_offset);
+    }
+    throw ExplainSyntaxError(text_, static_cast<int>(parser_.problem_mark.line) + 1,
+                             parser_.problem);
+  }
+
+  std::string_view text_;
+  yaml_parser_t parser_{};
+  yaml_event_t event_{};
+  size_t characters_ = 0;
+  size_t offset_ = 0;
+  std::string_view gap_;
+  std::string_view typed_;
 };
 
-class YamlEvents : public YAML::EventHandler {
+class YamlReader {
  public:
-  YamlEvents(std::string_view text, MeteredInput& input)
-      : text_(text), input_(input), builder_(MostNodes(text)), anchored_(MostNodes(text)) {}
+  explicit YamlReader(std::string_view text)
+      : events_(text), builder_(MostNodes(text)), anchored_(MostNodes(text)) {}
 
-  Node TakeDocument() { return std::move(builder_.last()); }
-
-  void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
-  void OnDocumentEnd() override {}
-
-  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    const std::string_view rest = text_.substr(std::min<size_t>(mark.pos, text_.size()));
-    std::string_view typed;
-    for (const std::string_view spelling : {"null", "Null", "NULL", "~"}) {
-      if (rest.starts_with(spelling)) typed = spelling;
+  Node Read() {
+    events_.Next();
+    if (events_.Next() == YAML_STREAM_END_EVENT) return {.line = 1};
+    events_.Next();
+    ReadValue(/*bracketed=*/false);
+    // A closing --- starts an empty document.
+    while (events_.Next() != YAML_STREAM_END_EVENT) {
+      if (events_.typed().empty() || events_.typed() == "---" || events_.typed() == "...") continue;
+      throw LineError(events_.line(),
+                      "there is more after the end of the document; a file holds only one");
     }
-    // A value that was left out has the mark of whatever follows it.
-    builder_.AddScalar(Node::Kind::kPlain, typed, typed.empty() ? line_ : Reach(mark));
-    Remember(anchor);
+    return std::move(builder_.last());
   }
-
-  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
-                const std::string& scanned) override {
-    Reach(mark);
-    const std::string value = WithQuestionMarks(scanned);
-    if (!IsUtf8(value)) throw LineError(line_, R"(write \_ as \u00a0, and \N as \u0085)");
-    const bool quoted = tag == "!" || tag == "tag:yaml.org,2002:str";
-    if (!quoted && tag != "?" && tag != "tag:yaml.org,2002:int" &&
-        tag != "tag:yaml.org,2002:bool") {
-      throw LineError(line_, fmt::format("unknown tag {}; put text that starts with ! in quotes",
-                                         Excerpt(tag)));
-    }
-    builder_.AddScalar(quoted ? Node::Kind::kQuoted : Node::Kind::kPlain, value, line_);
-    Remember(anchor);
-  }
-
-  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    const auto found = anchors_.find(anchor);
-    if (found == anchors_.end()) throw LineError(Reach(mark), "a value cannot contain itself");
-    builder_.AddCopy(found->second, Reach(mark));
-  }
-
-  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                       YAML::EmitterStyle::value /*style*/) override {
-    Open(Node::Kind::kSequence, mark, anchor);
-  }
-  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                  YAML::EmitterStyle::value /*style*/) override {
-    Open(Node::Kind::kMapping, mark, anchor);
-  }
-  void OnSequenceEnd() override { Close(); }
-  void OnMapEnd() override { Close(); }
 
  private:
   // Only aliases can pass this. It keeps a file's memory in step with its size, which has a limit.
@@ -120,134 +112,105 @@ class YamlEvents : public YAML::EventHandler {
     return std::clamp<size_t>(text.size(), 30'000, kMaxNodes);
   }
 
-  int Reach(const YAML::Mark& mark) {
-    input_.NoteProgress();
-    return line_ = mark.line + 1;
-  }
-  void Open(Node::Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
-    builder_.Open(kind, Reach(mark));
-    open_anchors_.push_back(anchor);
-  }
-  void Close() {
-    builder_.Close();
-    Remember(open_anchors_.back());
-    open_anchors_.pop_back();
-  }
-  void Remember(YAML::anchor_t anchor) {
-    if (anchor == YAML::NullAnchor) return;
-    anchored_.AddCopy(builder_.last(), line_);
+  // Reads the value that the present event starts.
+  void ReadValue(bool bracketed) {
+    const yaml_event_t& event = events_.event();
+    std::string anchor;
+    if (event.type == YAML_ALIAS_EVENT) {
+      ReadAlias(YamlText(event.data.alias.anchor));
+    } else if (event.type == YAML_SCALAR_EVENT) {
+      anchor = YamlText(event.data.scalar.anchor);
+      ReadScalarEvent(bracketed);
+    } else if (event.type == YAML_SEQUENCE_START_EVENT) {
+      anchor = YamlText(event.data.sequence_start.anchor);
+      CheckTag(YamlText(event.data.sequence_start.tag), std::array{"seq", "python/tuple"});
+      ReadSequence(event.data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE);
+    } else {
+      anchor = YamlText(event.data.mapping_start.anchor);
+      CheckTag(YamlText(event.data.mapping_start.tag), std::array{"map"});
+      ReadMapping(event.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE);
+    }
+    if (anchor.empty()) return;
+    anchored_.AddCopy(builder_.last(), events_.line());
     anchors_[anchor] = std::move(anchored_.last());
   }
 
-  std::string_view text_;
-  MeteredInput& input_;
-  int line_ = 1;
+  void CheckTag(std::string_view tag, std::span<const char* const> known) const {
+    constexpr std::string_view kStandard = "tag:yaml.org,2002:";
+    if (tag.empty()) return;
+    if (tag.starts_with(kStandard) && std::ranges::count(known, tag.substr(kStandard.size())) > 0) {
+      return;
+    }
+    throw LineError(
+        events_.line(),
+        fmt::format("unknown tag {}; put text that starts with ! in quotes", Excerpt(tag)));
+  }
+
+  void ReadAlias(std::string_view name) {
+    const auto found = anchors_.find(name);
+    if (found == anchors_.end()) {
+      throw LineError(events_.line(),
+                      fmt::format("{} names no value that ends before it; put text that starts "
+                                  "with * in quotes",
+                                  Excerpt(events_.typed())));
+    }
+    builder_.AddCopy(found->second, events_.line());
+  }
+
+  void ReadScalarEvent(bool bracketed) {
+    const auto& scalar = events_.event().data.scalar;
+    const std::string_view tag = YamlText(scalar.tag);
+    CheckTag(tag, std::array{"str", "int", "bool", "float", "null"});
+    const bool is_plain = scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    const bool is_text = tag.empty() ? !is_plain : tag.ends_with("str");
+    builder_.AddScalar(is_text ? Node::Kind::kQuoted : Node::Kind::kPlain,
+                       {reinterpret_cast<const char*>(scalar.value), scalar.length},
+                       events_.line());
+    builder_.last().bracketed = bracketed;
+    if (is_plain) CheckComment(builder_.last(), events_.rest());
+  }
+
+  void ReadSequence(bool bracketed) {
+    builder_.Open(Node::Kind::kSequence, events_.line());
+    std::vector<std::string_view> gaps;
+    while (events_.Next() != YAML_SEQUENCE_END_EVENT) {
+      if (bracketed) gaps.push_back(events_.gap());
+      ReadValue(bracketed);
+    }
+    builder_.Close();
+    if (bracketed) CheckCommas(builder_.last().items, gaps);
+  }
+
+  void ReadMapping(bool bracketed) {
+    // libyaml takes [?x] for a mapping with the key x.
+    if (bracketed && events_.typed() == "?") {
+      throw LineError(events_.line(), "put text that starts with ? in quotes");
+    }
+    builder_.Open(Node::Kind::kMapping, events_.line());
+    while (events_.Next() != YAML_MAPPING_END_EVENT) {
+      ReadValue(bracketed);
+      if (bracketed) CheckColon(builder_.last(), events_.rest());
+      events_.Next();
+      ReadValue(bracketed);
+    }
+    builder_.Close();
+  }
+
+  YamlEvents events_;
   NodeBuilder builder_;
   // Makes the copies in `anchors_`, so that they too are limited in size.
   NodeBuilder anchored_;
-  std::map<YAML::anchor_t, Node> anchors_;
-  std::vector<YAML::anchor_t> open_anchors_;
+  std::map<std::string, Node, std::less<>> anchors_;
 };
-
-// Whether a quote at `offset` opens a value, rather than being part of one as in 5" or it's.
-bool OpensQuote(std::string_view line, size_t offset, bool in_brackets) {
-  if (line[offset] != '"' && line[offset] != '\'') return false;
-  const size_t before = line.substr(0, offset).find_last_not_of(" \t");
-  return before == std::string_view::npos || line.find_first_of(":-[{,'", before) == before ||
-         (in_brackets && line[offset] == '"');
-}
-
-// The offset of the quote that closes the one at `offset`, or npos.
-size_t ClosingQuote(std::string_view line, size_t offset) {
-  for (size_t i = offset + 1; i < line.size(); ++i) {
-    if (line[i] == line[offset]) return i;
-    if (line[i] == '\\' && line[offset] == '"') ++i;
-  }
-  return std::string_view::npos;
-}
-
-// The quote or bracket that a line opens and does not close, or 0.
-char LeftOpen(std::string_view line) {
-  std::string brackets;
-  for (size_t i = 0; i < line.size() && line.substr(i, 2) != " #"; ++i) {
-    const char c = line[i];
-    if (OpensQuote(line, i, !brackets.empty())) {
-      i = ClosingQuote(line, i);
-      if (i == std::string_view::npos) return c;
-    } else if (c == '[' || c == '{') {
-      brackets += c;
-    } else if ((c == ']' && brackets.ends_with('[')) || (c == '}' && brackets.ends_with('{'))) {
-      brackets.pop_back();
-    }
-  }
-  // A line that ends like this means to go on.
-  const char last = line[line.find_last_not_of(" \t")];
-  return brackets.empty() || last == ',' || last == '[' || last == '{' ? '\0' : brackets.back();
-}
-
-// The usual slips, which yaml-cpp notices late and describes in its own terms. Empty if none.
-std::string FindSlip(std::string_view line) {
-  const size_t indent = line.find_first_not_of(" \t");
-  if (indent == std::string_view::npos || line[indent] == '#') return "";
-  if (line.substr(0, indent).find('\t') != std::string_view::npos) {
-    return "YAML is indented with spaces, not tabs";
-  }
-  if (LowerCase(line.substr(indent)).starts_with("type: [")) return "put the type in quotes";
-  if (line.starts_with("```")) return "this is a Markdown fence, not YAML; remove the line";
-  if (line.substr(indent).starts_with("\u00a0") || line.find(":\u00a0") != std::string_view::npos) {
-    return "there is a no-break space where YAML needs an ordinary one";
-  }
-  const char open = LeftOpen(line);
-  if (open == '"' || open == '\'') return fmt::format("unclosed quote: a {} is missing", open);
-  return open == 0 ? "" : fmt::format("unclosed bracket: a {} is missing", open == '[' ? ']' : '}');
-}
-
-LineError Explain(std::string_view text, const YAML::Exception& error) {
-  const int last = std::clamp(error.mark.line + 1, 1, LineAt(text, text.size() - 1));
-  if (error.msg.starts_with(YAML::ErrorMsg::INVALID_UNICODE)) {
-    return {last, R"(YAML has no surrogate pairs; write the character itself, or as \U0001F600)"};
-  }
-  std::string_view line;
-  for (int number = 1; number <= last; ++number) {
-    line = text.substr(0, text.find('\n'));
-    text.remove_prefix(line.size() + 1);
-    if (const std::string slip = FindSlip(line); !slip.empty()) return {number, slip};
-  }
-  std::string_view hint;
-  if (error.msg.starts_with(YAML::ErrorMsg::INVALID_ESCAPE)) {
-    hint = R"(; write a backslash as \\, or use single quotes)";
-  } else if (error.msg == YAML::ErrorMsg::MAP_VALUE) {
-    hint = "; check the indentation, and put text that holds a colon in quotes";
-  } else if (line.find_first_of("*&@%`|>") != std::string_view::npos) {
-    hint = "; put text that starts with a symbol in quotes";
-  }
-  return {last, fmt::format("not valid YAML: {} in {}{}", WithQuestionMarks(error.msg),
-                            Excerpt(line), hint)};
-}
 
 }  // namespace
 
 Node ParseYaml(std::string_view text) {
-  MeteredInput input(text);
-  std::istream stream(&input);
-  try {
-    YAML::Parser parser(stream);
-    const auto next = [&]() -> std::optional<Node> {
-      YamlEvents events(text, input);
-      if (!parser.HandleNextDocument(events)) return std::nullopt;
-      return events.TakeDocument();
-    };
-    Node document = next().value_or(Node{Node::Kind::kPlain, 1, "", {}});
-    // A closing --- starts one empty document. A stray comma starts any number.
-    const std::optional<Node> second = next();
-    if (second && (!second->is_null() || next())) {
-      throw LineError(second->is_null() ? LineAt(text, text.size() - 1) : second->line,
-                      "there is more after the end of the document; a file holds only one");
-    }
-    return document;
-  } catch (const YAML::Exception& error) {
-    throw Explain(text, error);
+  // libyaml would take this one for a line break, and fold it into a space.
+  if (const size_t next_line = text.find("\u0085"); next_line != std::string_view::npos) {
+    throw ControlCharacter(text, next_line);
   }
+  return YamlReader(text).Read();
 }
 
 }  // namespace levin

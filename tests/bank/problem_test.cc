@@ -76,7 +76,7 @@ TEST(Problem, ReadsAlikeHoweverItWasSaved) {
            std::string("\xef\xbb\xbf"
                        "Examples:\r\n- INPUT: 'é😀' # why\r\n  output:\r\n  - True"),
            std::string("---\rexamples:\r- {inputs: [é😀], output: [TRUE]}\rtests:\r...\r"),
-           std::string(R"({"examples": [{"input": "é\ud83d\ude00", "output": [true]}]})"),
+           std::string(R"({"examples": [{"input": "\u00e9😀", "output": [true]}]})"),
            Utf16(u"examples: [{input: é😀, output: [true]}]\r\n", false),
            Utf16(u"examples: [{input: é😀, output: [true]}]\r\n", true),
        }) {
@@ -122,11 +122,25 @@ TEST(Problem, NothingIsRetypedInSilence) {
   for (const char* odd : {"+5", "1e3", "0x1f", "1_000", "\u22125"}) {
     EXPECT_THAT(InputType({"1", odd}), HasSubstr("is not a plain whole number")) << odd;
   }
-  EXPECT_EQ(InputType({"[1, 2]", "[3, x, 5]"}),
-            "p.yaml:3: `x` is not of the same type as `1` on line 2");
+  EXPECT_EQ(
+      InputType({"[1, 2]", "[3, x, 5]"}),
+      "p.yaml:3: `x` is not a number, as `1` on line 2 is; correct it, or put it in quotes to "
+      "make text of them all");
   EXPECT_THAT(Reading(R"({"examples": [{"input": "a", "output": 1}, {"input": 2, "output": 1}]})",
                       "p.json"),
               HasSubstr("`2` is not of the same type"));
+}
+
+TEST(Problem, AStrayWordIsASlip) {
+  EXPECT_EQ(InputType({"true", "flase", "true"}),
+            "p.yaml:3: `flase` is not a boolean, as `true` on line 2 is; correct it, or put it in "
+            "quotes to make text of them all");
+  EXPECT_THAT(InputType({"true", "no"}), HasSubstr("`no` is not a boolean"));
+  EXPECT_THAT(InputType({"1", "2", "n/a"}), HasSubstr("p.yaml:4: `n/a` is not a number"));
+  EXPECT_THAT(InputType({"1O", "2O", "30", "40"}), HasSubstr("`1O` is not a number"));
+  EXPECT_THAT(InputType({"[a, 1]", "[b, 2o]", "[c, 3]"}), HasSubstr("`2o` is not a number"));
+  EXPECT_EQ(InputType({"true", "'flase'", "true"}), "str");
+  EXPECT_EQ(InputType({"1", "2", "Fizz", "4", "Buzz"}), "str");
 }
 
 TEST(Problem, TestsDoNotSteerTheTask) {

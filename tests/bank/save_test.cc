@@ -36,6 +36,16 @@ examples:
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(bank.PathOf("new")), {}), 1);
 }
 
+TEST(SaveProblem, KeepsEveryCharacterOrRefusesIt) {
+  const test::TempBank bank;
+  const std::string text = "\x01 \x7f \u0085 \u009b \u00a0 \u2028 \ufeff é😀";
+  const boost::json::value json = {{"examples", {{{"input", text}, {"output", 1}}}}};
+  const Problem saved = SaveProblem(bank.path(), "p", json, Scope());
+  EXPECT_EQ(ToUtf8(saved.task.value().examples[0].inputs[0].value()), text);
+  EXPECT_THAT(SaveError(bank, "q", R"({"examples": [{"input": "\uffff", "output": 2}]})"),
+              HasSubstr("U+FFFF is not a character"));
+}
+
 TEST(SaveProblem, ReplacesOnlyWhenAsked) {
   const test::TempBank bank({{"p.Json", "old"}});
   EXPECT_EQ(SaveError(bank, "p"), "the id `p` is taken");

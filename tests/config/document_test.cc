@@ -3,7 +3,6 @@
 #include <string>
 
 #include "config/document/parse.h"
-#include "interpreter/hash.h"
 #include "tests/config/error_of.h"
 
 namespace levin {
@@ -23,23 +22,26 @@ TEST(Document, KeepsScalarsAsTyped) {
 }
 
 TEST(Document, AQuestionMarkIsText) {
-  const Node list = ParseDocument("[null?, ?, '?', (f ? x)]", "f.yaml");
+  const Node list = ParseDocument("[null?, '?', (f ? x)]", "f.yaml");
   std::string seen;
   for (const Node& item : list.items) seen += item.text + ';';
-  EXPECT_EQ(seen, "null?;?;?;(f ? x);");
+  EXPECT_EQ(seen, "null?;?;(f ? x);");
+  for (const char* key : {"[?x]", "[?, x]", "{a: ?}"}) {
+    EXPECT_THAT(DocumentError(key), HasSubstr("in quotes")) << key;
+  }
 }
 
 TEST(Document, KnowsTheLinesOfJson) {
   const Node list = ParseDocument("[1, // one\n\n\t\"\\ud83d\\ude00\",\n 1.50,]", "f.JSON");
   ASSERT_EQ(list.items.size(), 3);
-  EXPECT_EQ(list.items[1], (Node{Node::Kind::kQuoted, 3, "😀", {}}));
-  EXPECT_EQ(list.items[2], (Node{Node::Kind::kLiteral, 4, "1.50", {}}));
+  EXPECT_EQ(list.items[1], (Node{.kind = Node::Kind::kQuoted, .line = 3, .text = "😀"}));
+  EXPECT_EQ(list.items[2], (Node{.kind = Node::Kind::kLiteral, .line = 4, .text = "1.50"}));
 }
 
 TEST(Document, JsonMayHaveComments) {
   const Node list = ParseDocument("/* \"\n*/ [\"\\\"//\", /*/ 1, */ 2] // end", "f.json");
   ASSERT_EQ(list.items.size(), 2);
-  EXPECT_EQ(list.items[0], (Node{Node::Kind::kQuoted, 2, "\"//", {}}));
+  EXPECT_EQ(list.items[0], (Node{.kind = Node::Kind::kQuoted, .line = 2, .text = "\"//"}));
   EXPECT_EQ(DocumentError("/name", "f.json"), "f:1: not valid JSON: syntax error at `/name`");
   EXPECT_EQ(DocumentError("[]\n/* a", "f.json"), "f:2: unclosed comment");
 }
@@ -47,7 +49,7 @@ TEST(Document, JsonMayHaveComments) {
 TEST(Document, ExpandsAliases) {
   const Node list = ParseDocument("[&a [1, 2], *a]", "f.yaml");
   EXPECT_EQ(list.items.at(1), list.items.at(0));
-  EXPECT_EQ(DocumentError("&a [*a]"), "f:1: a value cannot contain itself");
+  EXPECT_THAT(DocumentError("&a [*a]"), HasSubstr("f:1: `*a` names no value that ends before it"));
 }
 
 TEST(Document, NamesTheLineOfASlip) {
@@ -64,6 +66,9 @@ TEST(Document, NamesTheLineOfASlip) {
   EXPECT_THAT(DocumentError("```yaml\na: 1\n```\n"), HasSubstr("f:1: this is a Markdown fence"));
   EXPECT_THAT(DocumentError("a: 5\" nail\nb: [+, *]\n"), HasSubstr("starts with a symbol"));
   EXPECT_THAT(DocumentError("a: x\x04y\n"), HasSubstr("f:1: there is a control character"));
+  EXPECT_THAT(DocumentError("a: 1\nb: 'x\u0085y'\n"), HasSubstr("f:2: there is a control"));
+  EXPECT_THAT(DocumentError("a: x\x7f\n"), HasSubstr("write it as \\u007f"));
+  EXPECT_THAT(DocumentError(R"({"a": "\ud83d\ude00"})"), HasSubstr("name the file .json"));
   EXPECT_THAT(DocumentError("a: !wow x\n"), HasSubstr("f:1: unknown tag `!wow`"));
   EXPECT_THAT(DocumentError("{\"a\":\n [1 2]}", "f.json"), HasSubstr("f:2: not valid JSON"));
   EXPECT_THAT(DocumentError("{\"a\": \"x\n}", "f.json"), HasSubstr("f:1: not valid JSON: a quote"));
@@ -72,8 +77,7 @@ TEST(Document, NamesTheLineOfASlip) {
 TEST(Document, RefusesWhatFollowsTheDocument) {
   EXPECT_EQ(DocumentError("---\na: 1\n---\n"), "no error");
   EXPECT_THAT(DocumentError("a: 1\n---\nb: 2\n"), HasSubstr("f:3: there is more after the end"));
-  EXPECT_THAT(DocumentError("{\"a\": 1},\n"), HasSubstr("f:1: there is more after the end"));
-  EXPECT_THAT(DocumentError(","), HasSubstr("f:1: there is more after the end"));
+  EXPECT_THAT(DocumentError("{\"a\": 1},\n"), HasSubstr("f:1: not valid YAML"));
   EXPECT_EQ(DocumentError("{}\n{}", "f.json"), "f:2: unexpected `{}` after the end of the JSON");
 }
 
@@ -83,7 +87,7 @@ TEST(Document, RefusesInputPastTheLimits) {
        {DocumentError(deep), DocumentError("a: " + deep), DocumentError(deep, "f.json")}) {
     EXPECT_EQ(error, "f:1: the nesting is deeper than the limit of 64");
   }
-  EXPECT_THAT(DocumentError(std::string(1'000'000, '[')), HasSubstr("limit of 256 KB"));
+  EXPECT_THAT(DocumentError(std::string(1'000'000, '[')), HasSubstr("limit of 64"));
   std::string laughs = "a: &a " + std::string(6400, 'x') + "\n";
   for (char name = 'b'; name < 'z'; ++name) {
     const std::string alias = {'*', static_cast<char>(name - 1)};
@@ -93,27 +97,31 @@ TEST(Document, RefusesInputPastTheLimits) {
   EXPECT_THAT(DocumentError(laughs), HasSubstr("limit of 30000 values"));
 }
 
-TEST(Document, TheSimpleReaderAgreesWithYamlCpp) {
-  const std::string sample =
-      "# note\nname: a b # c\ntype: \"[int] -> \\\"\"\nsketch: (f ? x)\nexamples:\n"
-      "  - {inputs: [-1, [], null], output: é}\n  - input:\n    - - 2\n    output: x\ntests:\n- "
-      "1\n";
-  ASSERT_TRUE(ParseSimpleYaml(sample));
-  constexpr std::string_view kMarks = " \n\n\t-:,#[]{}\"'\\?&*!|>%~a1";
-  Random random(1);
-  int accepted = 0;
-  for (int trial = 0; trial < 4000; ++trial) {
-    std::string text = sample;
-    for (size_t edits = 1 + random.Below(2); edits > 0; --edits) {
-      text.replace(random.Below(text.size() - 1), random.Below(2), random.Below(2),
-                   kMarks[random.Below(kMarks.size())]);
-    }
-    const std::optional<Node> simple = IsUtf8(text) ? ParseSimpleYaml(text) : std::nullopt;
-    if (!simple) continue;
-    ++accepted;
-    ASSERT_TRUE(*simple == ParseYaml(text)) << text;
+TEST(Document, RefusesTextThatACommentCutsShort) {
+  EXPECT_THAT(DocumentError("a: é\nb: Invoice #4471\n"),
+              HasSubstr("f:2: YAML drops `#4471` as a comment; put the text in quotes"));
+  for (const char* cut : {"a: #ff0000", "- #tag", "a: 12 #4", "a: [x #y\n]", "a: C ##b"}) {
+    EXPECT_THAT(DocumentError(cut), HasSubstr("as a comment")) << cut;
   }
-  EXPECT_GT(accepted, 1000);
+  for (const char* remark : {"a: x # why", "a: x #", "a: x ## why", "#top\na: 'x' #1",
+                             "a: 4 #cores", "a: #items\n- [x] #1", "a: C#", "a: x\n#b: y"}) {
+    EXPECT_EQ(DocumentError(remark), "no error") << remark;
+  }
+}
+
+TEST(Document, RefusesValuesThatACommaCutsInTwo) {
+  EXPECT_THAT(DocumentError("a: é\nb: [800, 1,200]"), HasSubstr("f:2: `1,200` may be one number"));
+  for (const char* cut : {"[1,200,000, 5]", "[$1,200.50, $3]", "[12,5, 3,25]"}) {
+    EXPECT_THAT(DocumentError(cut), HasSubstr("may be one number")) << cut;
+  }
+  for (const char* cut : {"[(1, 30), (2, 12)]", "[(a,b)]", "[f(x, y)]"}) {
+    EXPECT_THAT(DocumentError(cut), HasSubstr("between square brackets")) << cut;
+  }
+  EXPECT_THAT(DocumentError("{price: 1,200, n: 2}"), HasSubstr("`200` is a key with no value"));
+  for (const char* list : {"[1,200,3]", "[1, 200, 3]", "[1,2, 3]", "[100,200,\n 300,400]",
+                           "[[1,200], [3,450]]", "[(, x, )]", "['(1', '2)']", "[(a), (b)]"}) {
+    EXPECT_EQ(DocumentError(list), "no error") << list;
+  }
 }
 
 }  // namespace

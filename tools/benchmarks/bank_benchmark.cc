@@ -60,17 +60,11 @@ class LargeBank {
   int size_ = 0;
 };
 
-void ReadWithYamlCpp(benchmark::State& state) {
+void ReadYaml(benchmark::State& state) {
   const std::string text = ReversalProblem(1);
   while (state.KeepRunning()) benchmark::DoNotOptimize(ParseYaml(text));
 }
-BENCHMARK(ReadWithYamlCpp)->Unit(benchmark::kMicrosecond);
-
-void ReadSimpleYaml(benchmark::State& state) {
-  const std::string text = ReversalProblem(1);
-  while (state.KeepRunning()) benchmark::DoNotOptimize(ParseSimpleYaml(text));
-}
-BENCHMARK(ReadSimpleYaml)->Unit(benchmark::kMicrosecond);
+BENCHMARK(ReadYaml)->Unit(benchmark::kMicrosecond);
 
 void LoadLargeBank(benchmark::State& state) {
   const LargeBank bank;

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "bank/problem.h"
 #include "fmt/core.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -35,10 +36,25 @@ TEST(Slips, ANoBreakSpaceDoesNotMakeText) {
 }
 
 TEST(Slips, ShowSaysWhatMadeAColumnText) {
-  EXPECT_THAT(ShowOutputs({"true", "flase", "true"}),
-              HasSubstr("`flase` on line 3 is text, so `true` on line 2 is read as text too"));
-  EXPECT_THAT(ShowOutputs({"[a, 2]", "[b, 4o]"}), HasSubstr("`a` on line 2 is text, so `2`"));
+  EXPECT_THAT(ShowOutputs({"2", "Fizz", "4", "Buzz"}),
+              HasSubstr("`Fizz` on line 3 is text, so `2` on line 2 is read as text too"));
+  EXPECT_THAT(ShowOutputs({"[a, 2]", "[b, c]"}), HasSubstr("`a` on line 2 is text, so `2`"));
   EXPECT_THAT(ShowOutputs({"a", "'2'"}), testing::Not(HasSubstr("note")));
+}
+
+TEST(Slips, WhatLibrariesWriteIsNoSlip) {
+  const TempBank bank;
+  const Exit written =
+      Process({"/usr/bin/python3", SourcePath("tests/tools/commands/dumpers.py"), bank.path()})
+          .Wait();
+  ASSERT_EQ(written.status, 0) << written.err;
+  const Settings settings = ParseSettings("");
+  const Task expected = LoadProblem(bank.PathOf("plain.json"), settings).task.value();
+  for (const char* file : {"pyyaml.yaml", "tuples.yaml", "ruamel.yaml"}) {
+    const Problem problem = LoadProblem(bank.PathOf(file), settings);
+    ASSERT_TRUE(problem.task) << problem.error;
+    EXPECT_EQ(Hash(*problem.task), Hash(expected)) << file;
+  }
 }
 
 }  // namespace
