@@ -5,7 +5,7 @@ levin_library(tools EXCLUDE main.cc)
 target_link_libraries(
   levin_tools
   PUBLIC levin_scheduler levin_compress
-  PRIVATE spdlog::spdlog ${UNISTRING_LIBRARY})
+  PRIVATE CLI11::CLI11 spdlog::spdlog ${UNISTRING_LIBRARY})
 
 # Builds the text of FILE into the program, as the constant NAME in the header "tools/levin/FILE.h".
 function(levin_embed name file)
@@ -29,5 +29,5 @@ levin_embed(kReportScript report/page.js)
 levin_embed(kReportCharts report/chart.js)
 
 add_executable(levin main.cc)
-target_link_libraries(levin PRIVATE levin_tools CLI11::CLI11)
+target_link_libraries(levin PRIVATE levin_tools)
 target_compile_definitions(levin PRIVATE LEVIN_VERSION="${PROJECT_VERSION}")

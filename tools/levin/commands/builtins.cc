@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "config/settings.h"
 #include "fmt/format.h"
 #include "tools/levin/commands/commands.h"
 #include "tools/levin/display/text.h"
@@ -26,7 +27,11 @@ absl::flat_hash_map<uint64_t, std::vector<std::string_view>> SetsBySymbol() {
 
 }  // namespace
 
-ExitStatus RunBuiltins(bool markdown) {
+ExitStatus RunBuiltins(Flags& flags) {
+  bool markdown = false;
+  flags.Switch("--markdown", "As a page of the manual", markdown);
+  flags.Parse();
+
   auto sets = SetsBySymbol();
   std::vector<std::vector<std::string>> rows = {{"CALL", "TYPE", "GIVES"}};
   std::string page =

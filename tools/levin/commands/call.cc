@@ -3,7 +3,9 @@
 #include <iostream>
 #include <thread>
 
+#include "config/quantities.h"
 #include "fmt/core.h"
+#include "scheduler/engine/query.h"
 #include "interpreter/errors.h"
 #include "tools/levin/commands/commands.h"
 #include "tools/levin/commands/read_lines.h"
@@ -15,9 +17,8 @@
 namespace levin {
 namespace {
 
-void ReachDaemon(int socket, const CallOptions& options) {
-  const std::filesystem::path path = SocketPath(options.location, options.socket);
-  const auto deadline = std::chrono::steady_clock::now() + options.wait;
+void ReachDaemon(int socket, const std::filesystem::path& path, std::chrono::milliseconds wait) {
+  const auto deadline = std::chrono::steady_clock::now() + wait;
   while (!ConnectTo(socket, path)) {
     if (std::chrono::steady_clock::now() >= deadline) {
       throw StateError(fmt::format("no daemon is listening on {}", path.string()));
@@ -36,18 +37,30 @@ void ReachDaemon(int socket, const CallOptions& options) {
 
 }  // namespace
 
-ExitStatus RunCall(const CallOptions& options) {
+ExitStatus RunCall(Flags& flags) {
+  std::string method;
+  std::string params = "{}";
+  Location location;
+  std::filesystem::path socket_path;
+  std::chrono::milliseconds wait{0};
+  flags.Argument("METHOD", "status, submit, subscribe, pause, shutdown and so on", method);
+  flags.Text("PARAMS", "", "A JSON object", params);
+  flags.BankAndState(location);
+  flags.Text("--socket", "PATH", "Where it listens (default: STATE/socket)", socket_path);
+  flags.Quantity("--wait", "TIME", "Wait this long for it to start", wait, ParseDuration);
+  flags.Parse();
+
   const std::string request = JsonText({{"jsonrpc", "2.0"},
                                         {"id", 1},
-                                        {"method", options.method},
-                                        {"params", ParseJsonText(options.params)}}) +
+                                        {"method", method},
+                                        {"params", ParseJsonText(params)}}) +
                               '\n';
   const FileDescriptor socket = OpenUnixSocket();
-  ReachDaemon(socket.get(), options);
+  ReachDaemon(socket.get(), SocketPath(location, socket_path), wait);
   // If this fails, so does the wait for an answer.
   send(socket.get(), request.data(), request.size(), MSG_NOSIGNAL);
 
-  const bool follows_events = options.method == "subscribe";
+  const bool follows_events = method == "subscribe";
   bool answered = false;
   ReadLines(socket.get(), SIZE_MAX, [&](const LineBuffer::Line& line) {
     const boost::json::object message = ParseJsonText(line.text).as_object();

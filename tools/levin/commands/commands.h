@@ -1,58 +1,27 @@
-// The commands, apart from the reading of their flags. Results go to standard output, and progress
-// to standard error. Each may throw InputError, StateError or EvaluationError.
+// The commands. Each declares its flags, parses them and runs. Results go to standard output, and
+// progress to standard error. Each may throw InputError, StateError or EvaluationError.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
-#include <filesystem>
-#include <optional>
-#include <string>
-#include <vector>
 
-#include "scheduler/engine/engine.h"
-#include "tools/levin/query/entries.h"
+#include "tools/levin/commands/flags.h"
 
 namespace levin {
 
 enum class ExitStatus : uint8_t { kDone = 0, kNoValue = 1, kBadInput = 2, kBadState = 3 };
 
-struct RunOptions {
-  EngineOptions engine;
-  bool json = false;
-  bool quiet = false;
-  bool python = false;           // For `solve`.
-  std::filesystem::path socket;  // For `serve`. Empty means the default.
-};
-
-ExitStatus RunSolve(RunOptions options);
-ExitStatus RunLearn(RunOptions options);
-ExitStatus RunServe(RunOptions options);
-
-struct QueryOptions {
-  Location location;
-  bool json = false;
-};
-
-ExitStatus RunStatus(const QueryOptions& options);
-ExitStatus RunLibrary(const QueryOptions& options, const LibraryFilter& filter);
-ExitStatus RunShow(const QueryOptions& options, const std::string& word);
-ExitStatus RunEval(const QueryOptions& options, const std::string& word,
-                   const std::vector<std::string>& arguments);
-ExitStatus RunExport(const Location& location, const std::string& format,
-                     const std::vector<std::string>& words);
-ExitStatus RunReport(const Location& location, const std::filesystem::path& file);
-
-ExitStatus RunBuiltins(bool markdown);
-
-struct CallOptions {
-  Location location;
-  std::filesystem::path socket;  // Empty means the default.
-  std::string method;
-  std::string params = "{}";
-  // How long to wait for a daemon to start.
-  std::chrono::milliseconds wait{0};
-};
-
-ExitStatus RunCall(const CallOptions& options);
+ExitStatus RunSolve(Flags& flags);
+ExitStatus RunLearn(Flags& flags);
+ExitStatus RunServe(Flags& flags);
+ExitStatus RunStatus(Flags& flags);
+ExitStatus RunLibrary(Flags& flags);
+ExitStatus RunShow(Flags& flags);
+ExitStatus RunEval(Flags& flags);
+ExitStatus RunExport(Flags& flags);
+ExitStatus RunReport(Flags& flags);
+ExitStatus RunBuiltins(Flags& flags);
+ExitStatus RunCall(Flags& flags);
+ExitStatus RunImport(Flags& flags);
+ExitStatus RunCompress(Flags& flags);
 
 }  // namespace levin

@@ -6,6 +6,7 @@
 #include "boost/json/monotonic_resource.hpp"
 #include "fmt/core.h"
 #include "interpreter/errors.h"
+#include "scheduler/engine/query.h"
 #include "tools/levin/commands/commands.h"
 #include "tools/levin/commands/read_lines.h"
 #include "tools/levin/query/callable.h"
@@ -52,9 +53,18 @@ bool AnswerLine(Callable& callable, const LineBuffer::Line& line, std::string& a
 
 }  // namespace
 
-ExitStatus RunEval(const QueryOptions& options, const std::string& word,
-                   const std::vector<std::string>& arguments) {
-  const TypedProgram program = ResolveProgram(*LoadSnapshotOf(options.location, word), word);
+ExitStatus RunEval(Flags& flags) {
+  std::string word;
+  Location location;
+  bool json = false;
+  flags.Argument("ID-OR-PROGRAM", "A problem's id, a name or a program", word);
+  flags.BankAndState(location);
+  flags.Json(json);
+  const std::vector<std::string> arguments = flags.ParseWithWords(
+      "The program's arguments follow, each in JSON. With none, each line of standard\n"
+      "input is a JSON array of arguments, and gets a line with a value or an error.");
+
+  const TypedProgram program = ResolveProgram(*LoadSnapshotOf(location, word), word);
   Callable callable(program);
   const bool is_constant = !program.type.is_function();
 
@@ -73,7 +83,7 @@ ExitStatus RunEval(const QueryOptions& options, const std::string& word,
 
   const auto [value, type] = callable.Call(ParseArguments(arguments));
   const std::string text = ToJsonText(value, type);
-  std::cout << (options.json ? "{\"value\": " + text + '}' : text) << '\n';
+  std::cout << (json ? "{\"value\": " + text + '}' : text) << '\n';
   return ExitStatus::kDone;
 }
 

@@ -8,6 +8,8 @@
 #include "fmt/core.h"
 #include "interpreter/builtins.h"
 #include "interpreter/errors.h"
+#include "scheduler/engine/query.h"
+#include "tools/levin/query/entries.h"
 #include "tools/levin/commands/commands.h"
 #include "tools/levin/display/pages.h"
 #include "tools/levin/display/text.h"
@@ -19,6 +21,19 @@
 
 namespace levin {
 namespace {
+
+struct QueryOptions {
+  Location location;
+  bool json = false;
+};
+
+QueryOptions ParseQueryFlags(Flags& flags) {
+  QueryOptions options;
+  flags.BankAndState(options.location);
+  flags.Json(options.json);
+  flags.Parse();
+  return options;
+}
 
 template <typename Json, typename Page>
 ExitStatus PrintAnswer(const QueryOptions& options, const Json& answer, Page page) {
@@ -36,16 +51,24 @@ ExitStatus ShowBuiltin(const QueryOptions& options, const Builtin& builtin) {
 
 }  // namespace
 
-ExitStatus RunStatus(const QueryOptions& options) {
+ExitStatus RunStatus(Flags& flags) {
+  const QueryOptions options = ParseQueryFlags(flags);
   return PrintAnswer(options, DescribeBank(*LoadSnapshot(options.location)), StatusPage);
 }
 
-ExitStatus RunLibrary(const QueryOptions& options, const LibraryFilter& filter) {
+ExitStatus RunLibrary(Flags& flags) {
+  LibraryFilter filter;
+  flags.Text("--type", "TYPE", "Only those that fit a type: '[int] -> int'", filter.type);
+  flags.Text("--name", "NAME", "Only the one that has or had this name", filter.name);
+  const QueryOptions options = ParseQueryFlags(flags);
   return PrintAnswer(options, DescribeLibrary(*LoadSnapshot(options.location), filter),
                      LibraryPage);
 }
 
-ExitStatus RunShow(const QueryOptions& options, const std::string& word) {
+ExitStatus RunShow(Flags& flags) {
+  std::string word;
+  flags.Argument("ID-OR-NAME", "A problem's id, or a function's name", word);
+  const QueryOptions options = ParseQueryFlags(flags);
   const std::shared_ptr<const Snapshot> snapshot = LoadSnapshot(options.location);
   if (const ProblemView* view = snapshot->Find(word)) {
     return PrintAnswer(options, DetailProblem(*snapshot, *view),
@@ -59,8 +82,15 @@ ExitStatus RunShow(const QueryOptions& options, const std::string& word) {
   return ShowBuiltin(options, function->builtin());
 }
 
-ExitStatus RunExport(const Location& location, const std::string& format,
-                     const std::vector<std::string>& words) {
+ExitStatus RunExport(Flags& flags) {
+  std::string format;
+  Location location;
+  flags.Text("--to", "FORMAT", "python, prolog, dot or yaml", format);
+  flags.Require("--to");
+  flags.BankAndState(location);
+  const std::vector<std::string> words = flags.ParseWithWords(
+      "Ids or names may follow. With none: the library and the solved problems.");
+
   const ExportFormat parsed = ParseExportFormat(format);
   const Exported exported = Export(*LoadSnapshot(location), parsed, words);
   std::cout << exported.text;
@@ -68,7 +98,14 @@ ExitStatus RunExport(const Location& location, const std::string& format,
   return ExitStatus::kDone;
 }
 
-ExitStatus RunReport(const Location& location, const std::filesystem::path& file) {
+ExitStatus RunReport(Flags& flags) {
+  std::filesystem::path file;
+  Location location;
+  flags.Text("-o,--out", "FILE", "The file to write", file);
+  flags.Require("--out");
+  flags.BankAndState(location);
+  flags.Parse();
+
   const std::shared_ptr<const Snapshot> snapshot = LoadSnapshot(location);
   const std::string page =
       RenderReport(*snapshot, LoadHistory(location),

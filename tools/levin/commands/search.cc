@@ -10,12 +10,14 @@
 #include "interpreter/errors.h"
 #include "scheduler/cluster/cluster.h"
 #include "tools/levin/commands/commands.h"
+#include "tools/levin/commands/run_flags.h"
 #include "tools/levin/commands/stop_on_signal.h"
 #include "tools/levin/display/log.h"
 #include "tools/levin/display/pages.h"
 #include "tools/levin/display/progress.h"
 #include "tools/levin/query/callable.h"
 #include "tools/levin/query/details.h"
+#include "tools/levin/query/entries.h"
 #include "tools/levin/query/json_text.h"
 #include "tools/levin/service/server.h"
 #include "tools/levin/service/unix_socket.h"
@@ -69,7 +71,18 @@ Engine StartSolving(const RunOptions& options) {
 
 }  // namespace
 
-ExitStatus RunSolve(RunOptions options) {
+ExitStatus RunSolve(Flags& flags) {
+  RunOptions options;
+  Location& location = options.engine.location;
+  location.bank.clear();
+  bool python = false;
+  flags.Argument("FILE", "The problem", options.engine.problem_file);
+  flags.Text("--bank", "BANK", "Use its settings and library", location.bank);
+  flags.Switch("--python", "Print the program as Python", python);
+  ParseRunFlags(flags, options);
+  if (location.bank.empty() && !location.state.empty()) throw InputError("--state needs --bank");
+  if (python && options.json) throw InputError("--python excludes --json");
+
   options.engine.mode = EngineOptions::Mode::kSolve;
   if (!options.engine.time && !options.engine.cpu_time) options.engine.time = kDefaultSolveTime;
   QuietLog();
@@ -83,7 +96,7 @@ ExitStatus RunSolve(RunOptions options) {
   const boost::json::object detail = DetailProblem(*snapshot, view);
   if (options.json) {
     std::cout << JsonText(detail) << '\n';
-  } else if (options.python) {
+  } else if (python) {
     std::cerr << ProblemPage(detail, true);
     if (view.program() != nullptr) std::cout << std::string_view(detail.at("python").as_string());
   } else {
@@ -92,7 +105,11 @@ ExitStatus RunSolve(RunOptions options) {
   return view.status == Status::kSolved ? ExitStatus::kDone : ExitStatus::kNoValue;
 }
 
-ExitStatus RunLearn(RunOptions options) {
+ExitStatus RunLearn(Flags& flags) {
+  RunOptions options;
+  flags.Argument("BANK", "A folder of problems", options.engine.location.bank);
+  ParseRunFlags(flags, options);
+
   if (ServeAsWorkerRank(options.engine.overrides)) return ExitStatus::kDone;
   options.engine.mode = EngineOptions::Mode::kLearn;
   if (options.quiet) QuietLog();
@@ -106,7 +123,13 @@ ExitStatus RunLearn(RunOptions options) {
   return ExitStatus::kDone;
 }
 
-ExitStatus RunServe(RunOptions options) {
+ExitStatus RunServe(Flags& flags) {
+  RunOptions options;
+  std::filesystem::path socket;
+  flags.Argument("BANK", "A folder of problems", options.engine.location.bank);
+  flags.Text("--socket", "PATH", "Where to listen (default: STATE/socket)", socket);
+  ParseRunFlags(flags, options);
+
   if (ServeAsWorkerRank(options.engine.overrides)) return ExitStatus::kDone;
   options.engine.mode = EngineOptions::Mode::kServe;
   if (options.quiet) QuietLog();
@@ -116,7 +139,7 @@ ExitStatus RunServe(RunOptions options) {
   options.engine.stop = stop_on_signal.token();
   Engine engine(options.engine);
   const Location& location = options.engine.location;
-  const std::filesystem::path socket = SocketPath(location, options.socket);
+  socket = SocketPath(location, socket);
   Server server(engine, location.bank, socket);
   Log(fmt::format("listening on {}", socket.string()));
   Drive(engine, options, &server);

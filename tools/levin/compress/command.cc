@@ -4,11 +4,13 @@
 
 #include <cerrno>
 #include <fstream>
+#include <iostream>
 #include <sstream>
 #include <system_error>
 
 #include "compress/miner.h"
 #include "interpreter/errors.h"
+#include "tools/levin/commands/commands.h"
 #include "tools/levin/compress/input.h"
 #include "tools/levin/compress/notation.h"
 #include "tools/levin/compress/result.h"
@@ -21,6 +23,12 @@ constexpr int kMaxCompressThreads = 256;
 void CheckFlagRange(std::string_view flag, int value, int least, int most) {
   if (value >= least && value <= most) return;
   throw InputError(fmt::format("{} must be from {} to {}, not {}", flag, least, most, value));
+}
+
+CorpusFormat ParseCorpusFormat(const std::string& flag, const std::string& name) {
+  if (name == "programs-list") return CorpusFormat::kProgramsList;
+  if (name == "dreamcoder") return CorpusFormat::kDreamCoder;
+  throw InputError(flag + " must be programs-list or dreamcoder");
 }
 
 // Calls `parse` on the file's text, and puts the file's name before any error.
@@ -89,6 +97,24 @@ void RunCompress(const CompressOptions& options, std::ostream& output) {
   } else {
     output << result << '\n';
   }
+}
+
+ExitStatus RunCompress(Flags& flags) {
+  CompressOptions options;
+  flags.Argument("CORPUS", "A JSON file of programs", options.corpus);
+  flags.Number("-i,--iterations", "The most abstractions (default: 3)", options.iterations);
+  flags.Number("-a,--max-arity", "The most parameters (default: 2)", options.max_arity);
+  flags.Number("-t,--threads", "Threads (default: 1)", options.threads);
+  flags.Number("--steps", "A budget for the search", options.steps);
+  flags.Quantity("--fmt", "FORMAT", "programs-list (default) or dreamcoder", options.format,
+                 ParseCorpusFormat);
+  flags.Switch("--first-order", "No holes that use inner variables", options.first_order);
+  flags.Text("--apply", "RESULT", "Rewrite with an earlier result's library", options.apply);
+  flags.Text("-o,--out", "FILE", "Write here, not to standard output", options.out);
+  flags.Switch("--json", "Print the result as JSON, as it always is", [] {});
+  flags.Parse();
+  RunCompress(options, std::cout);
+  return ExitStatus::kDone;
 }
 
 }  // namespace levin

@@ -4,13 +4,14 @@
 
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
-#include <ostream>
+#include <iostream>
 #include <set>
 #include <system_error>
 
 #include "absl/strings/ascii.h"
 #include "bank/problem.h"
 #include "config/text.h"
+#include "tools/levin/commands/commands.h"
 #include "tools/levin/import/formats.h"
 
 namespace levin {
@@ -80,6 +81,16 @@ void RunImport(const ImportOptions& options, std::ostream& out, std::ostream& no
     out << boost::json::serialize(boost::json::object{{"imported", written}, {"notes", left_out}})
         << '\n';
   }
+}
+
+ExitStatus RunImport(Flags& flags) {
+  ImportOptions options;
+  flags.Argument("FILE", "DreamCoder tasks, SyGuS, or Metagol or Popper facts", options.file);
+  flags.Argument("BANK", "The folder to write to", options.bank);
+  flags.Json(options.json);
+  flags.Parse();
+  RunImport(options, std::cout, std::cerr);
+  return ExitStatus::kDone;
 }
 
 }  // namespace levin
