@@ -6,6 +6,7 @@
 
 #include "config/document/data.h"
 #include "config/document/parse.h"
+#include "config/json_text.h"
 #include "interpreter/errors.h"
 
 namespace levin {
@@ -57,25 +58,6 @@ Arguments ReadArguments(const boost::json::array& json, Type function) {
   return arguments;
 }
 
-void AppendQuoted(std::string_view text, std::string& out) {
-  out += '"';
-  for (const char c : text) {
-    if (c == '"' || c == '\\') {
-      out += '\\';
-      out += c;
-    } else if (c == '\n') {
-      out += "\\n";
-    } else if (c == '\t') {
-      out += "\\t";
-    } else if (static_cast<unsigned char>(c) < ' ' || c == '\x7f') {
-      out += fmt::format("\\u{:04x}", static_cast<int>(c));
-    } else {
-      out += c;
-    }
-  }
-  out += '"';
-}
-
 void AppendJson(Value value, Type type, std::string& out) {
   if (type == Type::Int()) {
     const fmt::format_int digits(value.AsInt());
@@ -83,7 +65,7 @@ void AppendJson(Value value, Type type, std::string& out) {
   } else if (type == Type::Bool()) {
     out += value.AsBool() ? "true" : "false";
   } else if (type == Type::Str() || type == Type::Char()) {
-    AppendQuoted(ToUtf8(value), out);
+    out += QuoteJson(ToUtf8(value));
   } else {
     out += '[';
     for (size_t i = 0; i < value.size(); ++i) {

@@ -3,7 +3,6 @@
 
 #include <boost/json/fwd.hpp>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "interpreter/datum.h"
@@ -33,8 +32,5 @@ Arguments ReadArguments(const boost::json::array& json, Type function);
 void AppendJson(Value value, Type type, std::string& out);
 std::string ToJsonText(Value value, Type type);
 boost::json::value ToJson(Value value, Type type);
-
-// Appends UTF-8 text as a string that JSON and YAML read alike.
-void AppendQuoted(std::string_view text, std::string& out);
 
 }  // namespace levin

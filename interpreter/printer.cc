@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "absl/strings/ascii.h"
+#include "interpreter/escape.h"
 #include "interpreter/inference.h"
 
 namespace levin {
@@ -25,20 +25,6 @@ std::string_view LettersFor(Type type) {
     default:
       return "xyzw";
   }
-}
-
-std::string Quoted(Value text, char quote) {
-  std::string quoted(1, quote);
-  for (const char c : ToUtf8(text)) {
-    if (c == quote || c == '\\') {
-      quoted += {'\\', c};
-    } else if (c == '\n' || c == '\t') {
-      quoted += c == '\n' ? "\\n" : "\\t";
-    } else {
-      quoted += absl::ascii_iscntrl(c) ? fmt::format("\\u{:04x}", int{c}) : std::string(1, c);
-    }
-  }
-  return quoted + quote;
 }
 
 class Printer {
@@ -85,7 +71,7 @@ class Printer {
   static std::string WriteLiteral(Value value, Type type) {
     if (type == Type::Int()) return fmt::to_string(value.AsInt());
     if (type == Type::Bool()) return value.AsBool() ? "true" : "false";
-    return Quoted(value, type == Type::Char() ? '\'' : '"');
+    return Quote(ToUtf8(value), type == Type::Char() ? '\'' : '"');
   }
 
   std::string Head(const Function& function) const {

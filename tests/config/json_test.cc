@@ -42,7 +42,7 @@ TEST(Json, ValuesSurviveJsonAndYaml) {
 TEST(Json, AwkwardValuesSurviveToo) {
   const Type type = ParseType("(int, int, str)");
   const std::string text =
-      R"([-9223372036854775808, 9223372036854775807, "\"\\\n\t\u0000\u000d\u007f😀 #"])";
+      R"([-9223372036854775808, 9223372036854775807, "\"\\\n\t\u0000\r\u007f😀\u202e #"])";
   const Datum datum = FromJson(parse(text), type);
   EXPECT_EQ(ToJsonText(datum.value(), type), text);
   EXPECT_TRUE(ReadDatum(ParseDocument(text, "f.yaml"), type) == datum);

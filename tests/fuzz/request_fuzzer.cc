@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "config/json_text.h"
 #include "config/memory.h"
 #include "scheduler/engine/query.h"
-#include "tools/levin/query/json_text.h"
 #include "tools/levin/service/line_buffer.h"
 #include "tools/levin/service/queries.h"
 

@@ -140,7 +140,7 @@ TEST_F(CompressTest, ACallMayLieInItsOwnArgumentUnderAnotherLambda) {
 TEST_F(CompressTest, NoProgramsAndOneProgram) {
   const auto none = Compress({});
   EXPECT_EQ(none.at("num_abstractions"), 0);
-  EXPECT_EQ(none.at("compression_ratio"), 1.0);
+  EXPECT_EQ(none.at("compression_ratio"), 1);
   EXPECT_THAT(Rewritten(Compress({"(lambda (f $0 a))"})), ElementsAre("(lam (f $0 a))"));
   EXPECT_THAT(Rewritten(Compress({"(f (g a b c) (g a b c))"})), ElementsAre("(f fn_0 fn_0)"));
 }

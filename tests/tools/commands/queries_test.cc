@@ -1,5 +1,7 @@
 #include <filesystem>
 
+#include "absl/strings/str_join.h"
+#include "config/json_text.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/tools/harness/problems.h"
@@ -96,12 +98,34 @@ TEST_F(QueryCommand, ListsTheSuspectExample) {
               HasSubstr("example 1: [6, 1] should give [12, 99], but gives [1, 6]\n"));
 }
 
-TEST_F(QueryCommand, KeepsUsersTextFromDrivingTheTerminal) {
-  bank.Write("a\x1b[2Jb.yaml", "description: \"\\e[31m\\x9b\"\n" + std::string(kGreet));
+TEST_F(QueryCommand, NeverWritesHiddenCharactersRaw) {
+  // Terminal controls, direction marks, line separators, zero widths, tags and fillers.
+  const std::vector<std::string> hidden = {"\x1b",   "\u009b", "\xe2\x80\xae",
+                                           "\u200f", "\u2028", "\u200b",
+                                           "\ufeff", "\u3164", "\U000e0041"};
+  const std::string text = absl::StrJoin(hidden, "");
+  const std::string id = "a" + text;
+  boost::json::array examples;
+  for (const std::string word : {"one", "Two", "th ree", "4"}) {
+    examples.push_back({{"input", word}, {"output", word + text}});
+  }
+  bank.Write(id + ".json", JsonText({{"description", text}, {"examples", examples}}));
   Learn();
-  for (const Exit& exit : {Query({"status"}), Query({"library"}), Query({"show", "a\x1b[2Jb"})}) {
-    EXPECT_THAT(exit.out + exit.err, Not(HasSubstr("\x1b")));
-    EXPECT_THAT(exit.out + exit.err, Not(HasSubstr("\u009b")));
+  EXPECT_EQ(Query({"eval", id, "\"x\""}).Json(), boost::json::value("x" + text));
+  for (const std::vector<std::string>& words :
+       std::vector<std::vector<std::string>>{{"status"},
+                                             {"library"},
+                                             {"show", id},
+                                             {"show", id, "--json"},
+                                             {"show", text},
+                                             {"eval", id, "\"x\""},
+                                             {"export", "--to=yaml"},
+                                             {"export", "--to=python"},
+                                             {"export", "--to=prolog"},
+                                             {"export", "--to=dot"}}) {
+    const Exit exit = Query(words);
+    EXPECT_THAT(exit.out + exit.err, ::testing::ContainsRegex("202[eE]")) << words.back();
+    for (const std::string& raw : hidden) EXPECT_THAT(exit.out + exit.err, Not(HasSubstr(raw)));
   }
 }
 

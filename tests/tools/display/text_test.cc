@@ -18,9 +18,9 @@ TEST(DisplayText, RoundsUpIntoTheNextUnit) {
 
 TEST(DisplayText, AlignsColumnsByWidthOnTheScreen) {
   EXPECT_EQ(FormatTable({{"é", "a"}, {"日本", "b"}, {"\t", "c"}}),
-            "é       a\n"
-            "日本    b\n"
-            "\\u0009  c\n");
+            "é     a\n"
+            "日本  b\n"
+            "\\t    c\n");
 }
 
 }  // namespace

@@ -3,14 +3,14 @@
 #include <iostream>
 #include <thread>
 
+#include "config/json_text.h"
 #include "config/quantities.h"
 #include "fmt/core.h"
-#include "scheduler/engine/query.h"
 #include "interpreter/errors.h"
+#include "scheduler/engine/query.h"
 #include "tools/levin/commands/commands.h"
 #include "tools/levin/commands/read_lines.h"
 #include "tools/levin/query/callable.h"
-#include "tools/levin/query/json_text.h"
 #include "tools/levin/service/rpc.h"
 #include "tools/levin/service/unix_socket.h"
 
@@ -50,11 +50,10 @@ ExitStatus RunCall(Flags& flags) {
   flags.Quantity("--wait", "TIME", "Wait this long for it to start", wait, ParseDuration);
   flags.Parse();
 
-  const std::string request = JsonText({{"jsonrpc", "2.0"},
-                                        {"id", 1},
-                                        {"method", method},
-                                        {"params", ParseJsonText(params)}}) +
-                              '\n';
+  const std::string request =
+      JsonText(
+          {{"jsonrpc", "2.0"}, {"id", 1}, {"method", method}, {"params", ParseJsonText(params)}}) +
+      '\n';
   const FileDescriptor socket = OpenUnixSocket();
   ReachDaemon(socket.get(), SocketPath(location, socket_path), wait);
   // If this fails, so does the wait for an answer.

@@ -4,13 +4,13 @@
 #include <iostream>
 
 #include "boost/json/monotonic_resource.hpp"
+#include "config/json_text.h"
 #include "fmt/core.h"
 #include "interpreter/errors.h"
 #include "scheduler/engine/query.h"
 #include "tools/levin/commands/commands.h"
 #include "tools/levin/commands/read_lines.h"
 #include "tools/levin/query/callable.h"
-#include "tools/levin/query/json_text.h"
 
 namespace levin {
 namespace {

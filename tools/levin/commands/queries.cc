@@ -5,18 +5,18 @@
 #include <iostream>
 #include <system_error>
 
+#include "config/json_text.h"
 #include "fmt/core.h"
 #include "interpreter/builtins.h"
 #include "interpreter/errors.h"
 #include "scheduler/engine/query.h"
-#include "tools/levin/query/entries.h"
 #include "tools/levin/commands/commands.h"
 #include "tools/levin/display/pages.h"
 #include "tools/levin/display/text.h"
 #include "tools/levin/export/export.h"
 #include "tools/levin/query/callable.h"
 #include "tools/levin/query/details.h"
-#include "tools/levin/query/json_text.h"
+#include "tools/levin/query/entries.h"
 #include "tools/levin/report/report.h"
 
 namespace levin {

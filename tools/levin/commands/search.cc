@@ -6,6 +6,7 @@
 #include <iostream>
 #include <optional>
 
+#include "config/json_text.h"
 #include "fmt/core.h"
 #include "interpreter/errors.h"
 #include "scheduler/cluster/cluster.h"
@@ -18,7 +19,6 @@
 #include "tools/levin/query/callable.h"
 #include "tools/levin/query/details.h"
 #include "tools/levin/query/entries.h"
-#include "tools/levin/query/json_text.h"
 #include "tools/levin/service/server.h"
 #include "tools/levin/service/unix_socket.h"
 

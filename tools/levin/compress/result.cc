@@ -1,9 +1,9 @@
 #include "tools/levin/compress/result.h"
 
-#include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 
 #include "compress/corpus.h"
+#include "config/json_text.h"
 
 namespace levin {
 namespace {
@@ -82,7 +82,7 @@ std::string WriteCompression(const compress::Library& library, Notation& notatio
   if (format == CorpusFormat::kDreamCoder) {
     for_dreamcoder = ProgramTexts(library.programs(), notation, Dialect::kDreamCoder);
   }
-  return json::serialize(result);
+  return JsonText(result);
 }
 
 }  // namespace levin

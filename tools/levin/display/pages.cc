@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "absl/strings/str_split.h"
+#include "config/json_text.h"
 #include "fmt/format.h"
 #include "tools/levin/display/text.h"
-#include "tools/levin/query/json_text.h"
 
 namespace levin {
 namespace {

@@ -8,6 +8,7 @@
 
 #include "config/text.h"
 #include "fmt/core.h"
+#include "interpreter/escape.h"
 
 namespace levin {
 namespace {
@@ -38,22 +39,7 @@ std::string Plural(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string Printable(std::string_view bytes) {
-  const std::string text = EscapeInvalidUtf8(bytes);
-  std::string printable;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<uint8_t>(text[i]);
-    // UTF-8 writes the controls U+0080 to U+009F as 0xc2 and then their own number.
-    if (byte == 0xc2 && i + 1 < text.size() && static_cast<uint8_t>(text[i + 1]) < 0xa0) {
-      printable += fmt::format("\\u{:04x}", static_cast<uint8_t>(text[++i]));
-    } else if (byte < 0x20 || byte == 0x7f) {
-      printable += fmt::format("\\u{:04x}", byte);
-    } else {
-      printable += text[i];
-    }
-  }
-  return printable;
-}
+std::string Printable(std::string_view bytes) { return Escape(EscapeInvalidUtf8(bytes), ""); }
 
 std::string FormatTable(const std::vector<std::vector<std::string>>& rows) {
   std::vector<size_t> widths;

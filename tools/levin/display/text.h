@@ -17,7 +17,7 @@ std::string FormatSeconds(double seconds);
 // "1 problem", "2 problems".
 std::string Plural(size_t count, std::string_view noun);
 
-// Escapes control characters and broken UTF-8, so that users' text cannot drive the terminal.
+// Escapes what would not show, and broken UTF-8, so that users' text cannot drive the terminal.
 std::string Printable(std::string_view bytes);
 
 // Lines of Printable cells, padded so that the columns line up.

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/strings/str_replace.h"
-#include "tools/levin/export/escape.h"
+#include "interpreter/escape.h"
 #include "tools/levin/export/names.h"
 
 namespace levin::exports {
@@ -20,9 +20,9 @@ std::string_view FillColour(std::optional<LibraryEntry::Origin> origin) {
 
 std::string QuoteDot(std::string_view text) {
   // A label has no escapes for code points, so they are drawn as their spelling.
-  const auto spell = [](char32_t code_point) { return "\\" + SpellAsPython(code_point); };
+  const auto spell = [](char32_t code_point) { return "\\" + SpellInHex(code_point); };
   // Graphviz expands HTML entities in every label.
-  return fmt::format("\"{}\"", absl::StrReplaceAll(Escape(text, '"', spell), {{"&", "&amp;"}}));
+  return absl::StrReplaceAll(Quote(text, '"', spell), {{"&", "&amp;"}});
 }
 
 std::string WriteDot(const Module& module) {

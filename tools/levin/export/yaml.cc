@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "config/json.h"
+#include "interpreter/escape.h"
 #include "interpreter/printer.h"
 
 namespace levin::exports {
@@ -27,12 +27,9 @@ std::string WriteYaml(const Module& module, const Vocabulary& vocabulary) {
   std::string yaml = module.routines().empty() ? "define: []" : "define:";
   for (const Routine& routine : module.routines()) {
     const Function& function = *routine.function;
-    yaml += "\n  - name: ";
-    AppendQuoted(routine.name, yaml);
-    yaml += "\n    type: ";
-    AppendQuoted(ToString(function.type()), yaml);
-    yaml += "\n    code: ";
-    AppendQuoted(Print(function.code(), module.scope(), function.type(), routine.name), yaml);
+    const std::string code = Print(function.code(), module.scope(), function.type(), routine.name);
+    yaml += fmt::format("\n  - name: {}\n    type: {}\n    code: {}", Quote(routine.name),
+                        Quote(ToString(function.type())), Quote(code));
     yaml += Terms(routine, vocabulary);
   }
   return yaml + "\n";

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 #include <iostream>
 #include <set>
@@ -10,8 +9,10 @@
 
 #include "absl/strings/ascii.h"
 #include "bank/problem.h"
+#include "config/json_text.h"
 #include "config/text.h"
 #include "tools/levin/commands/commands.h"
+#include "tools/levin/display/text.h"
 #include "tools/levin/import/formats.h"
 
 namespace levin {
@@ -68,18 +69,17 @@ void RunImport(const ImportOptions& options, std::ostream& out, std::ostream& no
     try {
       const Problem saved = SaveProblem(options.bank, id, std::move(problem.fields), Scope());
       written.emplace_back(id);
-      if (!options.json) out << (options.bank / saved.file).string() << '\n';
+      if (!options.json) out << Printable((options.bank / saved.file).string()) << '\n';
     } catch (const InputError& refusal) {
       foreign.notes.push_back(fmt::format("left out {}: {}", Excerpt(name), refusal.what()));
     }
   }
 
-  for (const std::string& note : foreign.notes) notes << source << ": " << note << '\n';
+  for (const std::string& note : foreign.notes) notes << Printable(source + ": " + note) << '\n';
   if (written.empty()) throw InputError(fmt::format("{}: no problem was imported", source));
   if (options.json) {
     const boost::json::array left_out(foreign.notes.begin(), foreign.notes.end());
-    out << boost::json::serialize(boost::json::object{{"imported", written}, {"notes", left_out}})
-        << '\n';
+    out << JsonText(boost::json::object{{"imported", written}, {"notes", left_out}}) << '\n';
   }
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
 #include <numeric>
 
@@ -11,6 +10,7 @@
 #include "absl/strings/str_replace.h"
 #include "bank/problem.h"
 #include "config/json.h"
+#include "config/json_text.h"
 #include "interpreter/evaluator.h"
 #include "interpreter/printer.h"
 #include "scheduler/engine/snapshot.h"
@@ -233,7 +233,7 @@ std::string RenderReport(const Snapshot& snapshot, std::span<const Event> histor
                    {"note", graph.note}};
 
   // With no `<` in it, nothing in the data can end its <script> element.
-  const std::string data = absl::StrReplaceAll(json::serialize(bank), {{"<", "\\u003c"}});
+  const std::string data = absl::StrReplaceAll(JsonText(bank), {{"<", "\\u003c"}});
   return fmt::format(kReportPage, fmt::arg("style", kReportStyle), fmt::arg("graph", graph.svg),
                      fmt::arg("bank", data),
                      fmt::arg("script", fmt::format("{}\n{}", kReportCharts, kReportScript)));

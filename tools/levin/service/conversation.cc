@@ -5,12 +5,12 @@
 #include <memory>
 #include <utility>
 
+#include "config/json_text.h"
 #include "config/memory.h"
 #include "config/text.h"
 #include "fmt/core.h"
 #include "interpreter/errors.h"
 #include "tools/levin/query/entries.h"
-#include "tools/levin/query/json_text.h"
 #include "tools/levin/service/queries.h"
 
 namespace levin {

@@ -1,11 +1,11 @@
 #include "tools/levin/service/queries.h"
 
+#include "config/json_text.h"
 #include "fmt/core.h"
 #include "interpreter/errors.h"
 #include "tools/levin/query/callable.h"
 #include "tools/levin/query/details.h"
 #include "tools/levin/query/entries.h"
-#include "tools/levin/query/json_text.h"
 
 namespace levin {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "config/json_text.h"
 #include "config/text.h"
 #include "fmt/format.h"
 #include "interpreter/errors.h"
-#include "tools/levin/query/json_text.h"
 
 namespace levin::rpc {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
-#include "tools/levin/export/escape.h"
+#include "interpreter/escape.h"
 #include "tools/levin/export/prolog/idioms.h"
 #include "tools/levin/export/syntax.h"
 
@@ -28,7 +28,7 @@ std::string Literal(Value value, Type type) {
   if (type == Type::Bool()) return value.AsBool() ? "true" : "false";
   if (type == Type::Int()) return std::to_string(value.AsInt());
   if (type == Type::Char()) return Atom(ToUtf8(value));
-  return fmt::format("\"{}\"", Escape(ToUtf8(value), '"', SpellAsProlog));
+  return Quote(ToUtf8(value), '"', SpellAsProlog);
 }
 
 std::string Compound(std::string_view name, const Texts& arguments) {
@@ -324,7 +324,7 @@ std::string Define(const Function& function, const Context& context) {
 
 std::string Atom(std::string_view text) {
   if (text.size() == 1 && absl::ascii_islower(text.front())) return std::string(text);
-  return fmt::format("'{}'", Escape(text, '\'', SpellAsProlog));
+  return Quote(text, '\'', SpellAsProlog);
 }
 
 std::string ClaimVariable(std::string_view names, std::vector<std::string>& taken) {

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "tools/levin/export/escape.h"
+#include "interpreter/escape.h"
 #include "tools/levin/export/prolog/clauses.h"
 #include "tools/levin/export/prolog/helpers.pl.h"
 #include "tools/levin/export/prolog/idioms.h"
@@ -49,7 +49,7 @@ constexpr std::string_view kReserved = R"(
 std::string Comment(const Routine& routine, std::string_view predicate) {
   std::string comment = fmt::format("% {}: {}\n", predicate, ToString(routine.function->type()));
   for (const std::string_view line : SplitAt(routine.description, "\n")) {
-    if (!line.empty()) comment += fmt::format("% {}\n", Escape(line, '\\', SpellAsPython));
+    if (!line.empty()) comment += fmt::format("% {}\n", Escape(line, "\\"));
   }
   return comment;
 }

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "interpreter/datum.h"
-#include "tools/levin/export/escape.h"
+#include "interpreter/escape.h"
 
 namespace levin::exports::python {
 namespace {
@@ -129,10 +129,6 @@ Expression Literal(Value value, Type type) {
   if (type == Type::Int())
     return {std::to_string(value.AsInt()), value.AsInt() < 0 ? kSign : kAtom};
   return {Quote(ToUtf8(value))};
-}
-
-std::string Quote(std::string_view text) {
-  return fmt::format("\"{}\"", Escape(text, '"', SpellAsPython));
 }
 
 std::string Hint(Type type) {

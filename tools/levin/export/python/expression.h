@@ -44,9 +44,6 @@ Expression Fill(std::string_view pattern, std::span<const Expression> parts);
 // An int, bool, char or str.
 Expression Literal(Value value, Type type);
 
-// UTF-8 text in double quotes.
-std::string Quote(std::string_view text);
-
 // The annotation for a type. Variables are T, U, V and W, and then Any.
 std::string Hint(Type type);
 

@@ -7,7 +7,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
-#include "tools/levin/export/escape.h"
+#include "interpreter/escape.h"
 #include "tools/levin/export/python/layout.h"
 #include "tools/levin/export/python/translator.h"
 #include "tools/levin/export/syntax.h"
@@ -31,8 +31,7 @@ std::string Docstring(std::string_view description) {
   std::vector<std::string> lines;
   for (const std::string_view line : SplitAt(description, "\n")) {
     // Only a quote beside another can end the string.
-    std::string escaped =
-        absl::StrReplaceAll(Escape(line, '\\', SpellAsPython), {{"\"\"", R"(\"\")"}});
+    std::string escaped = absl::StrReplaceAll(Escape(line, "\\"), {{"\"\"", R"(\"\")"}});
     absl::StripTrailingAsciiWhitespace(&escaped);
     if (!escaped.empty() || !lines.empty()) lines.push_back(std::move(escaped));
   }

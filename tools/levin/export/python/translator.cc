@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "interpreter/escape.h"
 #include "tools/levin/export/syntax.h"
 
 namespace levin::exports::python {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "interpreter/escape.h"
 #include "tools/levin/export/python/helpers.py.h"
 #include "tools/levin/export/python/translator.h"
 #include "tools/levin/export/syntax.h"

@@ -1,16 +1,22 @@
-#include "tools/levin/query/json_text.h"
+#include "config/json_text.h"
 
 #include <cmath>
 #include <utility>
 
 #include "boost/json/parse.hpp"
 #include "boost/json/visit.hpp"
-#include "config/json.h"
 #include "fmt/format.h"
 #include "interpreter/errors.h"
+#include "interpreter/escape.h"
 
 namespace levin {
 namespace {
+
+// JSON has only UTF-16's escapes.
+std::string SpellAsJson(char32_t c) {
+  if (c <= 0xffff) return SpellInHex(c);
+  return SpellInHex(0xd800 + ((c - 0x10000) >> 10)) + SpellInHex(0xdc00 + (c & 0x3ff));
+}
 
 struct JsonWriter {
   void operator()(std::nullptr_t) { text += "null"; }
@@ -19,7 +25,7 @@ struct JsonWriter {
   void operator()(double number) {
     text += std::isfinite(number) ? fmt::to_string(number) : "null";
   }
-  void operator()(const boost::json::string& string) { AppendQuoted(string, text); }
+  void operator()(const boost::json::string& string) { text += QuoteJson(string); }
 
   void operator()(const boost::json::array& array) {
     text += '[';
@@ -34,8 +40,7 @@ struct JsonWriter {
     text += '{';
     for (const char* separator = ""; const auto& field : object) {
       text += std::exchange(separator, ", ");
-      AppendQuoted(field.key(), text);
-      text += ": ";
+      text += QuoteJson(field.key()) + ": ";
       boost::json::visit(*this, field.value());
     }
     text += '}';
@@ -54,6 +59,8 @@ boost::json::value ParseJsonText(std::string_view text, boost::json::storage_ptr
   if (error) throw InputError(fmt::format("not JSON ({})", error.message()));
   return json;
 }
+
+std::string QuoteJson(std::string_view text) { return Quote(text, '"', SpellAsJson); }
 
 std::string JsonText(const boost::json::value& json) {
   JsonWriter writer;
