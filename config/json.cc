@@ -2,21 +2,16 @@
 
 #include <fmt/format.h>
 
-#include <boost/json/value.hpp>
+#include <boost/json/parse.hpp>
+#include <utility>
 
 #include "config/document/data.h"
 #include "config/document/parse.h"
 #include "config/json_text.h"
 #include "interpreter/errors.h"
+#include "interpreter/parts.h"
 
 namespace levin {
-namespace {
-
-Type ItemType(Type sequence, size_t index) {
-  return sequence.arguments()[sequence.is_list() ? 0 : index];
-}
-
-}  // namespace
 
 Datum FromJson(const boost::json::value& json, Type type) { return ReadDatum(ToNode(json), type); }
 
@@ -59,18 +54,15 @@ Arguments ReadArguments(const boost::json::array& json, Type function) {
 }
 
 void AppendJson(Value value, Type type, std::string& out) {
-  if (type == Type::Int()) {
-    const fmt::format_int digits(value.AsInt());
-    out.append(digits.data(), digits.size());
-  } else if (type == Type::Bool()) {
-    out += value.AsBool() ? "true" : "false";
-  } else if (type == Type::Str() || type == Type::Char()) {
-    out += QuoteJson(ToUtf8(value));
+  if (type.is_scalar() && !type.scalar().quoted) {
+    out += type.scalar().write(value);
+  } else if (type.is_scalar() || type == Type::Str()) {
+    out += QuoteJson(type.is_scalar() ? type.scalar().write(value) : ToUtf8(value));
   } else {
     out += '[';
-    for (size_t i = 0; i < value.size(); ++i) {
-      if (i > 0) out += ", ";
-      AppendJson(value[i], ItemType(type, i), out);
+    for (const char* separator = ""; const auto [part, part_type] : Parts(value, type)) {
+      out += std::exchange(separator, ", ");
+      AppendJson(part, part_type, out);
     }
     out += ']';
   }
@@ -83,13 +75,9 @@ std::string ToJsonText(Value value, Type type) {
 }
 
 boost::json::value ToJson(Value value, Type type) {
-  if (type == Type::Int()) return value.AsInt();
-  if (type == Type::Bool()) return value.AsBool();
-  if (type == Type::Str() || type == Type::Char()) return boost::json::string(ToUtf8(value));
-  boost::json::array items;
-  items.reserve(value.size());
-  for (size_t i = 0; i < value.size(); ++i) items.push_back(ToJson(value[i], ItemType(type, i)));
-  return items;
+  boost::json::parse_options options;
+  options.max_depth = SIZE_MAX;
+  return boost::json::parse(ToJsonText(value, type), {}, options);
 }
 
 }  // namespace levin

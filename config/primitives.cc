@@ -54,13 +54,21 @@ FunctionPtr BuiltinNamed(const Node& name) {
 
 Vocabulary ReadSetFile(const SetFile& file) {
   const Node document = ParseDocument(file.text, "");
-  const Fields set(document, "a set",
-                   {"unit", "variable", "open_literals", "types", "functions", "constants"});
+  const Fields set(
+      document, "a set",
+      {"unit", "variable", "open_literals", "types", "standard_library", "functions", "constants"});
   const double scale = set.Required("unit").text == "nats" ? std::numbers::log2e : 1;
   Vocabulary vocabulary;
   vocabulary.variable_bits = scale * PriceOf(set.Required("variable"), "variable");
   vocabulary.open_literals = BoolOf(set.Required("open_literals"), "open_literals");
   for (const Node& type : set.Items("types")) vocabulary.types.push_back(TypeOf(type));
+  if (const Node* all = set.Optional("standard_library");
+      all != nullptr && BoolOf(*all, "standard_library")) {
+    for (const FunctionPtr& function : Builtins()) {
+      const double bits = function->builtin().price;
+      if (bits > 0) vocabulary.functions.push_back({function, bits});
+    }
+  }
   for (const Node& item : set.Items("functions")) {
     const Fields group(item, "a class of functions", {"price", "names"});
     const double bits = scale * PriceOf(group.Required("price"), "price");

@@ -124,8 +124,9 @@ std::optional<Resemblance> ResemblanceTo(const Function& function, const Functio
 
 // A test that is cheap enough to try every built-in and order with.
 bool MayFit(Type a, Type b) {
-  return a.kind() == Type::Kind::kVariable || b.kind() == Type::Kind::kVariable ||
-         (a.kind() == b.kind() && std::ranges::equal(a.arguments(), b.arguments(), MayFit));
+  return a.is_variable() || b.is_variable() ||
+         (a.constructor() == b.constructor() &&
+          std::ranges::equal(a.arguments(), b.arguments(), MayFit));
 }
 
 std::optional<Resemblance> FindResemblance(const Function& function) {

@@ -10,13 +10,20 @@ namespace levin {
 
 using Native = Value (*)(Machine& machine, const Value* arguments);
 
-// The one definition of a built-in: its name, type and meaning. The tables are in builtins/.
+// The one definition of a built-in: its meaning, type, price and spelling in exports. The tables
+// are in builtins/.
 struct Builtin {
   std::string_view name;
   std::string_view type;
   // The manual's entry: an example call, such as "(take n xs)", and a sentence on what it gives.
   std::string_view usage;
   std::string_view summary;
+  // Its price in bits in the set `core`, or 0 if that set leaves it out.
+  double price = 0;
+  // Patterns in which $N is argument N; export/*/idioms.h say what else they may hold. Empty for
+  // the built-ins that shape the code around them: constructors, `get`, `not` and the lazy ones.
+  std::string_view python = {};
+  std::string_view prolog = {};
   // Null for `tuple`, `list` and `get`, which Function::Call carries out itself.
   Native native = nullptr;
   // Evaluates the arguments and then does what `native` does, with no call in between.
@@ -28,9 +35,17 @@ struct Builtin {
   bool partial = false;
   // Whether it compares values of the type in its first argument, which must then be data.
   bool compares = false;
+  // Whether its Python gives a list even where the result is text, which must then be joined.
+  bool python_lists = false;
   // What a function of any list is mostly used on.
   enum class Habit : uint8_t { kAnything, kText, kNotText };
   Habit habit = Habit::kAnything;
+  // How the length of its value follows from that of its last argument.
+  enum class Length : uint8_t { kUnrelated, kSame, kAtMost, kAtLeast };
+  Length length = Length::kUnrelated;
+  // The parameters that a lambda given to it is there for.
+  enum class Needs : uint8_t { kAll, kFirst, kLast };
+  Needs needs = Needs::kAll;
 };
 
 // Every built-in, in the manual's order. Each family appears once, as (tuple a b), (list x) and

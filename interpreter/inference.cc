@@ -19,13 +19,13 @@ class Unifier {
   using Id = uint32_t;
   using Ids = absl::InlinedVector<Id, 4>;
 
-  Id Fresh() { return Make(Type::Kind::kVariable, {}); }
+  Id Fresh() { return Make(Type(), {}); }
 
-  Id Make(Type::Kind kind, const Ids& arguments) {
+  // The constructor of `head` on other arguments.
+  Id Make(Type head, const Ids& arguments) {
     Spend();
     const auto id = static_cast<Id>(nodes_.size());
-    nodes_.push_back(
-        {.kind = kind, .link = id, .arguments = Ids(arguments.begin(), arguments.end())});
+    nodes_.push_back({.head = head, .link = id, .arguments = arguments});
     return id;
   }
 
@@ -46,7 +46,7 @@ class Unifier {
       nodes_[a].link = b;
       return true;
     }
-    return kind(a) == kind(b) &&
+    return head(a).constructor() == head(b).constructor() &&
            std::ranges::equal(arguments(a), arguments(b), [&](Id x, Id y) { return Unify(x, y); });
   }
 
@@ -55,7 +55,8 @@ class Unifier {
     return kind(id) == Type::Kind::kFunction ||
            std::ranges::any_of(arguments(id), [&](Id argument) { return HoldsFunction(argument); });
   }
-  Type::Kind kind(Id id) { return nodes_[Find(id)].kind; }
+  Type head(Id id) { return nodes_[Find(id)].head; }
+  Type::Kind kind(Id id) { return head(id).kind(); }
   const Ids& arguments(Id id) { return nodes_[Find(id)].arguments; }
 
   // Variables are numbered in the order in which calls of this meet them.
@@ -64,7 +65,7 @@ class Unifier {
     if (kind(id) != Type::Kind::kVariable) {
       std::vector<Type> resolved;
       for (const Id argument : arguments(id)) resolved.push_back(Resolve(argument));
-      return Type::Make(kind(id), std::move(resolved));
+      return head(id).WithArguments(std::move(resolved));
     }
     const size_t number = std::ranges::find(named_, id) - named_.begin();
     if (number == named_.size()) named_.push_back(id);
@@ -73,7 +74,7 @@ class Unifier {
 
  private:
   struct Node {
-    Type::Kind kind;
+    Type head;
     Id link;
     Ids arguments;
   };
@@ -100,7 +101,7 @@ class Unifier {
     if (type.kind() == Type::Kind::kVariable) return variables[type.variable()];
     Ids copies;
     for (const Type argument : type.arguments()) copies.push_back(Instantiate(argument, variables));
-    return Make(type.kind(), copies);
+    return Make(type, copies);
   }
 
   std::vector<Node> nodes_;
@@ -208,7 +209,8 @@ class Inference {
     Unifier::Ids parts;
     for (size_t i = 0; i < arity; ++i) parts.push_back(types_.Fresh());
     parts.push_back(result);
-    Require(types_.Make(Type::Kind::kFunction, parts), function, nullptr);
+    static const Type any_function = ParseType("a -> a");
+    Require(types_.Make(any_function, parts), function, nullptr);
     parts.pop_back();
     return parts;
   }
@@ -250,7 +252,7 @@ class Inference {
     }
     Unifier::Ids fields;
     while (fields.size() < size) fields.push_back(types_.Fresh());
-    Require(types_.Make(Type::Kind::kTuple, fields), tuple, nullptr);
+    Require(types_.Make(Type::Tuple({}), fields), tuple, nullptr);
   }
 
   void CheckComparisons() {

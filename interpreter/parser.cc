@@ -47,8 +47,6 @@ class Parser {
   // What a word means when it is not at the head of a form.
   Term Meaning(std::string_view word) {
     if (LooksLikeNumber(word)) return Term::Int(ToInteger(word));
-    if (word == "true" || word == "false")
-      return Term::Literal(Datum::Bool(word == "true"), Type::Bool());
     if (word == "?") {
       if (!options_.allow_holes) Refuse("only a sketch may have a hole (?)");
       return Term::Hole();
@@ -62,10 +60,19 @@ class Parser {
       return self_arity_ == 0 ? call : Term::Lambda(self_arity_, call);
     }
     const FunctionPtr function = scope_.Find(word);
-    if (function == nullptr) Refuse(fmt::format("unknown name \"{}\"", word));
+    if (function == nullptr) return ReadLiteral(word);
     if (function->kind() == Function::Kind::kGet)
       Refuse("get needs a field number, as in (get 0 t)");
     return function->arity() == 0 ? Term::Call(function, {}) : Term::Reference(function);
+  }
+
+  Term ReadLiteral(std::string_view word) const {
+    for (const Scalar& scalar : Scalars()) {
+      const Type type = Type::Of(scalar);
+      if (const std::optional<Datum> value = scalar.read(word); value && type != Type::Char())
+        return Term::Literal(*value, type);
+    }
+    Refuse(fmt::format("unknown name \"{}\"", word));
   }
 
   // Reads what follows an opening parenthesis.

@@ -13,18 +13,10 @@ namespace {
 // One letter for each name that suits a variable of this type, best first.
 std::string_view LettersFor(Type type) {
   if (type == Type::Str()) return "stuvw";
-  switch (type.kind()) {
-    case Type::Kind::kFunction:
-      return type.result() == Type::Bool() ? "pq" : "fgh";
-    case Type::Kind::kBool:
-      return "ba";
-    case Type::Kind::kChar:
-      return "cd";
-    case Type::Kind::kTuple:
-      return "ruv";
-    default:
-      return "xyzw";
-  }
+  if (type == Type::Bool()) return "ba";
+  if (type == Type::Char()) return "cd";
+  if (type.is_function()) return type.result() == Type::Bool() ? "pq" : "fgh";
+  return type.kind() == Type::Kind::kTuple ? "ruv" : "xyzw";
 }
 
 class Printer {
@@ -69,8 +61,7 @@ class Printer {
   }
 
   static std::string WriteLiteral(Value value, Type type) {
-    if (type == Type::Int()) return fmt::to_string(value.AsInt());
-    if (type == Type::Bool()) return value.AsBool() ? "true" : "false";
+    if (type.is_scalar() && type != Type::Char()) return type.scalar().write(value);
     return Quote(ToUtf8(value), type == Type::Char() ? '\'' : '"');
   }
 

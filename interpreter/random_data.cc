@@ -1,7 +1,6 @@
 #include "interpreter/random_data.h"
 
 #include <algorithm>
-#include <string_view>
 
 #include "absl/container/flat_hash_set.h"
 #include "interpreter/function.h"
@@ -17,27 +16,23 @@ const Item& AnyOf(const std::vector<Item>& items, Random& random) {
   return items[random.Below(items.size())];
 }
 
+// A value that is not a scalar, of parts that `draw` gives. A list has `length` of them.
+Datum Assemble(Type type, size_t length, absl::FunctionRef<Datum(Type)> draw) {
+  const std::vector<Type> types =
+      type.is_list() ? std::vector(length, type.element())
+                     : std::vector(type.arguments().begin(), type.arguments().end());
+  std::vector<Datum> parts(types.size());
+  std::ranges::transform(types, parts.begin(), draw);
+  return Datum::Sequence(parts);
+}
+
 }  // namespace
 
 Datum RandomDatum(Type type, Random& random) {
-  constexpr std::u32string_view kCharacters = U"aabbeZQ 12-é";
-  std::vector<Datum> items;
-  switch (type.kind()) {
-    case Type::Kind::kBool:
-      return Datum::Bool(random.Below(2) == 0);
-    case Type::Kind::kChar:
-      return Datum::Char(kCharacters[random.Below(kCharacters.size())]);
-    case Type::Kind::kList:
-      items.resize(random.Below(8));
-      for (Datum& item : items) item = RandomDatum(type.element(), random);
-      return Datum::Sequence(items);
-    case Type::Kind::kTuple:
-      for (const Type field : type.arguments()) items.push_back(RandomDatum(field, random));
-      return Datum::Sequence(items);
-    default:
-      // Mostly so small that they repeat, and can index the lists.
-      return Datum::Int(static_cast<int64_t>(random.Below(random.Below(3) == 0 ? 20 : 5)));
-  }
+  if (type.is_variable()) type = Type::Int();
+  if (type.is_scalar()) return type.scalar().draw(random);
+  return Assemble(type, type.is_list() ? random.Below(8) : 0,
+                  [&](Type part) { return RandomDatum(part, random); });
 }
 
 WildData::WildData(std::span<const Term> programs) {
@@ -81,18 +76,14 @@ Datum WildData::Draw(Type type, Random& random) const {
     return Datum(text[random.Below(text.size())]);
   }
   if (type.arguments().empty()) return RandomDatum(type, random);
-  std::vector<Datum> items(type.is_list() ? DrawLength(type.element(), random)
-                                          : type.arguments().size());
-  for (size_t i = 0; i < items.size(); ++i)
-    items[i] = Draw(type.arguments()[type.is_list() ? 0 : i], random);
-  if (type == Type::Str() && !texts_.empty() && random.Below(2) == 0) {
-    const Value text = AnyOf(texts_, random).value();
-    const auto place = items.begin() + static_cast<ptrdiff_t>(random.Below(items.size() + 1));
-    const std::vector<Datum> characters(text.begin(), text.end());
-    items.insert(place, characters.begin(), characters.end());
-    items.resize(std::min(items.size(), kMaxLength));
-  }
-  return Datum::Sequence(items);
+  Datum drawn = Assemble(type, type.is_list() ? DrawLength(type.element(), random) : 0,
+                         [&](Type part) { return Draw(part, random); });
+  if (type != Type::Str() || texts_.empty() || random.Below(2) != 0) return drawn;
+  const Value text = AnyOf(texts_, random).value();
+  std::vector<Value> items(drawn.value().begin(), drawn.value().end());
+  const auto place = items.begin() + static_cast<ptrdiff_t>(random.Below(items.size() + 1));
+  items.insert(place, text.begin(), text.end());
+  return Datum(Value::Sequence(items.data(), std::min(items.size(), kMaxLength)));
 }
 
 }  // namespace levin

@@ -5,6 +5,7 @@
 #include "interpreter/builtins.h"
 #include "interpreter/function.h"
 #include "interpreter/hash.h"
+#include "interpreter/parts.h"
 
 namespace levin {
 
@@ -79,13 +80,10 @@ Term Term::Lambda(uint32_t arity, Term body) {
 Term Term::Hole() { return Term(Node(Kind::kHole)); }
 
 Term Term::Quote(Value value, Type type) {
-  if (!value.is_sequence() || type == Type::Str()) return Literal(Datum(value), type);
+  if (type.is_scalar() || type == Type::Str()) return Literal(Datum(value), type);
   if (value.empty()) return Call(FindBuiltin("nil"), {});
   std::vector<Term> items;
-  items.reserve(value.size());
-  for (size_t i = 0; i < value.size(); ++i) {
-    items.push_back(Quote(value[i], type.arguments()[type.is_list() ? 0 : i]));
-  }
+  for (const auto [part, part_type] : Parts(value, type)) items.push_back(Quote(part, part_type));
   return Call(type.is_list() ? Function::List(value.size()) : Function::Tuple(value.size()),
               std::move(items));
 }

@@ -23,7 +23,7 @@ class Term {
  public:
   enum class Kind : uint8_t {
     kVariable,  // index()
-    kLiteral,   // literal() of literal_type(): an int, bool, char or str
+    kLiteral,   // literal() of literal_type(): a scalar or text
     kCall,      // function() on children()
     kRecurse,   // the definition that holds this term, on children()
     kApply,     // children()[0], a function value, on the other children

@@ -8,18 +8,27 @@
 #include "interpreter/hash.h"
 
 namespace levin {
+namespace {
+
+// Stored ids rest on these. The other sorts are those of the scalars.
+enum Sort : uint8_t { kVariableSort = 0, kListSort = 4, kTupleSort = 5, kFunctionSort = 6 };
+
+}  // namespace
 
 struct Type::Node {
   Kind kind;
+  uint8_t sort;
   uint32_t variable = 0;
-  std::vector<Type> arguments;
+  const Scalar* scalar = nullptr;
+  std::vector<Type> arguments = {};
+  uint64_t constructor = 0;
   uint32_t variable_count = 0;
   bool is_data = true;
   uint64_t hash = 0;
 };
 
 Type Type::Intern(Node node) {
-  node.hash = Mix(static_cast<uint64_t>(node.kind), node.variable);
+  node.hash = node.constructor = Mix(node.sort, node.variable);
   node.is_data = node.kind != Kind::kFunction;
   node.variable_count = node.kind == Kind::kVariable ? node.variable + 1 : 0;
   for (const Type argument : node.arguments) {
@@ -36,28 +45,43 @@ Type Type::Intern(Node node) {
   return Type(slot.get());
 }
 
-Type Type::Make(Kind kind, std::vector<Type> arguments) {
-  return Intern({.kind = kind, .arguments = std::move(arguments)});
+Type Type::WithArguments(std::vector<Type> arguments) const {
+  if (arguments == node_->arguments) return *this;
+  Node node = *node_;
+  node.arguments = std::move(arguments);
+  return Intern(std::move(node));
 }
 
 Type Type::Variable(uint32_t number) {
-  static const Type first = Intern({.kind = Kind::kVariable, .arguments = {}});
-  return number == 0 ? first
-                     : Intern({.kind = Kind::kVariable, .variable = number, .arguments = {}});
+  static const Type first = Intern({.kind = Kind::kVariable, .sort = kVariableSort});
+  if (number == 0) return first;
+  return Intern({.kind = Kind::kVariable, .sort = kVariableSort, .variable = number});
+}
+
+Type Type::Of(const Scalar& scalar) {
+  return Intern({.kind = Kind::kScalar, .sort = scalar.sort, .scalar = &scalar});
+}
+
+Type Type::List(Type element) {
+  return Intern({.kind = Kind::kList, .sort = kListSort, .arguments = {element}});
+}
+
+Type Type::Tuple(std::vector<Type> fields) {
+  return Intern({.kind = Kind::kTuple, .sort = kTupleSort, .arguments = std::move(fields)});
 }
 
 Type Type::Int() {
-  static const Type type = Make(Kind::kInt, {});
+  static const Type type = ParseType("int");
   return type;
 }
 
 Type Type::Bool() {
-  static const Type type = Make(Kind::kBool, {});
+  static const Type type = ParseType("bool");
   return type;
 }
 
 Type Type::Char() {
-  static const Type type = Make(Kind::kChar, {});
+  static const Type type = ParseType("char");
   return type;
 }
 
@@ -69,11 +93,15 @@ Type Type::Str() {
 Type Type::Function(std::vector<Type> parameters, Type result) {
   if (parameters.empty()) return result;
   parameters.push_back(result);
-  return Make(Kind::kFunction, std::move(parameters));
+  return Intern(
+      {.kind = Kind::kFunction, .sort = kFunctionSort, .arguments = std::move(parameters)});
 }
 
 Type::Kind Type::kind() const { return node_->kind; }
 std::span<const Type> Type::arguments() const { return node_->arguments; }
+size_t Type::sort() const { return node_->sort; }
+uint64_t Type::constructor() const { return node_->constructor; }
+const Scalar& Type::scalar() const { return *node_->scalar; }
 uint32_t Type::variable() const { return node_->variable; }
 uint32_t Type::variable_count() const { return node_->variable_count; }
 bool Type::is_data() const { return node_->is_data; }
@@ -83,12 +111,25 @@ std::span<const Type> Type::parameters() const {
   return is_function() ? arguments().first(arguments().size() - 1) : std::span<const Type>();
 }
 
-Type Ground(Type type, Type replacement) {
+bool Holds(Type type, absl::FunctionRef<bool(Type)> test) {
+  return test(type) ||
+         std::ranges::any_of(type.arguments(), [&](Type inner) { return Holds(inner, test); });
+}
+
+bool Holds(Type type, Type::Kind kind) {
+  return Holds(type, [&](Type inner) { return inner.kind() == kind; });
+}
+
+Type Substitute(Type type, absl::FunctionRef<Type(Type variable)> replacement) {
   if (type.variable_count() == 0) return type;
-  if (type.kind() == Type::Kind::kVariable) return replacement;
+  if (type.is_variable()) return replacement(type);
   std::vector<Type> arguments;
-  for (const Type argument : type.arguments()) arguments.push_back(Ground(argument, replacement));
-  return Type::Make(type.kind(), std::move(arguments));
+  for (const Type inner : type.arguments()) arguments.push_back(Substitute(inner, replacement));
+  return type.WithArguments(std::move(arguments));
+}
+
+Type Ground(Type type, Type replacement) {
+  return Substitute(type, [&](Type) { return replacement; });
 }
 
 }  // namespace levin

@@ -33,11 +33,11 @@ class TypeReader {
     // "() -> T" is the type of a lambda with no parameters.
     if (Take("()")) {
       Require("->");
-      return Type::Make(Type::Kind::kFunction, {ReadAtom(depth)});
+      return Type::Function({Type()}, Type()).WithArguments({ReadAtom(depth)});
     }
     parts.push_back(ReadAtom(depth));
     while (Take("->") || Take("→")) parts.push_back(ReadAtom(depth));
-    return parts.size() == 1 ? parts.front() : Type::Make(Type::Kind::kFunction, std::move(parts));
+    return Type::Function({parts.begin(), parts.end() - 1}, parts.back());
   }
 
   Type ReadAtom(int depth) {
@@ -59,9 +59,8 @@ class TypeReader {
     if (length == 0) Expected("a type");
     const std::string name = absl::AsciiStrToLower(std::string(rest_.substr(0, length)));
     rest_.remove_prefix(length);
-    if (name == "int") return Type::Int();
-    if (name == "bool") return Type::Bool();
-    if (name == "char") return Type::Char();
+    const auto scalar = std::ranges::find(Scalars(), name, &Scalar::name);
+    if (scalar != Scalars().end()) return Type::Of(*scalar);
     if (name == "str") return Type::Str();
     // Only a letter and digits make a variable, so that a misspelt type is not taken for one.
     if (!absl::ascii_isalpha(name.front()) ||
@@ -125,12 +124,8 @@ std::string ToString(Type type) {
     case Type::Kind::kVariable:
       return type.variable() < kLetters ? std::string(1, static_cast<char>('a' + type.variable()))
                                         : fmt::format("t{}", type.variable());
-    case Type::Kind::kInt:
-      return "int";
-    case Type::Kind::kBool:
-      return "bool";
-    case Type::Kind::kChar:
-      return "char";
+    case Type::Kind::kScalar:
+      return std::string(type.scalar().name);
     case Type::Kind::kList:
       return type == Type::Str() ? "str" : "[" + ToString(type.element()) + "]";
     case Type::Kind::kTuple:

@@ -1,6 +1,6 @@
 #include "interpreter/vocabulary.h"
 
-#include <cmath>
+#include "interpreter/parts.h"
 
 namespace levin {
 namespace {
@@ -25,17 +25,10 @@ uint64_t SymbolOf(const Term& term) {
 double LiteralBits(Value value, Type type) {
   // Saying that a literal comes next.
   constexpr double kOpeningBits = 4;
-  constexpr double kCharacterBits = 4;
-  if (type == Type::Bool()) return kOpeningBits + 1;
-  if (type == Type::Char()) return kOpeningBits + kCharacterBits;
-  if (!value.is_sequence()) {
-    const auto number = static_cast<double>(value.AsInt());
-    return kOpeningBits + std::log2(std::abs(number) + 1) + (number < 0 ? 2 : 0);
-  }
+  if (type.is_scalar()) return kOpeningBits + type.scalar().bits(value);
   double bits = kOpeningBits;
-  for (size_t i = 0; i < value.size(); ++i) {
-    bits += LiteralBits(value[i], type.arguments()[type.is_list() ? 0 : i]) - kOpeningBits + 1;
-  }
+  for (const auto [part, part_type] : Parts(value, type))
+    bits += LiteralBits(part, part_type) - kOpeningBits + 1;
   return bits;
 }
 

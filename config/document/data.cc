@@ -19,20 +19,23 @@ constexpr size_t kMaxTupleFields = 256;
 
 // What the values at one place have in common.
 struct Shape {
-  enum class Kind : uint8_t { kAny, kInt, kBool, kText, kUnclear, kList, kTuple };
+  enum class Kind : uint8_t { kAny, kValue, kText, kUnclear, kList, kTuple };
 
   Kind kind = Kind::kAny;
   std::vector<Shape> parts;
   // For kUnclear: a value, such as 007, that is text only if something else says so.
   const Node* unclear = nullptr;
+  // For kValue.
+  const Scalar* scalar = nullptr;
 };
 
 std::optional<Shape> CommonShape(const Shape& a, const Shape& b) {
   using enum Shape::Kind;
   if (a.kind == kAny || (a.kind == kUnclear && b.kind == kText)) return b;
   if (b.kind == kAny || (b.kind == kUnclear && a.kind == kText)) return a;
-  if (a.kind != b.kind || a.parts.size() != b.parts.size()) return std::nullopt;
-  Shape common{a.kind, {}, a.unclear};
+  if (a.kind != b.kind || a.scalar != b.scalar || a.parts.size() != b.parts.size())
+    return std::nullopt;
+  Shape common{a.kind, {}, a.unclear, a.scalar};
   for (size_t i = 0; i < a.parts.size(); ++i) {
     std::optional<Shape> part = CommonShape(a.parts[i], b.parts[i]);
     if (!part) return std::nullopt;
@@ -50,7 +53,7 @@ LineError Disagreement(const Node& first, const Node& second) {
 Shape ShapeOf(const Column& values);
 
 Shape ShapeOfScalars(const Column& values) {
-  std::array<const Node*, 4> firsts = {};
+  std::array<const Node*, 3> firsts = {};
   for (const Node* node : std::views::reverse(values)) {
     firsts[static_cast<size_t>(SpellingOf(*node))] = node;
   }
@@ -63,11 +66,11 @@ Shape ShapeOfScalars(const Column& values) {
     return {Shape::Kind::kText, {}};
   }
   if (const Node* unclear = first(Spelling::kUnclear)) return {Shape::Kind::kUnclear, {}, unclear};
-  const Node* number = first(Spelling::kInt);
-  const Node* truth = first(Spelling::kBool);
-  if (number == nullptr) return {Shape::Kind::kBool, {}};
-  if (truth == nullptr) return {Shape::Kind::kInt, {}};
-  throw number == values.front() ? Disagreement(*number, *truth) : Disagreement(*truth, *number);
+  if (const Scalar* scalar = CommonScalar(values))
+    return {Shape::Kind::kValue, {}, nullptr, scalar};
+  throw Disagreement(*values.front(), **std::ranges::find_if(values, [&](const Node* node) {
+    return CommonScalar({{values.front(), node}}) == nullptr;
+  }));
 }
 
 // YAML reads [1 2 3] as a list of one text, which is seldom what was meant.
@@ -112,7 +115,7 @@ bool IsListOfText(const Node* list) {
   bool has_text = false;
   for (const Node& item : list->items) {
     const Spelling spelling = SpellingOf(item);
-    if (spelling == Spelling::kInt || spelling == Spelling::kBool) return false;
+    if (spelling == Spelling::kValue) return false;
     has_text = has_text || spelling == Spelling::kText;
   }
   return has_text;
@@ -158,10 +161,8 @@ Type TypeOfShape(const Shape& shape, uint32_t& variables) {
   switch (shape.kind) {
     case Shape::Kind::kAny:
       return Type::Variable(variables++);
-    case Shape::Kind::kInt:
-      return Type::Int();
-    case Shape::Kind::kBool:
-      return Type::Bool();
+    case Shape::Kind::kValue:
+      return Type::Of(*shape.scalar);
     case Shape::Kind::kText:
       return Type::Str();
     case Shape::Kind::kList:
@@ -195,15 +196,6 @@ void GatherEvidence(Type type, const Node& node, std::vector<Evidence>& evidence
       GatherEvidence(type.arguments()[i], node.items[i], evidence);
     }
   }
-}
-
-Type ReplaceVariables(Type type, std::span<const Type> replacements) {
-  if (type.variable_count() == 0) return type;
-  if (type.kind() == Type::Kind::kVariable) return replacements[type.variable()];
-  std::vector<Type> arguments;
-  for (const Type part : type.arguments())
-    arguments.push_back(ReplaceVariables(part, replacements));
-  return Type::Make(type.kind(), std::move(arguments));
 }
 
 std::string ExplainTextOfScalars(const Column& values) {
@@ -264,7 +256,7 @@ Type Instantiate(Type function, std::span<const Column> columns) {
     replacements.push_back(found.is_char ? Type::Char()
                                          : TypeOfShape(ShapeOf(found.values), variables));
   }
-  return ReplaceVariables(function, replacements);
+  return Substitute(function, [&](Type variable) { return replacements[variable.variable()]; });
 }
 
 Term ReadConstant(const Node& node) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,7 +11,6 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 
 namespace levin {
 namespace {
@@ -34,22 +32,8 @@ std::string_view WithoutOddSpaces(std::string_view text) {
   return text;
 }
 
-// Only the way that the number prints: 007, +7 and -0 would not come back as they were typed.
-std::optional<int64_t> PlainInt(std::string_view text) {
-  text = WithoutOddSpaces(text);
-  if ((text.starts_with('0') && text.size() > 1) || text.starts_with("-0")) return std::nullopt;
-  int64_t number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc() || end != text.end()) return std::nullopt;
-  return number;
-}
-
-std::optional<bool> PlainBool(std::string_view typed) {
-  typed = WithoutOddSpaces(typed);
-  const absl::string_view text(typed.data(), typed.size());
-  if (absl::EqualsIgnoreCase(text, "true")) return true;
-  if (absl::EqualsIgnoreCase(text, "false")) return false;
-  return std::nullopt;
+bool Reads(Type type, const Node& scalar) {
+  return type.scalar().read(WithoutOddSpaces(scalar.text)).has_value();
 }
 
 std::string_view WithoutSign(std::string_view text) {
@@ -112,8 +96,8 @@ std::string MismatchHint(const Node& node, Type expected) {
   if (is_text && node.kind == Node::Kind::kLiteral) return "; put text in quotes";
   if (!node.is_scalar() || is_text) return "";
   if (!expected.arguments().empty()) return "; write its items between [ and ]";
-  if (expected == Type::Bool()) return "; write true or false, without quotes";
-  if (PlainInt(node.text)) return "; write a number without quotes";
+  if (expected.is_scalar() && (expected != Type::Int() || Reads(expected, node)))
+    return fmt::format("; {}", expected.scalar().advice);
   return node.text.find(' ') == std::string::npos ? "" : "; is a comma missing?";
 }
 
@@ -121,8 +105,9 @@ std::string MismatchHint(const Node& node, Type expected) {
 
 Spelling SpellingOf(const Node& scalar) {
   if (scalar.kind == Node::Kind::kQuoted) return Spelling::kText;
-  if (PlainInt(scalar.text)) return Spelling::kInt;
-  if (PlainBool(scalar.text)) return Spelling::kBool;
+  const std::string_view text = WithoutOddSpaces(scalar.text);
+  const auto reads = [&](const Scalar& row) { return !row.quoted && row.read(text); };
+  if (std::ranges::any_of(Scalars(), reads)) return Spelling::kValue;
   const bool is_word =
       scalar.kind == Node::Kind::kPlain && !scalar.is_null() && !LooksNumeric(scalar.text);
   return is_word ? Spelling::kText : Spelling::kUnclear;
@@ -138,7 +123,7 @@ void CheckForStrayWord(std::span<const Node* const> scalars) {
     if (SpellingOf(*scalar) == Spelling::kText) {
       words.push_back(scalar);
     } else {
-      (PlainBool(scalar->text) ? truths : numbers).push_back(scalar);
+      (Reads(Type::Bool(), *scalar) ? truths : numbers).push_back(scalar);
     }
   }
   if (words.empty()) return;
@@ -158,17 +143,25 @@ void CheckForStrayWord(std::span<const Node* const> scalars) {
   }
 }
 
+const Scalar* CommonScalar(std::span<const Node* const> scalars) {
+  for (const Scalar& row : Scalars()) {
+    const auto reads = [&](const Node* node) {
+      return row.read(WithoutOddSpaces(node->text)).has_value();
+    };
+    if (!row.quoted && std::ranges::all_of(scalars, reads)) return &row;
+  }
+  return nullptr;
+}
+
 Datum ReadScalar(const Node& scalar, Type type) {
   if (type == Type::Str()) return ReadText(scalar, type);
-  const bool quoted = scalar.kind == Node::Kind::kQuoted;
-  if (type == Type::Char()) {
-    const Datum text = ReadText(scalar, type);
-    if (text.value().size() == 1) return Datum(text.value()[0]);
-  } else if (type == Type::Int() && !quoted) {
-    if (const std::optional<int64_t> number = PlainInt(scalar.text)) return Datum::Int(*number);
-    if (LooksNumeric(scalar.text)) throw Unclear(scalar);
-  } else if (type == Type::Bool() && !quoted) {
-    if (const std::optional<bool> truth = PlainBool(scalar.text)) return Datum::Bool(*truth);
+  if (!type.is_scalar()) throw Mismatch(scalar, type);
+  const Scalar& row = type.scalar();
+  if (row.quoted) {
+    if (auto value = row.read(ToUtf8(ReadText(scalar, type).value()))) return *std::move(value);
+  } else if (scalar.kind != Node::Kind::kQuoted) {
+    if (auto value = row.read(WithoutOddSpaces(scalar.text))) return *std::move(value);
+    if (type != Type::Bool() && LooksNumeric(scalar.text)) throw Unclear(scalar);
   }
   throw Mismatch(scalar, type);
 }

@@ -164,7 +164,7 @@ void CheckComment(const Node& scalar, std::string_view rest) {
   if (absl::ascii_isspace(rest[first])) return;
   // Words after a number or a boolean are a remark on it, as in `threads: 4 #cores`.
   const Spelling spelling = SpellingOf(scalar);
-  const bool is_value = spelling == Spelling::kInt || spelling == Spelling::kBool;
+  const bool is_value = spelling == Spelling::kValue;
   if (is_value && absl::ascii_isalpha(rest[first])) return;
   throw LineError(scalar.line,
                   fmt::format("YAML drops {} as a comment; put the text in quotes, or a space "

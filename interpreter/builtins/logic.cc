@@ -19,27 +19,23 @@ struct Or {
   }
 };
 
-template <typename Form>
-constexpr Builtin Lazy(std::string_view name, std::string_view type, std::string_view usage,
+template <typename Choice>
+constexpr Builtin Lazy(std::string_view usage, std::string_view type, double price,
                        std::string_view summary) {
-  const Native native = [](Machine&, const Value* values) {
+  Builtin row = Form(usage, type, price, summary);
+  row.lazy = true;
+  row.native = [](Machine&, const Value* values) {
     if (values[0].failed()) return values[0];
-    return Form::Choose(values[0].AsBool(), [&](size_t i) { return values[i]; });
+    return Choice::Choose(values[0].AsBool(), [&](size_t i) { return values[i]; });
   };
-  const Code::Runner runner = [](const Code& code, Machine& machine, const Value* frame) {
+  row.runner = [](const Code& code, Machine& machine, const Value* frame) {
     const Value first = code.children[0]->Run(machine, frame);
     if (first.failed()) return first;
     --machine.fuel();
-    return Form::Choose(first.AsBool(),
-                        [&](size_t i) { return code.children[i]->Run(machine, frame); });
+    return Choice::Choose(first.AsBool(),
+                          [&](size_t i) { return code.children[i]->Run(machine, frame); });
   };
-  return {.name = name,
-          .type = type,
-          .usage = usage,
-          .summary = summary,
-          .native = native,
-          .runner = runner,
-          .lazy = true};
+  return row;
 }
 
 Value Not(Machine& /*machine*/, Value truth) { return Value::Bool(!truth.AsBool()); }
@@ -52,23 +48,23 @@ Value Max(Machine& machine, Value a, Value b) { return Less(machine, a, b) ? b :
 Value Fail(Machine& /*machine*/) { return Value::Failed(Failure::kRequested); }
 
 constexpr std::array kLogic{
-    Lazy<If>("if", "bool -> a -> a -> a", "(if c a b)",
+    Lazy<If>("(if c a b)", "bool -> a -> a -> a", kEveryday,
              "a if c is true, else b. The other is skipped."),
-    Lazy<And>("and", "bool -> bool -> bool", "(and p q)",
+    Lazy<And>("(and p q)", "bool -> bool -> bool", kUsual,
               "Whether both hold. q is skipped if p is false."),
-    Lazy<Or>("or", "bool -> bool -> bool", "(or p q)",
+    Lazy<Or>("(or p q)", "bool -> bool -> bool", kUsual,
              "Whether either holds. q is skipped if p is true."),
-    Strict<Not>("not", "bool -> bool", "(not p)", "The opposite of p."),
-    Strict<IsEqual>("=", "a -> a -> bool", "(= a b)", "Whether two values are the same.",
-                    kCommutative | kCompares),
-    Strict<IsLess>("<", "a -> a -> bool", "(< a b)",
-                   "Whether a comes first. Lists, text and tuples are ordered as in a dictionary.",
-                   kCompares),
-    Strict<Min>("min", "a -> a -> a", "(min a b)", "The lesser of two values.",
-                kCommutative | kCompares),
-    Strict<Max>("max", "a -> a -> a", "(max a b)", "The greater of two values.",
-                kCommutative | kCompares),
-    Strict<Fail>("fail", "a", "(fail)", "Always fails.", kPartial),
+    Row<Not>("(not p)", "bool -> bool", kUsual, "", "", "The opposite of p."),
+    Row<IsEqual>("(= a b)", "a -> a -> bool", kEveryday, "$0 == $1", "$0 == $1",
+                 "Whether two values are the same.", kCommutative | kCompares),
+    Row<IsLess>("(< a b)", "a -> a -> bool", kEveryday, "$0 < $1", "$0 @< $1",
+                "Whether a comes first. Lists, text and tuples are ordered as in a dictionary.",
+                kCompares),
+    Row<Min>("(min a b)", "a -> a -> a", kRare, "min($0, $1)", "lesser($0, $1, $r)",
+             "The lesser of two values.", kCommutative | kCompares),
+    Row<Max>("(max a b)", "a -> a -> a", kRare, "max($0, $1)", "greater($0, $1, $r)",
+             "The greater of two values.", kCommutative | kCompares),
+    Row<Fail>("(fail)", "a", kNotInCore, "_fail()", "no_result($r)", "Always fails.", kPartial),
 };
 
 }  // namespace

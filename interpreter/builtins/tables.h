@@ -21,27 +21,51 @@ std::span<const Builtin> Collections();
 std::span<const Builtin> HigherOrder();
 std::span<const Builtin> Text();
 
-inline constexpr Builtin kListFamily{.name = "list",
-                                     .type = "a -> [a]",
-                                     .usage = "(list x ...)",
-                                     .summary = "The list of its arguments."};
-inline constexpr Builtin kTupleFamily{.name = "tuple",
-                                      .type = "a -> b -> (a, b)",
-                                      .usage = "(tuple a b ...)",
-                                      .summary = "The tuple of its two or more arguments."};
-inline constexpr Builtin kGetFamily{.name = "get",
-                                    .type = "(a, b) -> a",
-                                    .usage = "(get K t)",
-                                    .summary = "Field K of a tuple, from 0. K must be a literal."};
+// Prices in the set `core`.
+inline constexpr double kEveryday = 4;
+inline constexpr double kUsual = 5;
+inline constexpr double kRare = 7;
+inline constexpr double kNotInCore = 0;
 
-enum Traits : uint8_t {
-  kTotal = 0,
+// The flags of a row. Builtin says what they mean; each of its enums takes two bits.
+enum Traits : uint16_t {
   kPartial = 1,
   kCommutative = 2,
   kCompares = 4,
-  kTextual = 8,
-  kNotTextual = 16
+  kPythonLists = 8,
+  kTextual = 1 << 4,
+  kNotTextual = 2 << 4,
+  kSameLength = 1 << 6,
+  kNoLonger = 2 << 6,
+  kNoShorter = 3 << 6,
+  kNeedsFirst = 1 << 8,
+  kNeedsLast = 2 << 8,
 };
+
+// A row without a meaning of its own. The name is the first word of `usage`.
+constexpr Builtin Form(std::string_view usage, std::string_view type, double price,
+                       std::string_view summary, int traits = 0) {
+  const std::string_view call = usage.substr(usage.starts_with('(') ? 1 : 0);
+  return {.name = call.substr(0, call.find_first_of(" )")),
+          .type = type,
+          .usage = usage,
+          .summary = summary,
+          .price = price,
+          .commutative = (traits & kCommutative) != 0,
+          .partial = (traits & kPartial) != 0,
+          .compares = (traits & kCompares) != 0,
+          .python_lists = (traits & kPythonLists) != 0,
+          .habit = static_cast<Builtin::Habit>(traits / kTextual % 4),
+          .length = static_cast<Builtin::Length>(traits / kSameLength % 4),
+          .needs = static_cast<Builtin::Needs>(traits / kNeedsFirst % 4)};
+}
+
+inline constexpr Builtin kListFamily =
+    Form("(list x ...)", "a -> [a]", kEveryday, "The list of its arguments.");
+inline constexpr Builtin kTupleFamily =
+    Form("(tuple a b ...)", "a -> b -> (a, b)", kUsual, "The tuple of its two or more arguments.");
+inline constexpr Builtin kGetFamily =
+    Form("(get K t)", "(a, b) -> a", kEveryday, "Field K of a tuple, from 0. K must be a literal.");
 
 // Makes the two entry points of a built-in from the C++ function that says what it means.
 template <auto kMeaning>
@@ -70,18 +94,15 @@ struct Entry<kMeaning> {
 };
 
 template <auto kMeaning>
-constexpr Builtin Strict(std::string_view name, std::string_view type, std::string_view usage,
-                         std::string_view summary, int traits = kTotal) {
-  return {.name = name,
-          .type = type,
-          .usage = usage,
-          .summary = summary,
-          .native = Entry<kMeaning>::Native,
-          .runner = Entry<kMeaning>::Run,
-          .commutative = (traits & kCommutative) != 0,
-          .partial = (traits & kPartial) != 0,
-          .compares = (traits & kCompares) != 0,
-          .habit = static_cast<Builtin::Habit>(traits / kTextual)};
+constexpr Builtin Row(std::string_view usage, std::string_view type, double price,
+                      std::string_view python, std::string_view prolog, std::string_view summary,
+                      int traits = 0) {
+  Builtin row = Form(usage, type, price, summary, traits);
+  row.python = python;
+  row.prolog = prolog;
+  row.native = Entry<kMeaning>::Native;
+  row.runner = Entry<kMeaning>::Run;
+  return row;
 }
 
 inline Value Length(Value sequence) { return Value::Small(static_cast<int64_t>(sequence.size())); }

@@ -97,8 +97,8 @@ class Codec::Writer {
   void Put(const Datum& datum) { Put(datum.value()); }
 
   void Put(Type type) {
-    Put(type.kind());
-    type.kind() == Type::Kind::kVariable ? Put(type.variable()) : Put(type.arguments());
+    const std::string text = ToString(type);
+    Put(std::span(text));
   }
 
   void Put(const Term& term) {
@@ -195,9 +195,8 @@ class Codec::Reader {
   }
 
   Type Get(Of<Type>) {
-    const auto kind = Get<Type::Kind>();
-    return kind == Type::Kind::kVariable ? Type::Variable(Get<uint32_t>())
-                                         : Type::Make(kind, Get<std::vector<Type>>());
+    const auto text = Get<std::vector<char>>();
+    return ParseType({text.data(), text.size()});
   }
 
   Term Get(Of<Term>) {

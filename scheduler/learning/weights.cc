@@ -29,7 +29,7 @@ constexpr double kLeastBits = 1.5;
 // Prices are rounded to whole bits by the search, so weaker affinities would mean nothing.
 constexpr double kWeakestAffinity = 0.75;
 
-constexpr size_t kKindCount = static_cast<size_t>(Type::Kind::kFunction) + 1;
+constexpr size_t kKindCount = Type::kSorts;
 using PerKind = std::array<double, kKindCount>;
 
 void CollectChoices(const TypedTerm& node, uint64_t parent, uint32_t position,
@@ -40,7 +40,7 @@ void CollectChoices(const TypedTerm& node, uint64_t parent, uint32_t position,
   }
   const uint64_t symbol = SymbolOf(node.term);
   // The search takes an unconstrained type to be int.
-  choices.push_back({parent, position, symbol, Ground(node.type).kind()});
+  choices.push_back({parent, position, symbol, Ground(node.type).sort()});
   for (uint32_t i = 0; i < node.children.size(); ++i) {
     CollectChoices(node.children[i], symbol, i, choices);
   }
@@ -51,7 +51,7 @@ struct ChoiceTally {
   using Place = std::pair<uint64_t, uint32_t>;
 
   void Add(const Evidence::Choice& choice, double weight) {
-    const auto kind = static_cast<size_t>(choice.kind);
+    const size_t kind = choice.kind;
     needs[kind] += weight;
     uses[choice.symbol][kind] += weight;
     if (choice.parent == 0) return;
@@ -69,12 +69,11 @@ struct ChoiceTally {
 // A price that is being fitted.
 struct FreePrice {
   uint64_t symbol;
-  // kVariable if it can give any kind of value.
-  Type::Kind gives;
+  Type gives;
   double* bits;
 
   double PriorFor(size_t kind) const {
-    const bool fits = gives == Type::Kind::kVariable || static_cast<size_t>(gives) == kind;
+    const bool fits = gives.is_variable() || gives.sort() == kind;
     return fits ? std::exp2(-*bits) : 0;
   }
 };
@@ -85,10 +84,10 @@ void FitPrices(const ChoiceTally& tally, Vocabulary& vocabulary) {
   std::vector<FreePrice> prices;
   prices.reserve(vocabulary.functions.size() + vocabulary.constants.size());
   for (auto& [function, bits] : vocabulary.functions) {
-    prices.push_back({function->symbol(), function->type().result().kind(), &bits});
+    prices.push_back({function->symbol(), function->type().result(), &bits});
   }
   for (auto& [term, bits] : vocabulary.constants) {
-    prices.push_back({SymbolOf(term), InferType(term).kind(), &bits});
+    prices.push_back({SymbolOf(term), InferType(term), &bits});
   }
 
   // Variables and other literals keep their prices, so the rest only share out their own uses.

@@ -28,8 +28,8 @@ class Evidence {
     uint64_t parent;
     uint32_t position;
     uint64_t symbol;
-    // The kind of value that was needed.
-    Type::Kind kind;
+    // The sort of type that was needed.
+    size_t kind;
   };
 
  private:

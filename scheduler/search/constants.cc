@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "interpreter/parts.h"
 #include "scheduler/judge/words.h"
 #include "scheduler/search/rules/rule.h"
 #include "scheduler/search/tuning.h"
@@ -65,9 +66,9 @@ struct Sightings {
       return;
     }
     constexpr size_t kMostItems = 100;
-    for (size_t i = 0; value.is_sequence() && i < std::min(value.size(), kMostItems); ++i) {
-      Note(value[i], type.arguments()[type.is_list() ? 0 : i]);
-    }
+    const Parts parts(value, type);
+    for (size_t i = 0; i < std::min(parts.size(), kMostItems); ++i)
+      Note(parts[i].value, parts[i].type);
   }
 
   void NoteText(Value text) {

@@ -41,25 +41,14 @@ int Oddness(const FunctionPtr& instance, const Universe& universe,
   return oddness;
 }
 
-// What the last argument in a role says about the length of the result.
-Length LengthRelation(std::string_view role) {
-  const auto is_one_of = [&](std::initializer_list<std::string_view> roles) {
-    return std::ranges::count(roles, role) != 0;
-  };
-  if (is_one_of({"map", "reverse", "sort", "sort-by", "scan", "rotate", "set-at"}))
-    return Length::kSame;
-  if (is_one_of({"filter", "unique", "take-while", "drop-while", "zip-with", "every", "remove",
-                 "remove-at"}))
-    return Length::kAtMost;
-  return is_one_of({"cons", "append", "insert-at"}) ? Length::kAtLeast : Length::kUnrelated;
-}
-
 }  // namespace
 
 uint64_t EssentialParameters(std::string_view role, size_t arity) {
   if (arity == 0 || arity >= 64) return 0;
-  if (role == "fold" || role == "paralist" || role == "paranat") return uint64_t{1} << (arity - 1);
-  if (role == "fold-left" || role == "scan" || role == "zip-with") return 1;
+  const FunctionPtr builtin = FindBuiltin(role);
+  const Builtin::Needs needs = builtin == nullptr ? Builtin::Needs::kAll : builtin->builtin().needs;
+  if (needs == Builtin::Needs::kLast) return uint64_t{1} << (arity - 1);
+  if (needs == Builtin::Needs::kFirst) return 1;
   return (uint64_t{1} << arity) - 1;
 }
 
@@ -184,7 +173,7 @@ void Grammar::AddInstance(const FunctionPtr& function, Type type, int cost,
     for (size_t i = 0; i < production.arity; ++i) production.places[like->order[i]] = i;
     if (production.arity > 0)
       production.slots[production.places[production.arity - 1]].length =
-          LengthRelation(production.role);
+          like->builtin->builtin().length;
   }
   Add(std::move(production));
 }
@@ -198,7 +187,7 @@ TypeId Grammar::Instantiate(Type type, const Binding& binding) const {
   };
   for (TypeId id = 0; id < universe_.size(); ++id) {
     const Type member = universe_.type(id);
-    if (member.kind() == type.kind() &&
+    if (member.constructor() == type.constructor() &&
         std::ranges::equal(type.arguments(), member.arguments(), same))
       return id;
   }

@@ -37,8 +37,7 @@ struct Favourite {
   int discount;
 };
 
-// How the length of a call's value follows from that of one argument.
-enum class Length : uint8_t { kUnrelated, kSame, kAtMost, kAtLeast };
+using Length = Builtin::Length;
 
 // What one argument must be: a term of `type` or, given a signature, a lambda with such a body.
 struct Slot {

@@ -28,16 +28,12 @@ std::optional<std::string> FindContradiction(const Task& task) {
   return std::nullopt;
 }
 
-bool Mentions(Type type, Type::Kind kind) {
-  return type.kind() == kind || std::ranges::any_of(type.arguments(), [&](Type argument) {
-           return Mentions(argument, kind);
-         });
-}
-
 // A polymorphic function only passes on what it is given, so each kind of value must come from
 // somewhere.
-bool LacksSourceOf(Type::Kind kind, const Task& task, const Vocabulary& vocabulary) {
-  const auto has_kind = [&](Type type) { return Mentions(type, kind); };
+bool LacksSourceOf(Type like, const Task& task, const Vocabulary& vocabulary) {
+  const auto has_kind = [&](Type type) {
+    return Holds(type, [&](Type inner) { return inner.sort() == like.sort(); });
+  };
   const auto is_source = [&](const Term& constant) { return has_kind(InferType(constant)); };
   return has_kind(task.type.result()) && !vocabulary.open_literals &&
          std::ranges::none_of(task.type.parameters(), has_kind) &&
@@ -55,8 +51,8 @@ std::optional<std::string> FindObstacle(const Task& task, const Vocabulary& voca
   // A sketch may call what the vocabulary lacks.
   if (task.sketch) return std::nullopt;
   if (vocabulary.functions.empty()) return "there are no primitives or definitions to call";
-  if (LacksSourceOf(Type::Kind::kChar, task, vocabulary)) return "no primitive returns str";
-  if (LacksSourceOf(Type::Kind::kTuple, task, vocabulary)) return "no primitive returns a tuple";
+  if (LacksSourceOf(Type::Char(), task, vocabulary)) return "no primitive returns str";
+  if (LacksSourceOf(Type::Tuple({}), task, vocabulary)) return "no primitive returns a tuple";
   Effort unlimited;
   unlimited.steps = UINT64_MAX;
   const search::AttemptSetup setup(task, vocabulary, unlimited);

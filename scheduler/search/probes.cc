@@ -1,6 +1,7 @@
 #include "scheduler/search/probes.h"
 
 #include "interpreter/hash.h"
+#include "interpreter/parts.h"
 #include "interpreter/random_data.h"
 #include "scheduler/search/tuning.h"
 
@@ -53,9 +54,10 @@ class ProbeMaker {
                  ? value.From(value.size() - random_.Below(std::min(value.size(), kLongest) + 1))
                  : value;
     }
-    if (!value.is_sequence() || value.empty()) return std::nullopt;
-    const size_t i = random_.Below(value.size());
-    return PartOf(value[i], type.arguments()[type.is_list() ? 0 : i], wanted);
+    const Parts parts(value, type);
+    if (parts.size() == 0) return std::nullopt;
+    const auto [part, part_type] = parts[random_.Below(parts.size())];
+    return PartOf(part, part_type, wanted);
   }
 
   // What one of the grammar's likelier first-order productions makes of such parts.

@@ -97,7 +97,7 @@ class ProgramGenerator {
       bound = bound.value_or(type);
       return bound == type;
     }
-    return pattern.kind() == type.kind() &&
+    return pattern.constructor() == type.constructor() &&
            std::ranges::equal(pattern.arguments(), type.arguments(),
                               [&](Type a, Type b) { return Match(a, b, binding); });
   }
@@ -110,7 +110,7 @@ class ProgramGenerator {
     }
     std::vector<Type> arguments;
     for (const Type argument : pattern.arguments()) arguments.push_back(Fill(argument, binding));
-    return Type::Make(pattern.kind(), arguments);
+    return pattern.WithArguments(arguments);
   }
 
   Random random_;

@@ -50,22 +50,13 @@ std::string NameTable::Claim(std::string_view text) {
 }
 
 std::string_view ParameterNames(Type type) {
-  switch (type.kind()) {
-    case Type::Kind::kInt:
-      return "n m k";
-    case Type::Kind::kBool:
-      return "flag";
-    case Type::Kind::kChar:
-      return "c d";
-    case Type::Kind::kList:
-      return type == Type::Str() ? "text other" : ListNames(type.element());
-    case Type::Kind::kTuple:
-      return type.arguments().size() == 2 ? "pair" : "row";
-    case Type::Kind::kFunction:
-      return type.result() == Type::Bool() ? "p q" : "f g h";
-    case Type::Kind::kVariable:
-      break;
-  }
+  if (type == Type::Int()) return "n m k";
+  if (type == Type::Bool()) return "flag";
+  if (type == Type::Char()) return "c d";
+  if (type == Type::Str()) return "text other";
+  if (type.is_list()) return ListNames(type.element());
+  if (type.is_function()) return type.result() == Type::Bool() ? "p q" : "f g h";
+  if (type.kind() == Type::Kind::kTuple) return type.arguments().size() == 2 ? "pair" : "row";
   return "x y z";
 }
 

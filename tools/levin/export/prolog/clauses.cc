@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <stdexcept>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -25,10 +24,10 @@ std::string SpellAsProlog(char32_t code_point) {
 }
 
 std::string Literal(Value value, Type type) {
-  if (type == Type::Bool()) return value.AsBool() ? "true" : "false";
-  if (type == Type::Int()) return std::to_string(value.AsInt());
-  if (type == Type::Char()) return Atom(ToUtf8(value));
-  return Quote(ToUtf8(value), '"', SpellAsProlog);
+  if (type == Type::Str()) return Quote(ToUtf8(value), '"', SpellAsProlog);
+  const Scalar& row = type.scalar();
+  const std::string text = row.quoted ? Atom(row.write(value)) : row.write(value);
+  return row.prolog == nullptr ? text : row.prolog(text);
 }
 
 std::string Compound(std::string_view name, const Texts& arguments) {
@@ -59,10 +58,6 @@ std::string FillPattern(std::string_view pattern, const Texts& arguments,
   return text;
 }
 
-bool IsOfKind(const Idiom* idiom, Idiom::Kind kind) {
-  return idiom != nullptr && idiom->kind == kind;
-}
-
 // Whether `term` is a test that succeeds or fails with no goals before it, so that it can be
 // skipped.
 bool IsPureTest(const TypedTerm& term) {
@@ -72,8 +67,8 @@ bool IsPureTest(const TypedTerm& term) {
   if (builtin == "and" || builtin == "or" || builtin == "not") {
     return std::ranges::all_of(term.children, IsPureTest);
   }
-  const Idiom* idiom = FindIdiom(term);
-  return (IsOfKind(idiom, Idiom::Kind::kTest) || IsOfKind(idiom, Idiom::Kind::kComparison)) &&
+  const Idiom idiom = FindIdiom(term);
+  return (idiom.kind == Idiom::Kind::kTest || idiom.kind == Idiom::Kind::kComparison) &&
          std::ranges::all_of(term.children, [](const TypedTerm& child) {
            return child.children.empty() && child.term.kind() != Term::Kind::kCall &&
                   child.term.kind() != Term::Kind::kRecurse;
@@ -225,7 +220,7 @@ class ClauseWriter {
   }
 
   void BindBuiltin(const std::string& result, const TypedTerm& call, Texts& goals) {
-    const Idiom* idiom = FindIdiom(call);
+    const Idiom idiom = FindIdiom(call);
     if (call.term.function()->is_lazy()) {
       BindChoice(result, call, goals);
     } else if (BuiltinOf(call.term) == "get") {
@@ -233,18 +228,16 @@ class ClauseWriter {
       fields[call.term.function()->field()] = result;
       const std::string tuple = ValueOf(call.children[0], goals);
       goals.push_back(fmt::format("{} = [{}]", tuple, fmt::join(fields, ", ")));
-    } else if (IsOfKind(idiom, Idiom::Kind::kGoal)) {
-      context_.prelude.Use(idiom->pattern);
+    } else if (idiom.kind == Idiom::Kind::kGoal) {
+      context_.prelude.Use(idiom.pattern);
       const Texts arguments = ValuesOf(call.children, goals);
-      goals.push_back(FillPattern(idiom->pattern, arguments, result));
-    } else if (IsOfKind(idiom, Idiom::Kind::kArithmetic)) {
-      const std::string expression = Arithmetic(*idiom, call, goals);
+      goals.push_back(FillPattern(idiom.pattern, arguments, result));
+    } else if (idiom.kind == Idiom::Kind::kArithmetic) {
+      const std::string expression = Arithmetic(idiom, call, goals);
       goals.push_back(fmt::format("{} is {}", result, expression));
-    } else if (idiom != nullptr || BuiltinOf(call.term) == "not") {
+    } else {
       const std::string test = TestOf(call, goals);
       goals.push_back(IfThenElse(test, {result + " = true"}, {result + " = false"}));
-    } else {
-      throw std::logic_error(fmt::format("no Prolog for {}", BuiltinOf(call.term)));
     }
   }
 
@@ -275,11 +268,11 @@ class ClauseWriter {
       return fmt::format("( {}{} {} )", first, builtin == "and" ? "," : " ;",
                          TestOf(term.children[1], goals));
     }
-    const Idiom* idiom = FindIdiom(term);
-    if (IsOfKind(idiom, Idiom::Kind::kComparison)) return Arithmetic(*idiom, term, goals);
-    if (!IsOfKind(idiom, Idiom::Kind::kTest)) return ValueOf(term, goals) + " == true";
-    context_.prelude.Use(idiom->pattern);
-    return FillPattern(idiom->pattern, ValuesOf(term.children, goals));
+    const Idiom idiom = FindIdiom(term);
+    if (idiom.kind == Idiom::Kind::kComparison) return Arithmetic(idiom, term, goals);
+    if (idiom.kind != Idiom::Kind::kTest) return ValueOf(term, goals) + " == true";
+    context_.prelude.Use(idiom.pattern);
+    return FillPattern(idiom.pattern, ValuesOf(term.children, goals));
   }
 
   // Fills in an idiom whose arguments are evaluated as arithmetic.
@@ -288,10 +281,10 @@ class ClauseWriter {
     const bool is_relation = idiom.kind == Idiom::Kind::kComparison && call.children.size() == 2;
     Texts operands;
     for (const TypedTerm& child : call.children) {
-      const Idiom* inner = FindIdiom(child);
-      const bool nests = IsOfKind(inner, Idiom::Kind::kArithmetic);
-      const std::string text = nests ? Arithmetic(*inner, child, goals) : ValueOf(child, goals);
-      const bool is_loose = nests ? is_infix(*inner) : text.starts_with('-');
+      const Idiom inner = FindIdiom(child);
+      const bool nests = inner.kind == Idiom::Kind::kArithmetic;
+      const std::string text = nests ? Arithmetic(inner, child, goals) : ValueOf(child, goals);
+      const bool is_loose = nests ? is_infix(inner) : text.starts_with('-');
       operands.push_back(is_loose && is_infix(idiom) && !is_relation ? "(" + text + ")" : text);
     }
     return FillPattern(idiom.pattern, operands);

@@ -9,29 +9,25 @@
 
 namespace levin::exports::prolog {
 
+// A built-in's pattern shows its kind. Predicates that SWI-Prolog lacks are in helpers.pl.
 struct Idiom {
   enum class Kind : uint8_t {
+    kNone,
     // Binds $r to the result, or fails where levin does.
     kGoal,
-    // Succeeds if the result is true. Only for built-ins that cannot fail.
+    // Has no $r, and succeeds if the result is true. Only for built-ins that cannot fail.
     kTest,
-    // As kTest, but the arguments are evaluated as arithmetic.
+    // As kTest, but with =:= or <, which evaluate the arguments as arithmetic.
     kComparison,
-    // An arithmetic expression. Only for built-ins that cannot fail, overflow aside.
+    // What follows "$r is". Only for built-ins that cannot fail, overflow aside.
     kArithmetic,
   };
 
-  std::string_view builtin;
-  Kind kind;
-  // $N stands for argument N.
-  std::string_view pattern;
-  // Null if it always applies.
-  bool (*applies)(const TypedTerm& call) = nullptr;
+  Kind kind = Kind::kNone;
+  std::string_view pattern = {};
 };
 
-// The best idiom, or null. The constructors, `get`, `not` and the lazy built-ins have none, as they
-// shape the code around them.
-const Idiom* FindIdiom(const TypedTerm& call);
+Idiom FindIdiom(const TypedTerm& call);
 
 // The patterns of all idioms, between spaces.
 std::string AllPatterns();

@@ -125,20 +125,17 @@ Expression Fill(std::string_view pattern, std::span<const Expression> parts) {
 }
 
 Expression Literal(Value value, Type type) {
-  if (type == Type::Bool()) return {value.AsBool() ? "True" : "False"};
-  if (type == Type::Int())
-    return {std::to_string(value.AsInt()), value.AsInt() < 0 ? kSign : kAtom};
-  return {Quote(ToUtf8(value))};
+  if (type == Type::Str()) return {Quote(ToUtf8(value))};
+  const Scalar& row = type.scalar();
+  std::string text = row.quoted ? Quote(row.write(value)) : row.write(value);
+  if (row.python != nullptr) text = row.python(text);
+  return {text, text.starts_with('-') ? kSign : kAtom};
 }
 
 std::string Hint(Type type) {
   switch (type.kind()) {
-    case Type::Kind::kInt:
-      return "int";
-    case Type::Kind::kBool:
-      return "bool";
-    case Type::Kind::kChar:
-      return "str";
+    case Type::Kind::kScalar:
+      return std::string(type.scalar().python_type);
     case Type::Kind::kList:
       return type == Type::Str() ? "str" : fmt::format("list[{}]", Hint(type.element()));
     case Type::Kind::kTuple:

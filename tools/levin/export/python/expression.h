@@ -41,7 +41,7 @@ struct Expression {
 // iterated over. As the sole argument of a call, @N must be read to its end.
 Expression Fill(std::string_view pattern, std::span<const Expression> parts);
 
-// An int, bool, char or str.
+// A scalar or text.
 Expression Literal(Value value, Type type);
 
 // The annotation for a type. Variables are T, U, V and W, and then Any.

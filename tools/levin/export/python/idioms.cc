@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
+#include "interpreter/builtins.h"
 #include "interpreter/rewrite.h"
 #include "tools/levin/export/syntax.h"
 
@@ -30,145 +32,67 @@ bool GivesText(const Site& site) { return site.call.type == Type::Str(); }
 bool TextWithOld(const Site& site) { return OnText(site) && NotEmpty(site); }
 bool Hashable(const Site& site) {
   const Type item = site.call.type.element();
-  return item == Type::Int() || item == Type::Bool() || item == Type::Char() || item == Type::Str();
+  return item.is_scalar() || item == Type::Str();
 }
 bool Plain(const Site& site) { return HasPlainFunction(site.call); }
 bool PlainToText(const Site& site) { return Plain(site) && GivesText(site); }
 
-constexpr bool kItems = true;
+// A better or a truer way to say a built-in than its row's, where `applies` holds.
+struct SpecialCase {
+  std::string_view builtin;
+  std::string_view pattern;
+  bool (*applies)(const Site& site);
+};
 
-constexpr Idiom Test(std::string_view builtin, std::string_view pattern, std::string_view negated,
-                     bool (*applies)(const Site&) = nullptr) {
-  return {.builtin = builtin, .pattern = pattern, .applies = applies, .negated = negated};
-}
-
-// The first that applies is taken. Each evaluates every argument exactly once, so that it raises
-// wherever levin fails. Names that start with an underscore are in helpers.py.
-constexpr auto kIdioms = std::to_array<Idiom>({
-    Test("=", "$1 == $0", "$1 != $0", LiteralFirst),
-    Test("=", "$0 == $1", "$0 != $1"),
-    Test("<", "$1 > $0", "$1 <= $0", LiteralFirst),
-    Test("<", "$0 < $1", "$0 >= $1"),
-    {"min", "min($0, $1)"},
-    {"max", "max($0, $1)"},
-    {"fail", "_fail()"},
-
+// The first that applies is taken.
+constexpr auto kSpecialCases = std::to_array<SpecialCase>({
+    {"=", "$1 == $0", LiteralFirst},
+    {"<", "$1 > $0", LiteralFirst},
     {"+", "$1 + $0", LiteralFirst},
-    {"+", "$0 + $1"},
-    {"-", "$0 - $1"},
-    {"*", "$0 * $1"},
-    {"div", "$0 // $1"},
-    {"mod", "$0 % $1"},
     {"pow", "$0 ** $1", Natural<1>},
-    {"pow", "_power($0, $1)"},
-    {"inc", "$0 + 1"},
-    {"dec", "$0 - 1"},
-    {"abs", "abs($0)"},
-    Test("even?", "$0 % 2 == 0", "$0 % 2 == 1"),
-    Test("odd?", "$0 % 2 == 1", "$0 % 2 == 0"),
-    {"prime?", "_is_prime($0)"},
-    {"square?", "_is_square($0)"},
-    {"sum", "sum(@0)"},
-    {"product", "prod(@0)"},
-    {"range", "list(range($0))"},
-    {"from-to", "list(range($0, $1 + 1))"},
-
-    {"car", "$0[0]"},
     {"cdr", "$0[1:]", NotEmpty},
-    {"cdr", "_tail($0)"},
-    {"last", "$0[-1]"},
     {"init", "$0[:-1]", NotEmpty},
-    {"init", "_all_but_last($0)"},
-    Test("null?", "not $0", "len($0) > 0"),
-    {"length", "len($0)"},
     {"nth", "$1[$0]", Natural<0>},
-    {"nth", "$1[_index($0)]"},
     {"take", "$1[:$0]", Natural<0>},
-    {"take", "$1[:max($0, 0)]"},
     {"drop", "$1[$0:]", Natural<0>},
-    {"drop", "$1[max($0, 0):]"},
     {"take-last", "$1[-$0:]", Positive},
-    {"take-last", "_take_last($0, $1)"},
     {"drop-last", "$1[:-$0]", Positive},
-    {"drop-last", "_drop_last($0, $1)"},
-    {"append", "$0 + $1"},
-    {"reverse", "$0[::-1]"},
-    {"insert-at", "_insert_at($0, $1, $2)", nullptr, kItems},
-    {"remove-at", "_remove_at($0, $1)"},
-    {"set-at", "_set_at($0, $1, $2)", nullptr, kItems},
     {"every", "$1[::$0]", Positive},
-    {"every", "_every($0, $1)"},
-    {"rotate", "_rotate($0, $1)"},
     {"replicate", "$1 * $0", GivesText},
-    {"replicate", "[$1] * $0"},
     {"concat", "\"\".join(@0)", GivesText},
-    {"concat", "list(chain.from_iterable(@0))"},
     {"join", "$0.join(@1)", GivesText},
-    {"join", "_join($0, $1)"},
-    {"zip", "list(zip(@0, @1))"},
-
-    Test("member?", "$0 in $1", "$0 not in $1"),
-    {"count", "$1.count($0)"},
-    {"index", "$1.index($0)"},
     {"remove", "$1.replace($0, \"\", 1)", OnText},
-    {"remove", "_remove($0, $1)"},
-    {"minimum", "min(@0)"},
-    {"maximum", "max(@0)"},
-    {"sort", "sorted(@0)", nullptr, kItems},
     {"unique", "\"\".join(dict.fromkeys(@0))", OnText},
     {"unique", "list(dict.fromkeys(@0))", Hashable},
-    {"unique", "_unique($0)"},
     {"group", "list(map(\"\".join, _runs($0)))", OnText},
-    {"group", "_runs($0)"},
-    Test("contains?", "$0 in $1", "$0 not in $1", OnText),
-    Test("contains?", "bool(_places($0, $1))", "not _places($0, $1)"),
+    {"contains?", "$0 in $1", OnText},
     {"find", "$1.index($0)", OnText},
-    {"find", "_places($0, $1)[0]"},
     {"split", "$1.split($0)", OnText},
-    {"split", "_split($0, $1)"},
     {"replace", "$2.replace($0, $1)", TextWithOld},
     {"replace", "$1.join($2.split($0))", OnText},
-    {"replace", "_replace($0, $1, $2)"},
-
-    {"map", "[$0 for $8 in @1]", Plain, kItems},
-    {"map", "list(map($0, @1))", nullptr, kItems},
-    {"filter", "[$8 for $8 in @1 if $0]", Plain, kItems},
-    {"filter", "list(filter($0, @1))", nullptr, kItems},
-    {"fold", "_fold($0, $1, $2)"},
-    {"fold-left", "reduce($0, @2, $1)"},
+    {"map", "[$0 for $8 in @1]", Plain},
+    {"filter", "[$8 for $8 in @1 if $0]", Plain},
     {"scan", "\"\".join(accumulate(@1, $0))", OnText},
-    {"scan", "list(accumulate(@1, $0))"},
-    {"zip-with", "[$0 for $8 in zip(@1, @2)]", Plain, kItems},
-    {"zip-with", "list(map($0, @1, @2))", nullptr, kItems},
+    {"zip-with", "[$0 for $8 in zip(@1, @2)]", Plain},
     {"concat-map", "\"\".join($0 for $8 in @1)", PlainToText},
     {"concat-map", "[$9 for $8 in @1 for $9 in @0]", Plain},
-    {"concat-map", "_concat_map($0, $1)", nullptr, kItems},
     {"take-while", "\"\".join(takewhile($0, $1))", OnText},
-    {"take-while", "list(takewhile($0, @1))"},
     {"drop-while", "\"\".join(dropwhile($0, $1))", OnText},
-    {"drop-while", "list(dropwhile($0, @1))"},
     {"all", "all($0 for $8 in @1)", Plain},
-    {"all", "all(map($0, @1))"},
     {"any", "any($0 for $8 in @1)", Plain},
-    {"any", "any(map($0, @1))"},
-    {"sort-by", "sorted(@1, key=$0)", nullptr, kItems},
-    {"unfold", "_unfold($0, $1, $2, $3)", nullptr, kItems},
-    {"paranat", "_paranat($0, $1, $2)"},
-    {"paralist", "_paralist($0, $1, $2)"},
-    {"analist", "_analist($0, $1)", nullptr, kItems},
+});
 
-    {"upper", "$0.upper()"},
-    {"lower", "$0.lower()"},
-    {"capitalize", "_capitalize($0)"},
-    {"trim", "$0.strip()"},
-    {"words", "$0.split()"},
-    {"show", "str($0)"},
-    {"parse-int", "_parse_int($0)"},
-    {"digit?", "$0.isdecimal()"},
-    {"letter?", "$0.isalpha()"},
-    {"upper?", "$0.isupper()"},
-    {"ord", "ord($0)"},
-    {"chr", "_character($0)"},
+// Tests whose opposite has a better pattern than `not`.
+constexpr auto kOpposites = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"$0 == $1", "$0 != $1"},
+    {"$1 == $0", "$1 != $0"},
+    {"$0 < $1", "$0 >= $1"},
+    {"$1 > $0", "$1 <= $0"},
+    {"$0 % 2 == 0", "$0 % 2 == 1"},
+    {"$0 % 2 == 1", "$0 % 2 == 0"},
+    {"not $0", "len($0) > 0"},
+    {"$0 in $1", "$0 not in $1"},
+    {"bool(_places($0, $1))", "not _places($0, $1)"},
 });
 
 constexpr auto kLoops = std::to_array<Loop>({
@@ -207,13 +131,20 @@ bool Facts::HasItems(const Term& list, size_t depth) const {
   });
 }
 
-const Idiom* FindIdiom(const Site& site) {
+std::string_view PatternAt(const Site& site) {
   const std::string_view builtin = BuiltinOf(site.call.term);
-  for (const Idiom& idiom : kIdioms) {
-    if (idiom.builtin == builtin && (idiom.applies == nullptr || idiom.applies(site)))
-      return &idiom;
+  if (builtin.empty()) return "";
+  for (const SpecialCase& special : kSpecialCases) {
+    if (special.builtin == builtin && special.applies(site)) return special.pattern;
   }
-  return nullptr;
+  return site.call.term.function()->builtin().python;
+}
+
+std::string_view OppositeOf(std::string_view pattern) {
+  for (const auto& [test, opposite] : kOpposites) {
+    if (test == pattern) return opposite;
+  }
+  return "";
 }
 
 const Loop* FindLoop(std::string_view builtin) {
@@ -223,10 +154,13 @@ const Loop* FindLoop(std::string_view builtin) {
 
 bool ReordersArguments(std::string_view builtin) {
   // A literal that changes places can neither fail nor run for ever.
-  return FindLoop(builtin) != nullptr || std::ranges::any_of(kIdioms, [&](const Idiom& idiom) {
-           return idiom.builtin == builtin && idiom.applies != LiteralFirst &&
-                  !KeepsOrder(idiom.pattern);
-         });
+  const auto reorders = [&](const SpecialCase& special) {
+    return special.builtin == builtin && special.applies != LiteralFirst &&
+           !KeepsOrder(special.pattern);
+  };
+  return !builtin.empty() &&
+         (FindLoop(builtin) != nullptr || !KeepsOrder(FindBuiltin(builtin)->builtin().python) ||
+          std::ranges::any_of(kSpecialCases, reorders));
 }
 
 bool HasPlainFunction(const TypedTerm& call) {
@@ -263,16 +197,9 @@ bool IsNatural(const Term& number) {
 }
 
 bool ComparesTuples(const TypedTerm& call) {
-  return IsOneOf(BuiltinOf(call.term), {"=", "<", "min", "max", "member?", "count", "index",
-                                        "remove", "minimum", "maximum", "sort", "unique", "group",
-                                        "contains?", "find", "split", "replace", "sort-by"}) &&
+  return !BuiltinOf(call.term).empty() && call.term.function()->builtin().compares &&
          (Holds(call.children[0].type, Type::Kind::kTuple) ||
           Holds(call.children[0].type, Type::Kind::kVariable));
-}
-
-bool Holds(Type type, Type::Kind kind) {
-  return type.kind() == kind ||
-         std::ranges::any_of(type.arguments(), [&](Type inner) { return Holds(inner, kind); });
 }
 
 }  // namespace levin::exports::python

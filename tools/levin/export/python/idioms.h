@@ -30,22 +30,14 @@ struct Site {
   size_t depth;
 };
 
-struct Idiom {
-  std::string_view builtin;
-  // For Fill, over the arguments. In a comprehension, $0 is the first argument's body instead, $8
-  // its variables, and $9 a variable for an item of the result.
-  std::string_view pattern;
-  // Null if it always applies.
-  bool (*applies)(const Site& site) = nullptr;
-  // Whether it gives an iterable of items even where the result is text, which must then be joined.
-  bool gives_items = false;
-  // The pattern for the opposite, if it has a better one than `not`.
-  std::string_view negated = {};
-};
+// The best pattern for Fill, over the arguments: a special case, or else that of the built-in's
+// row. In a comprehension, $0 is the first argument's body instead, $8 its variables, and $9 a
+// variable for an item of the result. A pattern evaluates every argument exactly once, so that it
+// raises wherever levin fails. Names that start with an underscore are in helpers.py.
+std::string_view PatternAt(const Site& site);
 
-// The best idiom, or null. The constructors, `get`, `not` and the lazy built-ins have none, as they
-// shape the code around them.
-const Idiom* FindIdiom(const Site& site);
+// The pattern for the opposite of a test, or empty if there is none better than `not`.
+std::string_view OppositeOf(std::string_view pattern);
 
 // A built-in that is a `for` loop. Its function is its first argument.
 struct Loop {
@@ -77,8 +69,5 @@ bool IsNatural(const Term& number);
 
 // Whether `call` compares values that may hold tuples.
 bool ComparesTuples(const TypedTerm& call);
-
-// Whether `type` or any type within it is of that kind.
-bool Holds(Type type, Type::Kind kind);
 
 }  // namespace levin::exports::python

@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <stdexcept>
 
+#include "interpreter/builtins.h"
 #include "interpreter/escape.h"
 #include "tools/levin/export/syntax.h"
 
@@ -100,8 +100,8 @@ Expression Translator::Branch(const TypedTerm& term, const Term& condition, bool
 
 Expression Translator::Negation(const TypedTerm& term) {
   if (BuiltinOf(term.term) == "not") return Translate(term.children[0]);
-  const Idiom* idiom = FindIdiom({term, facts_, variables_.size()});
-  if (idiom != nullptr && !idiom->negated.empty()) return Say(idiom->negated, term);
+  const std::string_view opposite = OppositeOf(PatternAt({term, facts_, variables_.size()}));
+  if (!opposite.empty()) return Say(opposite, term);
   return FillWith("not $0", {Translate(term)});
 }
 
@@ -130,11 +130,11 @@ Expression Translator::Builtin(const TypedTerm& call) {
   if (BuildsList(call.term)) return Sequence(call);
   if (std::optional<Expression> total = TryForLoop(call)) return *std::move(total);
 
-  const Idiom* idiom = FindIdiom({call, facts_, variables_.size()});
-  if (idiom == nullptr) throw std::logic_error(fmt::format("no Python for {}", builtin));
-  Expression said = Say(idiom->pattern, call);
-  if (idiom->gives_items && call.type == Type::Str()) return FillWith("\"\".join(@0)", {said});
-  return said;
+  const std::string_view pattern = PatternAt({call, facts_, variables_.size()});
+  const Expression said = Say(pattern, call);
+  const bool needs_joining = call.type == Type::Str() && !pattern.starts_with("\"\".join") &&
+                             call.term.function()->builtin().python_lists;
+  return needs_joining ? FillWith("\"\".join(@0)", {said}) : said;
 }
 
 Expression Translator::Say(std::string_view pattern, const TypedTerm& call) {

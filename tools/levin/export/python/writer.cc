@@ -48,19 +48,14 @@ void FindTextItems(Type general, Type instance, std::vector<bool>& is_char) {
   }
 }
 
-Type WithChars(Type type, const std::vector<bool>& is_char) {
-  if (type.kind() == Type::Kind::kVariable) return is_char[type.variable()] ? Type::Char() : type;
-  std::vector<Type> arguments;
-  for (const Type argument : type.arguments()) arguments.push_back(WithChars(argument, is_char));
-  return Type::Make(type.kind(), std::move(arguments));
-}
-
 // Text is a `str` in Python, not a list, so a function on lists that is also used on text is
 // written again for that. This is the type of the version that serves `instance`.
 Type VersionFor(const Function& function, Type instance) {
   std::vector<bool> is_char(function.type().variable_count());
   FindTextItems(function.type(), instance, is_char);
-  return WithChars(function.type(), is_char);
+  return Substitute(function.type(), [&](Type variable) {
+    return is_char[variable.variable()] ? Type::Char() : variable;
+  });
 }
 
 bool AnyComparesTuples(const TypedTerm& term) {

@@ -1,8 +1,7 @@
-#include "interpreter/builtins.h"
-
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "interpreter/builtins.h"
 #include "interpreter/builtins/tables.h"
 
 namespace levin {
