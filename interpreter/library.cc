@@ -102,6 +102,16 @@ void Library::Rename(uint64_t id, std::string_view name) {
   scope_.Bind(entry.name(), entry.function);
 }
 
+void Library::Release(const std::string& name) {
+  const LibraryEntry* holder = Find(name);
+  if (holder == nullptr) return;
+  LibraryEntry& entry = Edit(holder->function->id());
+  std::erase(entry.names, name);
+  if (entry.names.empty()) entry.names.push_back(FreeName(name + "-old"));
+  scope_.Unbind(name);
+  scope_.Bind(entry.name(), entry.function);
+}
+
 void Library::Prefer(const std::string& name) {
   LibraryEntry& entry = Edit(Find(name)->function->id());
   const auto preferred = std::ranges::find(entry.names, name);
@@ -141,6 +151,12 @@ Library Library::Sorted() const {
   Library sorted;
   for (const LibraryEntry* entry : order) sorted.AddWithCallees(*this, *entry);
   return sorted;
+}
+
+Library Library::Only(std::span<const uint64_t> ids) const {
+  Library part;
+  for (const uint64_t id : Dependencies(ids)) part.Add(*Find(id));
+  return part;
 }
 
 void Library::AddWithCallees(const Library& source, const LibraryEntry& entry) {

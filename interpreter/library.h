@@ -30,6 +30,8 @@ struct LibraryEntry {
   uint32_t traits = 0;
   bool convincing = false;
   int32_t margin = 0;
+  // For an old version, the task whose solution took its place.
+  uint64_t former_task = 0;
   // The sweep that found it.
   uint32_t sweep = 0;
   // A retired entry still runs, but no search uses it and nothing current calls it.
@@ -43,8 +45,7 @@ struct LibraryEntry {
 // "defined", "solution" or "mined".
 std::string_view ToString(LibraryEntry::Origin origin);
 
-// The functions that programs may call besides the built-ins, and their names. No name is ever
-// given to a second function.
+// The functions that programs may call besides the built-ins, and their names.
 class Library {
  public:
   Library();
@@ -60,6 +61,8 @@ class Library {
   std::string Add(LibraryEntry entry);
   // Gives an entry a new name, with a suffix if that is taken. The old names still run.
   void Rename(uint64_t id, std::string_view name);
+  // Takes `name` from its entry, if any. One that has no other gets the like of "name-old".
+  void Release(const std::string& name);
   // Makes `name`, which an entry has, the one that it goes by.
   void Prefer(const std::string& name);
   // For changing anything but the entry's function and names.
@@ -71,6 +74,8 @@ class Library {
 
   // The same entries in order of sweep, callees first, whatever order they were added in.
   Library Sorted() const;
+  // Only the entries `ids`, and what they call.
+  Library Only(std::span<const uint64_t> ids) const;
 
   // By Function::id(), or by any of its names. Null if there is none. Valid until the next Add.
   const LibraryEntry* Find(uint64_t id) const;

@@ -15,13 +15,16 @@ constexpr std::string_view kBuiltinPrefix = "builtin.";
 }  // namespace
 
 void Scope::Bind(const std::string& name, FunctionPtr function) {
-  auto& meaning = functions_[name];
-  if (meaning != nullptr) {
-    const auto label = names_.find(meaning->id());
-    if (label != names_.end() && label->second == name) names_.erase(label);
-  }
+  Unbind(name);
   names_[function->id()] = name;
-  meaning = std::move(function);
+  functions_[name] = std::move(function);
+}
+
+void Scope::Unbind(const std::string& name) {
+  const auto meaning = functions_.extract(name);
+  if (meaning.empty()) return;
+  const auto label = names_.find(meaning.mapped()->id());
+  if (label != names_.end() && label->second == name) names_.erase(label);
 }
 
 FunctionPtr Scope::Find(std::string_view name) const {

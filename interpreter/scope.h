@@ -17,6 +17,9 @@ class Scope {
   // Requires IsValidName(name).
   void Bind(const std::string& name, FunctionPtr function);
 
+  // Frees `name`. What it meant is anonymous until it is bound again, if it went by that name.
+  void Unbind(const std::string& name);
+
   // Null if nothing has that name.
   FunctionPtr Find(std::string_view name) const;
 

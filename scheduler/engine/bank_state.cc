@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <ranges>
 #include <utility>
 
 namespace levin {
@@ -82,7 +81,10 @@ void BankState::ReplaceProblems(const BankChanges& changes) {
   const auto remove = [&](const std::string& id) {
     const ProblemView* view = problems_.Find(id);
     if (view == nullptr) return;
-    if (view->problem->task) was_attached.emplace(view->key, true);
+    if (view->problem->task) {
+      was_attached.emplace(view->key, true);
+      learner_.RemoveProblem(view->key, id);
+    }
     problems_.Remove(id);
   };
   for (const std::string& id : changes.removed) {
@@ -108,17 +110,15 @@ void BankState::ReplaceProblems(const BankChanges& changes) {
     }
     const ProblemPtr problem = problems_.Find(problems_.IdsOf(key).front())->problem;
     const std::shared_ptr<const Task> task(problem, &*problem->task);
-    // The name given last comes first. Twins that did not change have given theirs already.
-    for (const ProblemPtr& twin : std::views::reverse(arrivals[key])) {
-      if (twin != problem) learner_.AddTask(task, twin->name);
-    }
-    learner_.AddTask(task, problem->name);
+    for (const ProblemPtr& twin : arrivals[key]) learner_.AddProblem(task, twin->id, twin->name);
     planner_.Attach(key, task, problem->id);
     problems_.Update(key, learner_.BestProgramsOf(key));
     problems_.Update(key, planner_.progress(key).spent, planner_.IsResting(key));
   }
-  for (const ProblemPtr& problem : changes.updated)
+  for (const ProblemPtr& problem : changes.updated) {
     event_log_.Announce(*problems_.Find(problem->id));
+    planner_.DropOldVersions(problem->id);
+  }
 }
 
 void BankState::Report(const Changes& changes) {

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "interpreter/hash.h"
-#include "interpreter/inference.h"
 #include "scheduler/judge/verdict.h"
 
 namespace levin {
@@ -13,6 +12,7 @@ namespace {
 
 // Enough to be worth a turn, and few enough that requests and the time limit are not kept waiting.
 constexpr int kOutcomesPerTurn = 64;
+constexpr size_t kVersionsKept = 8;
 
 // Returns whether any of `counterexamples` was new.
 bool AddFocus(std::vector<uint32_t>& focus, const std::vector<uint32_t>& counterexamples) {
@@ -108,6 +108,10 @@ void JobPlanner::Attach(TaskKey key, std::shared_ptr<const Task> task, const std
   const TaskProgress before = progress;
   progress.id = id;
   std::erase_if(progress.focus, [&](uint32_t index) { return index >= task->examples.size(); });
+  const Candidate* best = learner_.BestProgramsOf(key)->best();
+  // It may have the program of an earlier version, with no search of its own yet.
+  if (best != nullptr && progress.rest_level == 0)
+    progress.rest_level = RestLevel(*best, budget::Steps(0));
   if (options_.alone && !learner_.BestProgramsOf(key)->trusted())
     progress.rest_level = budget::kLevels;
   if (progress.version != version_ && learner_.DeservesPass(key, progress.version)) {
@@ -123,7 +127,6 @@ void JobPlanner::Detach(TaskKey key) {
   TaskState& state = tasks_.at(key);
   Cancel(state);
   state.task = nullptr;
-  learner_.NoteAbsence(key);
   may_promote_ = true;
   dormant_.emplace(state.progress.id, key);
   Review(key);
@@ -272,7 +275,6 @@ void JobPlanner::Apply(const Ticket& ticket, Outcome outcome) {
   }
   Review(key);
   Spread(changes);
-  if (improved) ForgetRefuted(key);
   if (!outcome.stopped && ticket.pass == Pass::kDeep) CountSweeps(progress.spent.level);
 }
 
@@ -339,24 +341,13 @@ void JobPlanner::CountSweeps(uint32_t level_reached) {
   }
 }
 
-// A file's earlier content keeps its answer, in case it is put back. But once the file has been
-// solved as it is now, an untrusted earlier answer that its examples contradict was a wrong guess.
-void JobPlanner::ForgetRefuted(TaskKey key) {
-  const TaskState& state = tasks_.at(key);
-  if (!learner_.BestProgramsOf(key)->exact()) return;
-  for (auto [old, end] = dormant_.equal_range(state.progress.id); old != end;) {
-    const TaskKey old_key = old->second;
-    const std::shared_ptr<const BestPrograms> best_programs = learner_.BestProgramsOf(old_key);
-    if (best_programs->best() == nullptr || best_programs->trusted() ||
-        (TryInferType(best_programs->best()->program, state.task->type) &&
-         Judge(*state.task, best_programs->best()->program, *learner_.prices()).misses.empty())) {
-      ++old;
-      continue;
-    }
-    old = dormant_.erase(old);
-    tasks_.at(old_key).progress = {};
-    changed_.insert(old_key);
-    Spread(learner_.RemoveTask(old_key));
+// A file's last few contents keep their answers and effort, in case one is put back.
+void JobPlanner::DropOldVersions(const std::string& id) {
+  while (dormant_.count(id) > kVersionsKept) {
+    const TaskKey oldest = dormant_.extract(dormant_.lower_bound(id)).mapped();
+    tasks_.at(oldest).progress = {};
+    changed_.insert(oldest);
+    Spread(learner_.RemoveTask(oldest));
   }
 }
 

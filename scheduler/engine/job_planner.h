@@ -58,6 +58,8 @@ class JobPlanner {
   void Attach(TaskKey key, std::shared_ptr<const Task> task, const std::string& id);
   // Stops work on a task, but keeps its progress in case it comes back.
   void Detach(TaskKey key);
+  // Forgets all but the last few tasks that the problem has had and no other has now.
+  void DropOldVersions(const std::string& id);
 
   // Applies the outcomes whose turn has come, and plans more jobs. Returns true if it broke off
   // with more to do at once.
@@ -112,7 +114,6 @@ class JobPlanner {
   void RecordSearch(TaskKey key, Pass pass, const Flight& flight);
   void OnNewLibrary();
   void CountSweeps(uint32_t level_reached);
-  void ForgetRefuted(TaskKey key);
   void ConsiderPromotion();
   void ApplyPromotion();
 

@@ -55,16 +55,24 @@ std::shared_ptr<const Snapshot> Load(const Location& location, std::optional<std
     problems = std::move(bank.updated);
     std::ranges::move(bank.coverage.value_or(Coverage()).Warnings(),
                       std::back_inserter(snapshot->warnings));
-  } else if (auto problem = FindProblem(location.bank, *id, *snapshot->settings)) {
-    problems.push_back(std::make_shared<Problem>(std::move(*problem)));
+  } else {
+    std::optional<Problem> problem = FindProblem(location.bank, *id, *snapshot->settings);
+    if (!problem) {
+      const auto& ids = learner->catalogue()->problem_ids;
+      if (const auto named = ids.find(std::string(*id)); named != ids.end())
+        problem = FindProblem(location.bank, named->second, *snapshot->settings);
+    }
+    if (problem) problems.push_back(std::make_shared<Problem>(std::move(*problem)));
   }
 
   ProblemTable table;
   std::set<TaskKey> keys;
   for (const ProblemPtr& problem : problems) {
-    table.Add(problem, problem->task ? *keys.insert(Hash(*problem->task)).first : 0);
-    // This judges its stored programs again.
-    if (problem->task && new_language) learner->AddTask({problem, &*problem->task}, problem->name);
+    const TaskKey key = problem->task ? *keys.insert(Hash(*problem->task)).first : 0;
+    table.Add(problem, key);
+    // This judges its stored programs again, or tries those that it had before it was edited.
+    if (problem->task && (new_language || !rows.progress.contains(key)))
+      learner->AddProblem({problem, &*problem->task}, problem->id, problem->name);
   }
   for (const TaskKey key : keys) {
     const std::shared_ptr<const BestPrograms> best_programs = learner->BestProgramsOf(key);

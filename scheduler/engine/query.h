@@ -29,8 +29,8 @@ std::unique_ptr<StoreReader> OpenStore(const Location& location);
 // The files as they are now, each with the answers that were found for its present content.
 std::shared_ptr<const Snapshot> LoadSnapshot(const Location& location);
 
-// As LoadSnapshot, but it reads only the problem `id`, if there is one, so a large bank costs less.
-// The library is whole, and the counts are of that problem alone.
+// As LoadSnapshot, but it reads only the problem with that id or name, if any, so a large bank
+// costs less. The library is whole, and the counts are of that problem alone.
 std::shared_ptr<const Snapshot> LoadSnapshotOf(const Location& location, std::string_view id);
 
 // The events that are kept, oldest first.

@@ -140,7 +140,8 @@ absl::flat_hash_set<uint64_t> RolesFilled(const Knowledge& knowledge) {
   };
   for (const auto& [function, bits] : knowledge.background->vocabulary.functions) add(function);
   for (const LibraryEntry& entry : knowledge.library.entries()) {
-    if (!entry.retired && entry.origin != LibraryEntry::Origin::kDefined) add(entry.function);
+    if (!entry.retired && !IsSuperseded(entry) && entry.origin != LibraryEntry::Origin::kDefined)
+      add(entry.function);
   }
   return roles;
 }

@@ -1,7 +1,6 @@
 #include "scheduler/learning/adoption.h"
 
 #include <algorithm>
-#include <map>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -10,6 +9,7 @@
 #include "interpreter/inference.h"
 #include "interpreter/rewrite.h"
 #include "scheduler/learning/naming.h"
+#include "scheduler/learning/problem_names.h"
 #include "scheduler/learning/relinker.h"
 
 namespace levin {
@@ -37,68 +37,63 @@ bool CanStandIn(const Knowledge& knowledge, const KnownTask& known, const Functi
          AgreeInTheWild(best.program, call, known.task->type);
 }
 
-// Makes the task the owner of its entry, unless another is.
-void Claim(Library& library, TaskKey key, const KnownTask& known) {
-  LibraryEntry& entry = library.Edit(library.Find(known.entry)->function->id());
+// Makes the task the owner of its entry, unless another is that has as good a claim.
+void Claim(Knowledge& knowledge, TaskKey key, const KnownTask& known) {
+  LibraryEntry& entry = knowledge.library.Edit(known.entry);
+  const auto owner = knowledge.tasks.find(entry.task);
   const bool is_ours =
-      entry.task == 0 || entry.task == key || (known.fresh && known.names.contains(entry.name()));
+      entry.task == 0 || entry.task == key ||
+      (known.present() && (owner == knowledge.tasks.end() || !owner->second.present()));
   if (!is_ours || entry.origin == LibraryEntry::Origin::kDefined) return;
   entry.task = key;
+  entry.former_task = 0;
   if (known.task != nullptr) entry.traits = known.traits;
   entry.convincing = known.best_programs->convincing();
   entry.margin = static_cast<int32_t>(known.best_programs->best()->verdict.margin);
-}
-
-// A wrong guess stays one even if it was also mined. If it is a real pattern it is mined again.
-void Disown(LibraryEntry& entry) {
-  entry.task = 0;
-  if (!Lookalike(entry.function)) entry.origin = LibraryEntry::Origin::kSolution;
 }
 
 // One wave of adoptions.
 class Adopter {
  public:
   Adopter(Knowledge& knowledge, LearningOptions options)
-      : knowledge_(knowledge), library_(knowledge.library), options_(options) {}
+      : knowledge_(knowledge), library_(knowledge.library), options_(options), names_(knowledge) {}
 
-  // Returns whether any task was fresh.
-  bool Run() && {
-    bool any = false;
-    bool disowned = false;
+  void Run() && {
     for (auto& [key, known] : knowledge_.tasks) {
-      if (!known.fresh || known.task == nullptr) continue;
-      any = true;
+      if (!IsDue(known)) continue;
       if (known.best_programs->best() != nullptr) Untangle(key, known);
-      if (known.best_programs->best() != nullptr) {
+      if (known.best_programs->best() != nullptr && NameGranter::IsWanted(known)) {
         Adopt(key, known);
-      } else if (const LibraryEntry* own = OwnEntry(knowledge_, key)) {
-        // A changed definition has made its solution wrong.
-        Disown(library_.Edit(own->function->id()));
-        disowned = true;
+      } else {
+        // A changed definition has made its solution wrong, or an edit has overtaken it.
+        Abandon(key, known);
       }
       known.fresh = false;
     }
-    if (!any) return false;
+    PassOnSharedEntries(knowledge_);
     std::move(relinker_).Apply(knowledge_);
-    RedirectCallers();
-    if (disowned || !superseded_.empty()) DissolveSuperseded(knowledge_);
-    return true;
+    MoveCallers();
   }
 
+  static bool IsDue(const KnownTask& known) { return known.fresh && known.task != nullptr; }
+
  private:
-  // A program must not rest on its own earlier solution, nor merely call the solution that its
-  // problem had before it was edited.
+  // Whether `function` is, or calls, any version of the task's solution.
+  bool RestsOn(const Function& function, TaskKey key, const KnownTask& known) const {
+    return std::ranges::any_of(library_.Dependencies({{function.id()}}), [&](uint64_t id) {
+      return IsVersionOf(*library_.Find(id), key, known);
+    });
+  }
+
+  // A program must not rest on its own earlier solution. No search is offered one, but two
+  // searches that run together may each call the other's.
   void Untangle(TaskKey key, KnownTask& known) {
     const LibraryEntry* own = OwnEntry(knowledge_, key);
-    const LibraryEntry* namesake = library_.Find(known.name);
     std::vector<Candidate> programs = known.best_programs->programs;
     for (Candidate& candidate : programs) {
-      const FunctionPtr delegate = Delegate(candidate.program);
       Term program = Inline(candidate.program, [&](const Function& callee) {
-        return (own != nullptr && relinker_.Reaches(callee, own->function->id())) ||
-               (delegate != nullptr && delegate->id() == callee.id() && namesake != nullptr &&
-                namesake->origin != LibraryEntry::Origin::kDefined &&
-                namesake->function->id() == callee.id());
+        return (own != nullptr && relinker_.Reaches(callee, known.entry)) ||
+               RestsOn(callee, key, known);
       });
       if (program != candidate.program) {
         candidate = Rejudge(knowledge_, known, candidate, std::move(program));
@@ -107,46 +102,36 @@ class Adopter {
     SetPrograms(known, std::move(programs));
   }
 
-  void Adopt(TaskKey key, KnownTask& known) {
-    const Candidate& best = *known.best_programs->best();
-    const FunctionPtr function = Generalise(best.program, known.task->type);
-    const LibraryEntry* current = library_.Find(known.entry);
-    if (current == nullptr || current->function->id() != function->id()) {
-      const uint64_t behaviour = Fingerprint(function);
-      const LibraryEntry* own = OwnEntry(knowledge_, key);
-      if (current == nullptr || current->behaviour != behaviour ||
-          !CanStandIn(knowledge_, known, current->function)) {
-        if (own != nullptr) {
-          superseded_.emplace(own->name(), key);
-          Disown(library_.Edit(own->function->id()));
-        }
-        known.entry = library_.Add({.function = function,
-                                    .origin = LibraryEntry::Origin::kSolution,
-                                    .names = {known.name},
-                                    .behaviour = behaviour,
-                                    .sweep = known.best_programs->improved_sweep,
-                                    .retired = !options_.reuse});
-        known.granted = {known.name};
-      } else if (own != nullptr && IsAsGeneral(function->type(), own->function->type())) {
-        relinker_.Forward(own->function->id(), function);
-      }
+  void Abandon(TaskKey key, KnownTask& known) {
+    if (OwnEntry(knowledge_, key) != nullptr) {
+      Supersede(library_.Edit(known.entry), key);
+      superseded_ = true;
     }
-    Claim(library_, key, known);
-    GrantNames(key, known);
-    NameDelegate(known);
+    known.entry = 0;
   }
 
-  // A problem may be renamed, or have a twin with the same examples.
-  void GrantNames(TaskKey key, KnownTask& known) {
-    for (const std::string& name : known.names) {
-      if (!known.granted.insert(name).second) continue;
-      const LibraryEntry& entry = *library_.Find(known.entry);
-      if (entry.task == key && name == known.name && library_.Find(name) != &entry) {
-        library_.Rename(entry.function->id(), name);
+  void Adopt(TaskKey key, KnownTask& known) {
+    const FunctionPtr function = Generalise(known.best_programs->best()->program, known.task->type);
+    LibraryEntry entry{.function = function,
+                       .origin = LibraryEntry::Origin::kSolution,
+                       .names = {},
+                       .sweep = known.best_programs->improved_sweep,
+                       .retired = !options_.reuse};
+    if (known.entry != function->id()) {
+      entry.behaviour = Fingerprint(function);
+      const LibraryEntry* current = library_.Find(known.entry);
+      if (current != nullptr && current->behaviour == entry.behaviour &&
+          CanStandIn(knowledge_, known, current->function)) {
+        entry.function = current->function;
+        if (current->task == key && IsAsGeneral(function->type(), current->function->type()))
+          relinker_.Forward(known.entry, function);
       } else {
-        library_.Add({.function = entry.function, .names = {name}});
+        Abandon(key, known);
       }
     }
+    names_.Grant(key, known, std::move(entry));
+    Claim(knowledge_, key, known);
+    NameDelegate(known);
   }
 
   // A mined function that solves a problem with its arguments in another order is named after it.
@@ -155,57 +140,37 @@ class Adopter {
     const FunctionPtr delegate = Delegate(program);
     if (delegate == nullptr || program == Term::Reference(delegate)) return;
     const LibraryEntry* entry = library_.Find(delegate->id());
+    const std::string& wanted = known.problems.begin()->second.wanted;
     if (entry->origin == LibraryEntry::Origin::kMined && IsPlaceholder(entry->name()) &&
-        !IsPlaceholder(known.name)) {
-      library_.Rename(delegate->id(), known.name);
+        !IsPlaceholder(wanted)) {
+      library_.Rename(delegate->id(), wanted);
     }
   }
 
-  void RedirectCallers() {
-    for (const auto& [name, key] : superseded_)
-      former_owners_[library_.Find(name)->function->id()] = key;
-    if (former_owners_.empty()) return;
+  // A guess that calls an old version is likelier to be right with the new one. A trusted program
+  // stays as it is.
+  void MoveCallers() {
+    if (!superseded_) return;
     for (auto& [key, known] : knowledge_.tasks) {
-      if (known.task != nullptr) RedirectPrograms(key, known);
+      if (known.task != nullptr && !known.best_programs->trusted()) MovePrograms(key, known);
     }
   }
 
-  // Whether `function` rests on a solution of the task, or would once its callers have moved to the
-  // newest. Around such a ring, each move would supersede the next solution, without end.
-  bool LeadsTo(const FunctionPtr& function, TaskKey key) const {
-    absl::flat_hash_set<uint64_t> seen;
-    std::vector<FunctionPtr> open = {function};
-    while (!open.empty()) {
-      const FunctionPtr next = std::move(open.back());
-      open.pop_back();
-      if (!seen.insert(next->id()).second) continue;
-      std::ranges::move(Callees(next->code()), std::back_inserter(open));
-      const auto former = former_owners_.find(next->id());
-      const TaskKey owner =
-          former != former_owners_.end() ? former->second : library_.Find(next->id())->task;
-      if (owner == key) return true;
-      const auto known = knowledge_.tasks.find(owner);
-      if (known != knowledge_.tasks.end() && known->second.best_programs->best() != nullptr)
-        std::ranges::move(Callees(known->second.best_programs->best()->program),
-                          std::back_inserter(open));
-    }
-    return false;
-  }
-
-  void RedirectPrograms(TaskKey key, KnownTask& known) {
-    const auto successor_of = [&](const FunctionPtr& callee) -> FunctionPtr {
-      const auto former = former_owners_.find(callee->id());
-      if (former == former_owners_.end()) return nullptr;
-      const FunctionPtr& successor =
-          library_.Find(knowledge_.tasks.at(former->second).entry)->function;
-      return LeadsTo(successor, key) ? nullptr : successor;
+  void MovePrograms(TaskKey key, KnownTask& known) {
+    const auto heir_of = [&](const FunctionPtr& callee) -> FunctionPtr {
+      const auto former = knowledge_.tasks.find(library_.Find(callee->id())->former_task);
+      if (former == knowledge_.tasks.end()) return nullptr;
+      const LibraryEntry* heir = library_.Find(former->second.entry);
+      return heir == nullptr || RestsOn(*heir->function, key, known) ? nullptr : heir->function;
     };
     std::vector<Candidate> programs = known.best_programs->programs;
     for (Candidate& candidate : programs) {
-      Term program = Redirect(candidate.program, successor_of);
+      Term program = Redirect(candidate.program, heir_of);
       if (program == candidate.program || !TryInferType(program, known.task->type)) continue;
-      Candidate redirected = Rejudge(knowledge_, known, candidate, std::move(program));
-      if (FitsAsWell(redirected.verdict, candidate.verdict)) candidate = std::move(redirected);
+      Candidate moved = Rejudge(knowledge_, known, candidate, std::move(program));
+      // No step makes a description longer, so the steps come to an end.
+      if (FitsAsWell(moved.verdict, candidate.verdict) && !Better(candidate.verdict, moved.verdict))
+        candidate = std::move(moved);
     }
     if (!programs.empty()) SetPrograms(known, std::move(programs));
   }
@@ -213,11 +178,9 @@ class Adopter {
   Knowledge& knowledge_;
   Library& library_;
   LearningOptions options_;
+  NameGranter names_;
   Relinker relinker_;
-  // The names of entries whose tasks now have solutions that behave differently.
-  std::map<std::string, TaskKey> superseded_;
-  // The same by id, once relinking has settled the ids.
-  absl::flat_hash_map<uint64_t, TaskKey> former_owners_;
+  bool superseded_ = false;
 };
 
 // Equal fingerprints are only a hint, so the examples of `entry`'s task, if any, must agree.
@@ -232,25 +195,22 @@ bool CanReplace(const Knowledge& knowledge, const LibraryEntry& twin, const Libr
 
 }  // namespace
 
-void DissolveSuperseded(Knowledge& knowledge) {
-  // An entry that several tasks share outlives the one that it came from, under its heir's name.
+void PassOnSharedEntries(Knowledge& knowledge) {
   for (const auto& [key, known] : knowledge.tasks) {
     const LibraryEntry* entry = knowledge.library.Find(known.entry);
-    if (entry == nullptr || known.best_programs->best() == nullptr) continue;
-    if (IsSuperseded(*entry)) knowledge.library.Prefer(known.entry);
-    Claim(knowledge.library, key, known);
+    if (entry == nullptr || entry->task != 0 || known.best_programs->best() == nullptr) continue;
+    Claim(knowledge, key, known);
+    for (const auto& [id, name] : known.problems) {
+      if (entry->task == key && HasName(knowledge.library, known, name))
+        knowledge.library.Prefer(name.given);
+    }
   }
-  Relinker relinker;
-  for (const LibraryEntry& entry : knowledge.library.entries()) {
-    if (IsSuperseded(entry)) relinker.Dissolve(entry.function->id());
-  }
-  std::move(relinker).Apply(knowledge);
 }
 
 void AdoptSolutions(Knowledge& knowledge, LearningOptions options) {
-  for (int wave = 0; wave < kMaxWaves; ++wave) {
-    if (!Adopter(knowledge, options).Run()) break;
-  }
+  const auto is_due = [](const auto& task) { return Adopter::IsDue(task.second); };
+  for (int wave = 0; wave < kMaxWaves && std::ranges::any_of(knowledge.tasks, is_due); ++wave)
+    Adopter(knowledge, options).Run();
 }
 
 void MergeAlike(Knowledge& knowledge, const Library& before) {
@@ -261,7 +221,8 @@ void MergeAlike(Knowledge& knowledge, const Library& before) {
     }
   }
   const auto is_new = [&](const LibraryEntry* entry) {
-    return before.Find(entry->name()) == nullptr;
+    const LibraryEntry* earlier = before.Find(entry->name());
+    return earlier == nullptr || earlier->behaviour != entry->behaviour;
   };
   std::ranges::sort(entries, {}, [&](const LibraryEntry* entry) {
     return std::tuple(entry->behaviour, is_new(entry), entry->function->code().size(),

@@ -4,13 +4,13 @@
 
 namespace levin {
 
-// Makes each fresh best program its task's library entry. One that behaves like the task's earlier
-// entry takes over its name and callers. Any other gets a new name, and only those callers whose
-// examples still hold.
+// Makes each fresh best program its task's library entry, under its problems' names. One that
+// behaves like the task's earlier entry also takes over its callers. Otherwise that entry becomes
+// an old version, which trusted programs go on calling.
 void AdoptSolutions(Knowledge& knowledge, LearningOptions options);
 
-// Gives each caller of a solution that no task has any more its own copy of the code.
-void DissolveSuperseded(Knowledge& knowledge);
+// An entry that several tasks share outlives the one that it came from, under its heir's name.
+void PassOnSharedEntries(Knowledge& knowledge);
 
 // Makes one entry of those that behave alike, where at least one of them is not in `before`.
 void MergeAlike(Knowledge& knowledge, const Library& before);

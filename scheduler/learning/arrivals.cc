@@ -56,7 +56,7 @@ bool AddPrograms(const Knowledge& knowledge, const FormerNames& former, KnownTas
       programs.push_back(std::move(*current));
     }
   }
-  return SetPrograms(known, std::move(programs));
+  return SetPrograms(known, std::move(programs), Source::kSearch);
 }
 
 }  // namespace levin

@@ -1,10 +1,32 @@
 #include "scheduler/learning/catalogue.h"
 
+#include <utility>
+
 #include "interpreter/rewrite.h"
 #include "scheduler/learning/description.h"
 #include "scheduler/learning/knowledge.h"
 
 namespace levin {
+
+FunctionPtr Catalogue::PinOf(const std::string& id) const {
+  const auto found = pins.find(id);
+  return found == pins.end() ? nullptr : found->second;
+}
+
+Catalogue MakeCatalogue(const Knowledge& knowledge, Pins pins) {
+  Catalogue catalogue{knowledge.library, MeasureUsage(knowledge), {}, std::move(pins)};
+  for (const auto& [key, known] : knowledge.tasks) {
+    for (const auto& [id, name] : known.problems) {
+      if (name.given.empty() || knowledge.defined.contains(name.given)) continue;
+      if (HasName(knowledge.library, known, name)) {
+        catalogue.problem_ids[name.given] = id;
+      } else if (known.entry == 0) {
+        catalogue.problem_ids.try_emplace(name.given, id);
+      }
+    }
+  }
+  return catalogue;
+}
 
 std::vector<Catalogue::Usage> MeasureUsage(const Knowledge& knowledge) {
   const Library& library = knowledge.library;

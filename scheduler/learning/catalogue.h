@@ -1,14 +1,20 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <string>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "interpreter/library.h"
 #include "scheduler/learning/best_programs.h"
 
 namespace levin {
 
 struct Knowledge;
+
+// The programs that users have approved, by problem id. They do not change with the library.
+using Pins = std::map<std::string, FunctionPtr>;
 
 // The library at one moment, with what it is good for. Any thread may read it.
 struct Catalogue {
@@ -24,7 +30,15 @@ struct Catalogue {
   Library library;
   // One for each of library.entries().
   std::vector<Usage> usage;
+  // The id of the problem that each solution's name follows. The problem may have a newer program.
+  absl::flat_hash_map<std::string, std::string> problem_ids;
+  Pins pins;
+
+  // Null if the problem is not pinned.
+  FunctionPtr PinOf(const std::string& id) const;
 };
+
+Catalogue MakeCatalogue(const Knowledge& knowledge, Pins pins);
 
 // One for each of the library's entries.
 std::vector<Catalogue::Usage> MeasureUsage(const Knowledge& knowledge);

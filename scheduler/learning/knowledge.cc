@@ -1,8 +1,10 @@
 #include "scheduler/learning/knowledge.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
+#include "interpreter/behaviour.h"
 #include "interpreter/rewrite.h"
 #include "scheduler/learning/description.h"
 
@@ -10,6 +12,8 @@ namespace levin {
 namespace {
 
 constexpr size_t kProgramsKept = 4;
+// By how much the examples must favour a program that computes something else than a trusted one.
+constexpr double kClearlyShorterBits = 3;
 
 bool RanksBefore(const Candidate& a, const Candidate& b) {
   if (Better(a.verdict, b.verdict)) return true;
@@ -21,7 +25,31 @@ bool SameCandidate(const Candidate& a, const Candidate& b) {
          a.verdict.misses == b.verdict.misses;
 }
 
+// Moves the first of the sorted `programs` that may stand in for `trusted` to the front.
+void Defend(const Candidate& trusted, const KnownTask& known, Source source,
+            std::vector<Candidate>& programs) {
+  const auto heir = std::ranges::find_if(programs, [&](const Candidate& rival) {
+    if (rival.program == trusted.program) return true;
+    if (rival.verdict.fit != Verdict::Fit::kExact || known.task == nullptr) return false;
+    const bool is_new = source == Source::kSearch && !known.best_programs->Has(rival.program);
+    return (is_new && rival.verdict.bits + kClearlyShorterBits <= trusted.verdict.bits) ||
+           BehaveAlikeOn(*known.task, trusted.program, rival.program);
+  });
+  std::rotate(programs.begin(), heir, heir + 1);
+}
+
 }  // namespace
+
+bool KnownTask::present() const {
+  return std::ranges::any_of(problems, [](const auto& problem) {
+    return problem.second.state == ProblemName::State::kPresent;
+  });
+}
+
+bool BehaveAlikeOn(const Task& task, const Term& a, const Term& b) {
+  return !FindDisagreement(task, a, b) && AgreeInTheWild(a, b, task.type) &&
+         Fingerprint(Function::Define(a, task.type)) == Fingerprint(Function::Define(b, task.type));
+}
 
 Vocabulary PlainVocabulary(const Knowledge& knowledge) {
   Vocabulary vocabulary = knowledge.background->vocabulary;
@@ -48,9 +76,15 @@ void Reprice(Knowledge& knowledge) {
   knowledge.prices = std::make_shared<const PriceList>(std::move(prices));
 }
 
-bool SetPrograms(KnownTask& known, std::vector<Candidate> programs) {
-  std::ranges::sort(programs, RanksBefore);
+bool SetPrograms(KnownTask& known, std::vector<Candidate> programs, Source source) {
   const BestPrograms& before = *known.best_programs;
+  if (std::ranges::equal(before.Candidates(), programs, SameCandidate)) return false;
+  std::optional<Candidate> trusted;
+  if (before.trusted() && !programs.empty() && programs[0].verdict.fit == Verdict::Fit::kExact)
+    trusted = programs[0];
+  std::ranges::sort(programs, RanksBefore);
+  if (trusted) Defend(*trusted, known, source, programs);
+
   BestPrograms after{.programs = {},
                      .nearest_miss = std::nullopt,
                      .solved_sweep = before.solved_sweep,
@@ -70,7 +104,7 @@ bool SetPrograms(KnownTask& known, std::vector<Candidate> programs) {
 
   if (after.best() == nullptr) {
     // The library must hear that its entry no longer solves the task.
-    known.fresh = !known.entry.empty() && (known.fresh || before.best() != nullptr);
+    known.fresh = known.entry != 0 && (known.fresh || before.best() != nullptr);
   } else if (before.best() == nullptr || !SameCandidate(*before.best(), *after.best())) {
     known.fresh = true;
   }
@@ -132,6 +166,23 @@ Term InlineStrangers(const Term& term, const Library& library) {
 
 bool IsSuperseded(const LibraryEntry& entry) {
   return entry.origin == LibraryEntry::Origin::kSolution && entry.task == 0;
+}
+
+void Supersede(LibraryEntry& entry, TaskKey heir) {
+  entry.task = 0;
+  entry.former_task = heir;
+  // A wrong guess stays one even if it was also mined. If it is a real pattern it is mined again.
+  if (!Lookalike(entry.function)) entry.origin = LibraryEntry::Origin::kSolution;
+}
+
+bool IsVersionOf(const LibraryEntry& entry, TaskKey key, const KnownTask& known) {
+  const TaskKey owner = IsSuperseded(entry) ? entry.former_task : entry.task;
+  return owner == key || known.other_versions.contains(owner);
+}
+
+bool HasName(const Library& library, const KnownTask& known, const ProblemName& name) {
+  const LibraryEntry* entry = library.Find(name.given);
+  return entry != nullptr && entry->function->id() == known.entry;
 }
 
 const LibraryEntry* OwnEntry(const Knowledge& knowledge, TaskKey key) {

@@ -2,14 +2,19 @@
 
 #include <algorithm>
 #include <optional>
+#include <ranges>
 #include <set>
 #include <utility>
 
+#include "fmt/core.h"
+#include "interpreter/errors.h"
 #include "interpreter/hash.h"
 #include "interpreter/inference.h"
+#include "scheduler/learning/adoption.h"
 #include "scheduler/learning/arrivals.h"
 #include "scheduler/learning/description.h"
 #include "scheduler/learning/knowledge.h"
+#include "scheduler/learning/problem_names.h"
 #include "scheduler/learning/promotion.h"
 #include "scheduler/learning/rebase.h"
 #include "scheduler/learning/totals.h"
@@ -52,6 +57,46 @@ void Date(KnownTask& known, uint32_t solved_sweep, uint32_t improved_sweep) {
   known.best_programs = std::make_shared<const BestPrograms>(std::move(dated));
 }
 
+// Gives a task its examples, and judges what has waited for them.
+void Attach(const Knowledge& knowledge, KnownTask& known, std::shared_ptr<const Task> task) {
+  if (known.task != nullptr || task == nullptr) return;
+  known.task = std::move(task);
+  known.sketch = known.task->sketch ? known.task->sketch->hash() : 0;
+  known.traits = TraitsOf(*known.task);
+  if (!std::exchange(known.unjudged, false)) return;
+  std::vector<Candidate> programs;
+  for (const Candidate& earlier : known.best_programs->Candidates()) {
+    if (TryInferType(earlier.program, known.task->type))
+      programs.push_back(Rejudge(knowledge, known, earlier, earlier.program));
+  }
+  SetPrograms(known, std::move(programs));
+}
+
+void SetProblem(const Library& library, KnownTask& known, const std::string& id,
+                const std::string& wanted, ProblemName::State state) {
+  ProblemName& name = known.problems[id];
+  if (name.wanted != wanted) name = {wanted, ""};
+  name.state = state;
+  if (state == ProblemName::State::kPresent && known.best_programs->best() != nullptr &&
+      !HasName(library, known, name)) {
+    known.fresh = true;
+  }
+}
+
+// Takes over the best program of `version`, if it fits as well as it did there.
+void Inherit(const Knowledge& knowledge, KnownTask& known, const KnownTask& version) {
+  const Candidate* best = version.best_programs->best();
+  if (best == nullptr || known.best_programs->best() != nullptr ||
+      (known.sketch != 0 && known.sketch != version.sketch) ||
+      !TryInferType(best->program, known.task->type)) {
+    return;
+  }
+  Candidate candidate = Rejudge(knowledge, known, *best, best->program);
+  if (!FitsAsWell(candidate.verdict, best->verdict)) return;
+  SetPrograms(known, {std::move(candidate)});
+  Date(known, version.best_programs->solved_sweep, version.best_programs->improved_sweep);
+}
+
 }  // namespace
 
 struct Promotion {
@@ -66,7 +111,10 @@ struct Promotion {
 class Learner::State {
  public:
   State(std::span<const Record> records, LearningOptions options)
-      : options(options), knowledge(ReadRecords(records)) {
+      : options(options), knowledge(ReadRecords(records)), pins(ReadPins(records)) {
+    for (const auto& [key, known] : knowledge.tasks) {
+      for (const auto& [id, name] : known.problems) versions[id].push_back(key);
+    }
     Recount();
   }
 
@@ -93,8 +141,8 @@ class Learner::State {
     for (const auto& [key, known] : next.tasks) {
       const KnownTask& earlier = knowledge.tasks.at(key);
       if (known.best_programs != earlier.best_programs) changes.tasks.push_back(key);
-      if (renamed || known.best_programs != earlier.best_programs || known.entry != earlier.entry ||
-          known.fresh != earlier.fresh || known.granted != earlier.granted ||
+      if (known.best_programs != earlier.best_programs || known.entry != earlier.entry ||
+          known.fresh != earlier.fresh || known.problems != earlier.problems ||
           known.unjudged != earlier.unjudged) {
         unsaved_tasks.insert(key);
       }
@@ -110,6 +158,28 @@ class Learner::State {
     return changes;
   }
 
+  // Notes that a task is about to go.
+  void Unlist(TaskKey key) {
+    const auto found = knowledge.tasks.find(key);
+    if (found == knowledge.tasks.end()) return;
+    for (const auto& [id, name] : found->second.problems) std::erase(versions[id], key);
+    unsaved_tasks.insert(key);
+    catalogue = nullptr;
+  }
+
+  // The entries that a search on the task may not call: those that rest on its own solutions.
+  absl::flat_hash_set<uint64_t> Barred(TaskKey key) const {
+    std::vector<uint64_t> own;
+    const auto add = [&](TaskKey owner) {
+      const auto found = solutions.find(owner);
+      if (found != solutions.end()) std::ranges::copy(found->second, std::back_inserter(own));
+    };
+    add(key);
+    std::ranges::for_each(knowledge.tasks.at(key).other_versions, add);
+    const std::vector<uint64_t> barred = knowledge.library.Dependents(own);
+    return {barred.begin(), barred.end()};
+  }
+
   Pricer& CurrentPricer() {
     if (!pricer) pricer.emplace(PlainVocabulary(knowledge), knowledge.library, options);
     return *pricer;
@@ -117,6 +187,11 @@ class Learner::State {
 
   LearningOptions options;
   Knowledge knowledge;
+  Pins pins;
+  // The tasks that each problem has had, the latest last.
+  absl::flat_hash_map<std::string, std::vector<TaskKey>> versions;
+  // The entries that are or were each task's solution.
+  absl::flat_hash_map<TaskKey, std::vector<uint64_t>> solutions;
   FormerNames former_names;
   // Counts the changes of the library.
   uint64_t generation = 0;
@@ -126,15 +201,20 @@ class Learner::State {
 
   // What TakeRecords has yet to report: the library as it last saw it, if that has changed since.
   std::optional<Library> saved_library;
-  bool renamed = false;
+  bool rebased = false;
   std::set<TaskKey> unsaved_tasks;
+  std::set<std::string> unsaved_pins;
 
  private:
   void Recount() {
     totals = {};
     for (const auto& [key, known] : knowledge.tasks) totals.Count(known, 1);
+    solutions.clear();
     for (const LibraryEntry& entry : knowledge.library.entries()) {
-      if (IsCurrentMined(&entry) && !knowledge.tasks.contains(entry.task)) {
+      const TaskKey owner = IsSuperseded(entry) ? entry.former_task : entry.task;
+      if (owner != 0) solutions[owner].push_back(entry.function->id());
+      const bool is_called_version = IsSuperseded(entry) && !entry.retired;
+      if (is_called_version || (IsCurrentMined(&entry) && !knowledge.tasks.contains(entry.task))) {
         totals.bits += DefinitionBits(entry.function, *knowledge.prices);
       }
     }
@@ -159,7 +239,7 @@ Changes Learner::SetBackground(Background background) {
     state_->pricer.reset();
     return {};
   }
-  state_->renamed = true;
+  state_->rebased = true;
   return state_->Replace(std::move(next));
 }
 
@@ -169,42 +249,92 @@ Changes Learner::Import(std::span<const Record> records) {
   return state_->Replace(std::move(next));
 }
 
-TaskKey Learner::AddTask(std::shared_ptr<const Task> task, std::string name) {
+TaskKey Learner::AddProblem(std::shared_ptr<const Task> task, const std::string& id,
+                            std::string_view name) {
   const TaskKey key = Hash(*task);
+  Knowledge& knowledge = state_->knowledge;
+  std::vector<TaskKey>& versions = state_->versions[id];
+  const bool is_new = std::erase(versions, key) == 0;
+  for (const TaskKey version : versions) {
+    state_->EditTask(version, [&](KnownTask& known) {
+      known.problems.at(id).state = ProblemName::State::kEdited;
+    });
+  }
   state_->EditTask(key, [&](KnownTask& known) {
-    known.name = ToValidName(name);
-    known.names.insert(known.name);
-    if (known.best_programs->best() != nullptr && !known.granted.contains(known.name))
-      known.fresh = true;
-    known.present = true;
-    if (known.task != nullptr) return;
-    known.task = std::move(task);
-    known.traits = TraitsOf(*known.task);
-    if (!std::exchange(known.unjudged, false)) return;
-    std::vector<Candidate> programs;
-    for (const Candidate& earlier : known.best_programs->Candidates()) {
-      if (TryInferType(earlier.program, known.task->type)) {
-        programs.push_back(Rejudge(state_->knowledge, known, earlier, earlier.program));
-      }
+    if (known.unjudged || (is_new && known.best_programs != NoPrograms()))
+      state_->unsaved_tasks.insert(key);
+    Attach(knowledge, known, std::move(task));
+    SetProblem(knowledge.library, known, id, ToValidName(name), ProblemName::State::kPresent);
+    for (const TaskKey version : std::views::reverse(versions)) {
+      known.other_versions.insert(version);
+      Inherit(knowledge, known, knowledge.tasks.at(version));
     }
-    SetPrograms(known, std::move(programs));
-    state_->unsaved_tasks.insert(key);
   });
+  versions.push_back(key);
   return key;
 }
 
-void Learner::NoteAbsence(TaskKey key) {
-  state_->EditTask(key, [](KnownTask& known) { known.present = false; });
+void Learner::RemoveProblem(TaskKey key, const std::string& id) {
+  state_->EditTask(
+      key, [&](KnownTask& known) { known.problems.at(id).state = ProblemName::State::kDeleted; });
 }
 
 Changes Learner::RemoveTask(TaskKey key) {
-  if (!state_->knowledge.tasks.contains(key)) return {};
-  Knowledge next = state_->knowledge;
-  Forget(next, key);
-  Changes changes = state_->Replace(std::move(next));
+  Knowledge& knowledge = state_->knowledge;
+  if (!knowledge.tasks.contains(key)) return {};
+  state_->Unlist(key);
+  Changes changes;
+  if (OwnEntry(knowledge, key) == nullptr) {
+    state_->totals.Count(knowledge.tasks.extract(key).mapped(), -1);
+  } else {
+    Knowledge next = knowledge;
+    DropTask(next, key);
+    PassOnSharedEntries(next);
+    SettleRetirement(next, false);
+    changes = state_->Replace(std::move(next));
+  }
   changes.tasks.push_back(key);
-  state_->unsaved_tasks.insert(key);
   return changes;
+}
+
+Erasure Learner::Forget(const std::string& word, std::span<const TaskKey> tasks) {
+  Knowledge next = state_->knowledge;
+  Erasure erasure{Erase(next, word, {tasks.begin(), tasks.end()}), {}};
+  if (Unpin(word)) erasure.ids.insert(word);
+  if (erasure.ids.empty() && erasure.names.empty()) return erasure;
+  for (const TaskKey key : erasure.tasks) state_->Unlist(key);
+  for (const std::string& id : erasure.ids) {
+    Unpin(id);
+    std::erase_if(state_->versions[id], [&](TaskKey key) {
+      return !next.tasks.contains(key) || !next.tasks.at(key).problems.contains(id);
+    });
+  }
+  erasure.changes = state_->Replace(std::move(next));
+  erasure.changes.retired.clear();
+  return erasure;
+}
+
+void Learner::Pin(const std::string& id, TaskKey key) {
+  if (state_->pins.contains(id)) return;
+  const KnownTask& known = state_->knowledge.tasks.at(key);
+  const Candidate* best = known.best_programs->best();
+  if (best == nullptr) throw InputError(fmt::format("{} has no program to pin", id));
+  state_->pins[id] = Function::Define(best->program, known.task->type);
+  state_->unsaved_pins.insert(id);
+  state_->catalogue = nullptr;
+}
+
+bool Learner::Unpin(const std::string& id) {
+  if (state_->pins.erase(id) == 0) return false;
+  state_->unsaved_pins.insert(id);
+  state_->catalogue = nullptr;
+  return true;
+}
+
+Changes Learner::Rename(const std::string& from, const std::string& to) {
+  Knowledge next = state_->knowledge;
+  RenameEntry(next, from, to);
+  return state_->Replace(std::move(next));
 }
 
 std::vector<TaskKey> Learner::Tasks() const {
@@ -222,12 +352,8 @@ std::shared_ptr<const BestPrograms> Learner::BestProgramsOf(TaskKey key) const {
 std::vector<Pricing> Learner::Pricings(TaskKey key, uint64_t steps, Pass pass) const {
   const Knowledge& knowledge = state_->knowledge;
   const KnownTask& known = knowledge.tasks.at(key);
-  absl::flat_hash_set<uint64_t> barred;
-  if (const LibraryEntry* own = OwnEntry(knowledge, key)) {
-    for (const uint64_t id : knowledge.library.Dependents({{own->function->id()}}))
-      barred.insert(id);
-  }
-  std::vector<Pricing> pricings = state_->CurrentPricer().Share(known.traits, steps, pass, barred);
+  std::vector<Pricing> pricings =
+      state_->CurrentPricer().Share(known.traits, steps, pass, state_->Barred(key));
   const Candidate* best = known.best_programs->best();
   if (best != nullptr && best->verdict.blames_examples()) {
     const double part = std::clamp(kLeastCutSteps / static_cast<double>(steps),
@@ -297,25 +423,20 @@ Changes Learner::Apply(Promotion& promotion, uint32_t sweep) {
   const Knowledge& current = state_->knowledge;
   Knowledge next = std::move(promotion.knowledge);
   NoteDepartures(current.library, next.library, state_->former_names);
-  std::erase_if(next.tasks, [&](const auto& task) { return !current.tasks.contains(task.first); });
+  for (const auto& [key, planned] : promotion.best_programs) {
+    if (!current.tasks.contains(key)) DropTask(next, key);
+  }
   for (const auto& [key, known] : current.tasks) {
     KnownTask& updated = next.tasks[key];
-    updated.present = known.present;
-    const std::shared_ptr<const BestPrograms>& planned = promotion.best_programs[key];
-    const bool was_added =
-        updated.task != known.task || updated.name != known.name || updated.names != known.names;
-    if (!was_added && planned == known.best_programs) continue;
-    std::vector<Candidate> news(known.best_programs->Candidates().begin(),
-                                known.best_programs->Candidates().end());
-    if (!was_added) {
-      std::erase_if(news,
-                    [&](const Candidate& candidate) { return planned->Has(candidate.program); });
-    } else {
-      const KnownTask promoted = std::exchange(updated, known);
-      updated.entry = promoted.entry;
-      updated.granted = promoted.granted;
-      updated.best_programs = NoPrograms();
-    }
+    Attach(next, updated, known.task);
+    updated.other_versions = known.other_versions;
+    for (const auto& [id, name] : known.problems)
+      SetProblem(next.library, updated, id, name.wanted, name.state);
+    const auto planned = promotion.best_programs.try_emplace(key, NoPrograms()).first->second;
+    if (planned == known.best_programs) continue;
+    std::vector<Candidate> news;
+    std::ranges::copy_if(known.best_programs->Candidates(), std::back_inserter(news),
+                         [&](const Candidate& one) { return !planned->Has(one.program); });
     AddPrograms(next, state_->former_names, updated, std::move(news), *current.prices);
     Date(updated, known.best_programs->solved_sweep, known.best_programs->improved_sweep);
   }
@@ -326,8 +447,8 @@ Changes Learner::Apply(Promotion& promotion, uint32_t sweep) {
 
 std::shared_ptr<const Catalogue> Learner::catalogue() const {
   if (state_->catalogue == nullptr) {
-    state_->catalogue = std::make_shared<const Catalogue>(
-        Catalogue{state_->knowledge.library, MeasureUsage(state_->knowledge)});
+    state_->catalogue =
+        std::make_shared<const Catalogue>(MakeCatalogue(state_->knowledge, state_->pins));
   }
   return state_->catalogue;
 }
@@ -342,12 +463,14 @@ std::vector<Record> Learner::TakeRecords() {
   State& state = *state_;
   std::vector<Record> records;
   if (const std::optional<Library> saved = std::exchange(state.saved_library, std::nullopt)) {
-    records = LibraryRecords(*saved, state.knowledge.library, std::exchange(state.renamed, false));
+    records = LibraryRecords(*saved, state.knowledge, std::exchange(state.rebased, false));
     records.push_back(SummaryRecord(state.knowledge));
   }
   for (const TaskKey key : std::exchange(state.unsaved_tasks, {})) {
     records.push_back(TaskRecord(state.knowledge, key));
   }
+  for (const std::string& id : std::exchange(state.unsaved_pins, {}))
+    records.push_back(PinRecord(id, catalogue()->PinOf(id)));
   return records;
 }
 

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "interpreter/library.h"
@@ -12,6 +13,7 @@
 #include "scheduler/learning/background.h"
 #include "scheduler/learning/best_programs.h"
 #include "scheduler/learning/catalogue.h"
+#include "scheduler/learning/erasure.h"
 #include "scheduler/learning/pricing.h"
 #include "scheduler/learning/records.h"
 #include "scheduler/search/attempt.h"
@@ -28,6 +30,11 @@ struct Changes {
   // rewrite may change; names last.
   std::vector<uint64_t> promoted;
   std::vector<uint64_t> retired;
+};
+
+// What Learner::Forget did. The sets are empty if it knew nothing of the word.
+struct Erasure : Erased {
+  Changes changes;
 };
 
 struct Promotion;
@@ -49,16 +56,31 @@ class Learner {
   // Takes over the library and weights of another bank's records. Doing so again changes nothing.
   Changes Import(std::span<const Record> records);
 
-  // `name` only labels its solution. Adding a task again only gives that another name.
-  TaskKey AddTask(std::shared_ptr<const Task> task, std::string name);
-  // For an added task that no problem has any more. It keeps its programs.
-  void NoteAbsence(TaskKey key);
-  // Forgets a task's programs. Its solution is retired, and its callers get the code.
+  // Says that the problem `id` now has `task`, and wants its solution called `name`. If the task
+  // has no program, it starts with any that an earlier version of the problem had and that still
+  // fits.
+  TaskKey AddProblem(std::shared_ptr<const Task> task, const std::string& id,
+                     std::string_view name);
+  // For a problem that was added. The task keeps its programs, and the library its solution.
+  void RemoveProblem(TaskKey key, const std::string& id);
+  // Drops a task's programs. Its solution stays only for as long as it is called.
   Changes RemoveTask(TaskKey key);
   // Every task that was added or restored, and not removed.
   std::vector<TaskKey> Tasks() const;
   // Never null; empty for an unknown task. Immutable, so any thread may keep it.
   std::shared_ptr<const BestPrograms> BestProgramsOf(TaskKey key) const;
+
+  // Erases a deleted problem or a function: see Erase, which also says what it throws. Requires
+  // that the bank's problems have been added.
+  Erasure Forget(const std::string& word, std::span<const TaskKey> tasks = {});
+  // Keeps the task's present program as the problem's, whatever is learnt later. Pinning again
+  // changes nothing. Throws InputError if there is no program. Requires an added task.
+  void Pin(const std::string& id, TaskKey key);
+  // Returns whether it was pinned.
+  bool Unpin(const std::string& id);
+  // Names a learned function. A solution's new name follows its problem; a mined function's old
+  // name still runs. Throws InputError if there is no such function or the name cannot be had.
+  Changes Rename(const std::string& from, const std::string& to);
 
   // How to share out `steps` on an added task: one Attempt for each, most promising first. The
   // fractions add up to at most 1.

@@ -70,8 +70,9 @@ Pricer::Pricer(Vocabulary plain, const Library& library, LearningOptions options
 void Pricer::CollectOffers(const Library& library, LearningOptions options) {
   std::vector<const LibraryEntry*> callable;
   for (const LibraryEntry& entry : library.entries()) {
-    const bool allowed = (entry.origin == LibraryEntry::Origin::kMined && options.mining) ||
-                         (entry.origin == LibraryEntry::Origin::kSolution && options.reuse);
+    const bool allowed =
+        (entry.origin == LibraryEntry::Origin::kMined && options.mining) ||
+        (entry.origin == LibraryEntry::Origin::kSolution && entry.task != 0 && options.reuse);
     if (allowed && !entry.retired && !IsTrivial(*entry.function)) callable.push_back(&entry);
   }
   if (callable.empty()) return;

@@ -12,12 +12,29 @@ namespace {
 
 bool HasNewEntry(const Library& library, const Library& before) {
   return std::ranges::any_of(library.entries(), [&](const LibraryEntry& entry) {
-    const bool counts = !entry.retired || entry.task != 0;
+    const bool counts = (!entry.retired || entry.task != 0) && !IsSuperseded(entry);
     return counts && std::ranges::none_of(entry.names, [&](const std::string& name) {
              const LibraryEntry* earlier = before.Find(name);
-             return earlier != nullptr && earlier->retired == entry.retired;
+             return earlier != nullptr && earlier->retired == entry.retired &&
+                    earlier->behaviour == entry.behaviour;
            });
   });
+}
+
+// Drops the old versions and the removed definitions that nothing calls.
+void DropUncalled(Knowledge& knowledge) {
+  std::vector<uint64_t> kept;
+  for (const LibraryEntry& entry : knowledge.library.entries()) {
+    const bool is_learnt = entry.origin != LibraryEntry::Origin::kDefined && !IsSuperseded(entry);
+    if (is_learnt || !entry.retired) kept.push_back(entry.function->id());
+  }
+  for (const auto& [key, known] : knowledge.tasks) {
+    if (known.entry != 0) kept.push_back(known.entry);
+    for (const Candidate& candidate : known.best_programs->Candidates()) {
+      for (const FunctionPtr& callee : Callees(candidate.program)) kept.push_back(callee->id());
+    }
+  }
+  knowledge.library = knowledge.library.Only(kept);
 }
 
 }  // namespace
@@ -74,14 +91,14 @@ void SettleRetirement(Knowledge& knowledge, bool reuse) {
   for (const LibraryEntry& entry : library.entries())
     library.Edit(entry.function->id()).retired = true;
   for (const uint64_t id : library.Dependencies(wanted)) library.Edit(id).retired = false;
+  DropUncalled(knowledge);
+  Reprice(knowledge);
 }
 
-void Forget(Knowledge& knowledge, TaskKey key) {
+void DropTask(Knowledge& knowledge, TaskKey key) {
   if (const LibraryEntry* own = OwnEntry(knowledge, key))
-    knowledge.library.Edit(own->function->id()).task = 0;
+    Supersede(knowledge.library.Edit(own->function->id()), key);
   knowledge.tasks.erase(key);
-  DissolveSuperseded(knowledge);
-  SettleRetirement(knowledge, false);
 }
 
 }  // namespace levin

@@ -12,10 +12,10 @@ namespace levin {
 bool Promote(Knowledge& knowledge, LearningOptions options, const Checkpoint& checkpoint);
 
 // Retires exactly those entries that are neither wanted for themselves nor called. With `reuse`,
-// every task's solution is wanted.
+// every task's solution is wanted. Old versions and removed definitions go altogether.
 void SettleRetirement(Knowledge& knowledge, bool reuse);
 
-// Drops a task, and retires its solution.
-void Forget(Knowledge& knowledge, TaskKey key);
+// Drops a task. Its solution becomes an old version.
+void DropTask(Knowledge& knowledge, TaskKey key);
 
 }  // namespace levin

@@ -7,8 +7,8 @@
 
 namespace levin {
 
-// Moves the library and the programs to another background. Returns whether it differs. A learned
-// entry that would come to behave differently is retired as it is, and its heir gets a new name.
+// Moves the library and the programs to another background. Returns whether it differs. They call
+// the new definitions of the same names, and a removed one lasts, renamed, while it is called.
 bool Rebase(Knowledge& knowledge, std::shared_ptr<const Background> background);
 
 // Adds the entries of another bank's library, unless that was done before. Returns whether it did.

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <boost/json.hpp>
 #include <exception>
+#include <map>
 #include <string_view>
 #include <tuple>
 #include <utility>
 
+#include "absl/container/flat_hash_set.h"
 #include "fmt/core.h"
 #include "interpreter/errors.h"
 #include "interpreter/parser.h"
@@ -21,6 +23,7 @@ namespace json = boost::json;
 constexpr std::string_view kSummaryKey = "summary";
 constexpr std::string_view kEntryPrefix = "entry/";
 constexpr std::string_view kTaskPrefix = "task/";
+constexpr std::string_view kPinPrefix = "pin/";
 
 std::string KeyFor(std::string_view prefix, uint64_t id) {
   return fmt::format("{}{:016x}", prefix, id);
@@ -29,6 +32,12 @@ std::string KeyFor(std::string_view prefix, uint64_t id) {
 template <typename T>
 void ReadField(const json::value& object, std::string_view key, T& field) {
   field = json::value_to<T>(object.at(key));
+}
+
+// For a field that the first release did not write.
+template <typename T>
+void ReadIfThere(const json::value& object, std::string_view key, T& field) {
+  if (object.as_object().contains(key)) ReadField(object, key, field);
 }
 
 template <typename Enum>
@@ -74,8 +83,12 @@ KnownTask ReadKnownTask(const json::value& value, const Scope& scope) {
   ReadField(value, "improved_sweep", best_programs.improved_sweep);
   KnownTask known;
   known.best_programs = std::make_shared<const BestPrograms>(std::move(best_programs));
-  ReadField(value, "entry", known.entry);
-  ReadField(value, "granted", known.granted);
+  const FunctionPtr entry = scope.Find(value.at("entry").as_string());
+  if (entry != nullptr && entry->is_defined()) known.entry = entry->id();
+  std::map<std::string, std::pair<std::string, std::string>> problems;
+  ReadIfThere(value, "problems", problems);
+  for (const auto& [id, name] : problems) known.problems[id] = {name.first, name.second};
+  ReadIfThere(value, "sketch", known.sketch);
   ReadField(value, "fresh", known.fresh);
   ReadField(value, "unjudged", known.unjudged);
   return known;
@@ -91,6 +104,7 @@ json::value WriteEntry(const LibraryEntry& entry, uint32_t depth, const Scope& s
           {"origin", static_cast<int>(entry.origin)},
           {"behaviour", entry.behaviour},
           {"task", entry.task},
+          {"former_task", entry.former_task},
           {"traits", entry.traits},
           {"convincing", entry.convincing},
           {"margin", entry.margin},
@@ -98,14 +112,19 @@ json::value WriteEntry(const LibraryEntry& entry, uint32_t depth, const Scope& s
           {"retired", entry.retired}};
 }
 
+FunctionPtr ReadFunction(const json::value& value, const Scope& scope, const std::string& name) {
+  const Term code = Parse(value.at("code").as_string(), scope, {.self = name});
+  return Function::Define(code, ParseType(value.at("type").as_string()));
+}
+
 LibraryEntry ReadEntry(const json::value& value, const Scope& scope) {
   LibraryEntry entry;
   ReadField(value, "names", entry.names);
-  const Term code = Parse(value.at("code").as_string(), scope, {.self = entry.names.at(0)});
-  entry.function = Function::Define(code, ParseType(value.at("type").as_string()));
+  entry.function = ReadFunction(value, scope, entry.names.at(0));
   entry.origin = ReadEnum(value.at("origin"), LibraryEntry::Origin::kMined);
   ReadField(value, "behaviour", entry.behaviour);
   ReadField(value, "task", entry.task);
+  ReadIfThere(value, "former_task", entry.former_task);
   ReadField(value, "traits", entry.traits);
   ReadField(value, "convincing", entry.convincing);
   ReadField(value, "margin", entry.margin);
@@ -155,6 +174,33 @@ void ReadSummary(const json::value& value, Knowledge& knowledge) {
   knowledge.background = std::make_shared<const Background>(std::move(background));
 }
 
+// The entries that are in both libraries, but have lost a name.
+absl::flat_hash_set<uint64_t> Renamed(const Library& before, const Library& after) {
+  absl::flat_hash_set<uint64_t> renamed;
+  for (const LibraryEntry& entry : before.entries()) {
+    const LibraryEntry* now = after.Find(entry.function->id());
+    const auto is_lost = [&](const std::string& name) { return after.Find(name) != now; };
+    if (now != nullptr && std::ranges::any_of(entry.names, is_lost))
+      renamed.insert(entry.function->id());
+  }
+  return renamed;
+}
+
+void WriteWithCallees(const FunctionPtr& function, Scope& scope, json::array& functions) {
+  if (scope.Find(scope.NameOf(*function)) != nullptr) return;
+  for (const FunctionPtr& callee : Callees(function->code()))
+    WriteWithCallees(callee, scope, functions);
+  const std::string name = fmt::format("pinned-{}", functions.size());
+  functions.push_back({{"name", name},
+                       {"code", Print(function->code(), scope, function->type(), name)},
+                       {"type", ToString(function->type())}});
+  scope.Bind(name, function);
+}
+
+[[noreturn]] void FailAsDamaged(const std::exception& error) {
+  throw StateError(fmt::format("the stored library is damaged: {}", error.what()));
+}
+
 }  // namespace
 
 Record SummaryRecord(const Knowledge& knowledge) {
@@ -189,18 +235,47 @@ Record TaskRecord(const Knowledge& knowledge, TaskKey key) {
   for (const Candidate& candidate : known.best_programs->Candidates()) {
     candidates.push_back(WriteCandidate(candidate, knowledge.library.scope()));
   }
+  json::object problems;
+  for (const auto& [id, name] : known.problems) problems[id] = json::array{name.wanted, name.given};
+  const LibraryEntry* entry = knowledge.library.Find(known.entry);
   const json::value value = {{"candidates", candidates},
                              {"solved_sweep", known.best_programs->solved_sweep},
                              {"improved_sweep", known.best_programs->improved_sweep},
-                             {"entry", known.entry},
-                             {"granted", json::value_from(known.granted)},
+                             {"entry", entry == nullptr ? "" : entry->name()},
+                             {"problems", problems},
+                             {"sketch", known.sketch},
                              {"fresh", known.fresh},
                              {"unjudged", known.unjudged}};
   return {KeyFor(kTaskPrefix, key), json::serialize(value)};
 }
 
-std::vector<Record> LibraryRecords(const Library& before, const Library& after, bool renamed) {
+Record PinRecord(const std::string& id, const FunctionPtr& program) {
+  Record record{std::string(kPinPrefix) + id, ""};
+  if (program == nullptr) return record;
+  Scope scope;
+  json::array functions;
+  WriteWithCallees(program, scope, functions);
+  record.value = json::serialize(functions);
+  return record;
+}
+
+std::vector<Record> LibraryRecords(const Library& before, const Knowledge& knowledge,
+                                   bool background) {
+  const Library& after = knowledge.library;
+  const absl::flat_hash_set<uint64_t> renamed = Renamed(before, after);
+  const auto is_outdated = [&](const Term& code) {
+    const auto is_renamed = [&](const FunctionPtr& callee) {
+      return renamed.contains(callee->id());
+    };
+    return background || (!renamed.empty() && std::ranges::any_of(Callees(code), is_renamed));
+  };
   std::vector<Record> records;
+  for (const auto& [key, known] : knowledge.tasks) {
+    if (renamed.contains(known.entry) ||
+        std::ranges::any_of(known.best_programs->Candidates(), is_outdated, &Candidate::program)) {
+      records.push_back(TaskRecord(knowledge, key));
+    }
+  }
   for (const LibraryEntry& entry : before.entries()) {
     const uint64_t id = entry.function->id();
     if (after.Find(id) == nullptr) records.push_back({KeyFor(kEntryPrefix, id), ""});
@@ -214,7 +289,7 @@ std::vector<Record> LibraryRecords(const Library& before, const Library& after, 
     }
     depths[id] = depth;
     const LibraryEntry* earlier = before.Find(id);
-    if (renamed || earlier == nullptr || *earlier != entry) {
+    if (earlier == nullptr || *earlier != entry || is_outdated(entry.function->code())) {
       records.push_back(
           {KeyFor(kEntryPrefix, id), json::serialize(WriteEntry(entry, depth, after.scope()))});
     }
@@ -235,10 +310,27 @@ Knowledge ReadRecords(std::span<const Record> records) {
       }
     }
   } catch (const std::exception& error) {
-    throw StateError(fmt::format("the stored library is damaged: {}", error.what()));
+    FailAsDamaged(error);
   }
   Reprice(knowledge);
   return knowledge;
+}
+
+Pins ReadPins(std::span<const Record> records) try {
+  Pins pins;
+  for (const Record& record : records) {
+    if (!record.key.starts_with(kPinPrefix)) continue;
+    Scope scope;
+    const json::value functions = json::parse(record.value);
+    for (const json::value& value : functions.as_array()) {
+      const std::string name(value.at("name").as_string());
+      scope.Bind(name, ReadFunction(value, scope, name));
+      pins[record.key.substr(kPinPrefix.size())] = scope.Find(name);
+    }
+  }
+  return pins;
+} catch (const std::exception& error) {
+  FailAsDamaged(error);
 }
 
 }  // namespace levin

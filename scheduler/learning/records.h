@@ -2,7 +2,8 @@
 //
 //   summary     counters, and the prices of the background
 //   entry/ID    a library entry, by its function's id in hexadecimal
-//   task/KEY    a task's programs with their verdicts
+//   task/KEY    a task's programs with their verdicts, and its problems' names
+//   pin/ID      a problem's pinned program, after all that it calls
 #pragma once
 
 #include <cstdint>
@@ -11,11 +12,9 @@
 #include <vector>
 
 #include "scheduler/learning/best_programs.h"
+#include "scheduler/learning/catalogue.h"
 
 namespace levin {
-
-class Library;
-struct Knowledge;
 
 // A piece of what was learnt, for a store to keep as it is. An empty value deletes the key.
 struct Record {
@@ -26,11 +25,15 @@ struct Record {
 Record SummaryRecord(const Knowledge& knowledge);
 // A deletion, if there is no such task.
 Record TaskRecord(const Knowledge& knowledge, TaskKey key);
-// What turns the records of `before` into those of `after`. If names may have been `renamed` to
-// mean other functions, every entry is written again.
-std::vector<Record> LibraryRecords(const Library& before, const Library& after, bool renamed);
+// A deletion, if `program` is null.
+Record PinRecord(const std::string& id, const FunctionPtr& program);
+// What turns the records of the library `before` into those of `knowledge`, with the tasks whose
+// text has a name that has moved. If the `background` has changed, that is everything.
+std::vector<Record> LibraryRecords(const Library& before, const Knowledge& knowledge,
+                                   bool background);
 
 // The background has its prices but no definitions, which are in the library. Throws StateError.
 Knowledge ReadRecords(std::span<const Record> records);
+Pins ReadPins(std::span<const Record> records);
 
 }  // namespace levin

@@ -23,10 +23,17 @@ void FoldInto(LibraryEntry& kept, const LibraryEntry& gone) {
   kept.sweep = std::min(kept.sweep, gone.sweep);
   if (kept.task == 0) {
     kept.task = gone.task;
+    if (gone.task != 0) kept.former_task = 0;
     kept.traits = gone.traits;
     kept.convincing = gone.convincing;
     kept.margin = gone.margin;
   }
+}
+
+bool CanTakeOver(const KnownTask& known, const Candidate& relinked, const Candidate& earlier) {
+  return FitsAsWell(relinked.verdict, earlier.verdict) &&
+         !(earlier.verdict.trusted && known.task != nullptr &&
+           FindDisagreement(*known.task, earlier.program, relinked.program));
 }
 
 void AddWithCallees(uint64_t id, EntriesById& waiting, Library& library) {
@@ -128,7 +135,7 @@ void Relinker::RelinkPrograms(const Knowledge& knowledge, KnownTask& known) {
     if (program && (known.task == nullptr || TryInferType(*program, known.task->type))) {
       relinked = Rejudge(knowledge, known, candidate, *program);
     }
-    if (!redefines_ && !(relinked && FitsAsWell(relinked->verdict, candidate.verdict))) {
+    if (!redefines_ && !(relinked && CanTakeOver(known, *relinked, candidate))) {
       // A successor only seemed to behave alike, so this caller keeps the old code for itself.
       const Term alone = InlineStrangers(candidate.program, knowledge.library);
       relinked = Rejudge(knowledge, known, candidate, alone);
@@ -141,6 +148,11 @@ void Relinker::RelinkPrograms(const Knowledge& knowledge, KnownTask& known) {
 void Relinker::Apply(Knowledge& knowledge, Library library) && {
   const bool changes = redefines_ || !successors_.empty() || !dissolved_.empty();
   if (changes) {
+    for (auto& [key, known] : knowledge.tasks) {
+      const LibraryEntry* entry = knowledge.library.Find(known.entry);
+      const FunctionPtr function = entry == nullptr ? nullptr : Resolve(entry->function);
+      known.entry = function == nullptr ? 0 : function->id();
+    }
     Refill(library, knowledge.library);
     knowledge.library = std::move(library);
   }

@@ -15,8 +15,8 @@ struct Totals {
     if (best == nullptr) return;
     bits += sign * best->verdict.bits;
     programs += sign;
-    if (known.present && best->verdict.convincing()) convincing += sign;
-    if (known.present && best->verdict.blames_examples()) blaming += sign;
+    if (known.present() && best->verdict.convincing()) convincing += sign;
+    if (known.present() && best->verdict.blames_examples()) blaming += sign;
   }
 
   // Whether wrong examples are common.

@@ -1,6 +1,7 @@
 #include "tests/scheduler/learning/classroom.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
 #include "fmt/format.h"
@@ -49,8 +50,14 @@ TaskKey Classroom::Pose(const std::string& name, std::string_view type, std::str
     task->examples.push_back(std::move(example));
   }
   if (wrong) task->examples.back().output = *std::move(wrong);
+  if (tasks_.contains(name)) Delete(name);
   tasks_[name] = task;
-  return learner_->AddTask(task, name);
+  return learner_->AddProblem(task, name, std::filesystem::path(name).filename().string());
+}
+
+void Classroom::Delete(const std::string& name) {
+  learner_->RemoveProblem(Key(name), name);
+  tasks_.erase(name);
 }
 
 Changes Classroom::Tell(const std::string& name, std::string_view program) {
@@ -86,7 +93,8 @@ std::vector<Record> Classroom::Records() {
 
 void Classroom::Restart(LearningOptions options, Background background) {
   learner_ = std::make_unique<Learner>(std::move(background), options, Records());
-  for (const auto& [name, task] : tasks_) learner_->AddTask(task, name);
+  for (const auto& [name, task] : tasks_)
+    learner_->AddProblem(task, name, std::filesystem::path(name).filename().string());
 }
 
 std::string Classroom::Program(const std::string& name) const {

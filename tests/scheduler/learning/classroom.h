@@ -22,10 +22,12 @@ class Classroom {
  public:
   explicit Classroom(LearningOptions options = {}, Background background = SmallBackground());
 
-  // Adds a task whose examples are what `reference` gives on seeded inputs, but for a `wrong` last
-  // output.
+  // Adds or edits a problem. Its examples are what `reference` gives on seeded inputs, but for a
+  // `wrong` last output.
   TaskKey Pose(const std::string& name, std::string_view type, std::string_view reference,
                std::optional<Datum> wrong = std::nullopt);
+  // As if its file had gone.
+  void Delete(const std::string& name);
   // As if a search had found `program` for the task of that name.
   Changes Tell(const std::string& name, std::string_view program);
   Changes Tell(const std::string& name, const Term& program);

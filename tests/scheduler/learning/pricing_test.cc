@@ -128,7 +128,7 @@ TEST(Pricing, ABankWithManyWrongExamplesLearnsToExpectThem) {
     EXPECT_DOUBLE_EQ(part_searched(), 1.0 / 64);
   }
 
-  room.learner().NoteAbsence(room.Key("times15"));
+  room.Delete("times15");
   room.Promote();
   EXPECT_DOUBLE_EQ(bits(), alone);
 }

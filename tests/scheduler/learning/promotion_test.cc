@@ -109,28 +109,6 @@ TEST(Promotion, AShorterProgramThatBehavesAlikeKeepsTheNameAndTheCallers) {
   EXPECT_EQ(room.learner().version(), version);
 }
 
-TEST(Promotion, ANameKeepsItsMeaningAndCallersMoveOnlyIfTheirExamplesHold) {
-  Classroom room(kReuseOnly);
-  room.Pose("square", "int -> int", "(lambda (x) (* x x))");
-  // Right on small numbers only, but wrong on none of the examples.
-  room.Tell("square", "(lambda (x) (if (< x 1000) (* x x) 0))");
-  room.Promote();
-  room.Solve("fourth", "int -> int", "(lambda (x) (square (square x)))");
-  room.Solve("plus-one", "int -> int", "(lambda (x) (+ 1 (square x)))");
-  room.Solve("leans", "int -> int", "(lambda (x) (+ x (square 2000)))");
-  room.Promote();
-
-  room.Tell("square", "(lambda (x) (* x x))");
-  room.Promote();
-  EXPECT_EQ(room.Evaluate("(square 2000)"), 0) << room.Describe();
-  EXPECT_EQ(room.Evaluate("(square-2 2000)"), 4'000'000);
-  EXPECT_THAT(room.Program("plus-one"), HasSubstr("(square-2 "));
-  EXPECT_THAT(room.Program("leans"), HasSubstr("1000"));
-  for (const char* name : {"fourth", "plus-one", "leans"}) {
-    EXPECT_TRUE(room.learner().BestProgramsOf(room.Key(name))->exact()) << name;
-  }
-}
-
 TEST(Promotion, EntriesThatBehaveAlikeAreMerged) {
   Classroom room(kReuseOnly);
   room.Solve("total", "[int] -> int", kSum);
@@ -239,18 +217,6 @@ TEST(Promotion, AStoppedJobIsPlannedAgain) {
   EXPECT_THAT(room.Current(), Contains("map-2"));
 }
 
-TEST(Promotion, AForgottenSolutionIsRetiredAndItsCallersStaySolved) {
-  Classroom room(kReuseOnly);
-  const TaskKey key = room.Solve("total", "[int] -> int", kSum);
-  room.Promote();
-  room.Solve("more", "[int] -> int", "(lambda (xs) (+ 1 (total xs)))");
-  room.Promote();
-  room.learner().RemoveTask(key);
-  EXPECT_THAT(room.Current(), ElementsAre("more"));
-  EXPECT_THAT(room.Program("more"), HasSubstr("(fold "));
-  EXPECT_EQ(room.Evaluate("(+ (more (list 3 4)) (total (list 1)))"), 9);
-}
-
 TEST(Promotion, OneFoldIsEnoughToRecogniseFilter) {
   for (const char* choice : {"(cons x r) r", "r (cons x r)"}) {
     Background background = SmallBackground();
@@ -263,29 +229,6 @@ TEST(Promotion, OneFoldIsEnoughToRecogniseFilter) {
     EXPECT_THAT(room.Program("some"), HasSubstr("(filter-2 "));
     EXPECT_TRUE(room.learner().BestProgramsOf(room.Key("some"))->exact());
   }
-}
-
-TEST(Promotion, ARenamedProblemRenamesItsEntryOnce) {
-  Classroom room;
-  room.Solve("total", "[int] -> int", kSum);
-  room.Promote();
-  room.Pose("sum", "[int] -> int", kSum);
-  for (int restart = 0; restart < 2; ++restart) {
-    room.Promote();
-    EXPECT_THAT(room.Entry("total").names, ElementsAre("sum-2", "total"));
-    room.Restart();
-  }
-}
-
-TEST(Promotion, AnEditedProblemShowsItsProgramRatherThanACallOfItself) {
-  Classroom room;
-  room.Solve("total", "[int] -> int", kSum);
-  room.Promote();
-  const std::string program = room.Program("total");
-  room.Solve("total", "[int] -> int", "(lambda (xs) (total xs))");
-  room.Promote();
-  EXPECT_EQ(room.Program("total"), program);
-  EXPECT_EQ(room.Entry("total").task, room.Key("total"));
 }
 
 TEST(Promotion, EachKindOfLearningCanBeSwitchedOff) {

@@ -95,34 +95,16 @@ TEST(Records, NewDefinitionsKeepTheProgramsThatStillFit) {
     room.Promote();
     EXPECT_THAT(room.Program("by-same"), ::testing::HasSubstr("(same (same "));
     EXPECT_EQ(room.Program("by-changed"), "");
-    EXPECT_TRUE(room.Entry("by-changed").retired);
-    EXPECT_EQ(room.Evaluate("(by-changed 1)"), 3);
+    EXPECT_EQ(room.learner().scope().Find("by-changed"), nullptr);
     EXPECT_EQ(room.Program("by-retyped"), "");
-    EXPECT_EQ(room.Evaluate("(by-retyped 1)"), -1);
-    EXPECT_THAT(room.Program("by-length"), ::testing::HasSubstr("(length-2 (length-2 "));
+    EXPECT_EQ(room.learner().scope().Find("by-retyped"), nullptr);
+    EXPECT_THAT(room.Program("by-length"), ::testing::HasSubstr("(length-old (length-old "));
     EXPECT_EQ(room.Evaluate("(+ (by-same 1) (by-same-2 1))"), 11);
     EXPECT_EQ(room.Evaluate("(length (list 5))"), 1);
   }
 }
 
-TEST(Records, ANameKeepsItsMeaningWhenADefinitionChangesOnlyAwayFromTheExamples) {
-  const NamedCode plain = {{"twice", "(lambda (x) (+ x x))"}};
-  const NamedCode capped = {{"twice", "(lambda (x) (if (< x 1000) (+ x x) 0))"}};
-  Classroom room({}, SmallBackground(plain));
-  room.Solve("quadruple", "int -> int", "(lambda (x) (twice (twice x)))");
-  room.Promote();
-  for (const auto& [definitions, current] :
-       {std::pair(capped, "quadruple-2"), {capped, "quadruple-2"}, {plain, "quadruple"}}) {
-    room.Restart({}, SmallBackground(definitions));
-    room.Promote();
-    EXPECT_EQ(room.Program("quadruple"), "(lambda (x) (twice (twice x)))");
-    EXPECT_EQ(room.Evaluate("(quadruple 5000)"), 20000);
-    EXPECT_EQ(room.Evaluate("(quadruple-2 5000)"), 0);
-    EXPECT_THAT(room.Current(), ::testing::ElementsAre(current, "twice"));
-  }
-}
-
-TEST(Records, NoHistoryOfDefinitionsChangesWhatAnyOtherNameMeans) {
+TEST(Records, ANameMeansItsProblemsProgramUnderAnyHistoryOfDefinitions) {
   const std::vector<NamedCode> choices = {{},
                                           {{"g", "(lambda (x) (+ x x))"}},
                                           {{"g", "(lambda (x) (* x x))"}},
@@ -132,18 +114,20 @@ TEST(Records, NoHistoryOfDefinitionsChangesWhatAnyOtherNameMeans) {
     Classroom room({}, SmallBackground(choices[1]));
     room.Solve("p", "int -> int", "(lambda (x) (g (+ (g x) 1)))");
     room.Solve("p-2", "int -> int", "(lambda (x) (- (g x) 1))");
-    std::map<std::string, int64_t> meanings;
     for (int change = 0; change < 8; ++change) {
+      const NamedCode& definitions = choices[random.Below(choices.size())];
       room.Promote();
-      for (const LibraryEntry& entry : room.learner().catalogue()->library.entries()) {
-        for (const std::string& name : entry.names) {
-          if (name != "g")
-            meanings.try_emplace(name, room.Evaluate(fmt::format("({} 5000)", name)));
+      room.Restart({}, SmallBackground(definitions));
+      room.Promote();
+      ASSERT_EQ(room.learner().scope().Find("g") != nullptr, !definitions.empty());
+      for (const char* name : {"p", "p-2"}) {
+        if (room.Program(name).empty()) {
+          ASSERT_EQ(room.learner().scope().Find(name), nullptr) << room.Describe();
+        } else {
+          ASSERT_EQ(room.Evaluate(fmt::format("({} 5000)", name)),
+                    room.Evaluate(fmt::format("({} 5000)", room.Program(name))));
         }
       }
-      room.Restart({}, SmallBackground(choices[random.Below(choices.size())]));
-      for (const auto& [name, value] : meanings)
-        ASSERT_EQ(room.Evaluate(fmt::format("({} 5000)", name)), value) << name << room.Describe();
     }
   }
 }

@@ -17,6 +17,7 @@
 #include "tools/levin/query/callable.h"
 #include "tools/levin/query/details.h"
 #include "tools/levin/query/entries.h"
+#include "tools/levin/query/present.h"
 #include "tools/levin/report/report.h"
 
 namespace levin {
@@ -84,15 +85,19 @@ ExitStatus RunShow(Flags& flags) {
 
 ExitStatus RunExport(Flags& flags) {
   std::string format;
+  bool all = false;
   Location location;
   flags.Text("--to", "FORMAT", "python, prolog, dot or yaml", format);
   flags.Require("--to");
+  flags.Switch("--all", "Also what was learnt from deleted problems and other banks", all);
   flags.BankAndState(location);
   const std::vector<std::string> words = flags.ParseWithWords(
-      "Ids or names may follow. With none: the library and the solved problems.");
+      "Ids or names may follow. With none: the bank's problems, and what they call.");
 
   const ExportFormat parsed = ParseExportFormat(format);
-  const Exported exported = Export(*LoadSnapshot(location), parsed, words);
+  const std::shared_ptr<const Snapshot> snapshot = LoadSnapshot(location);
+  const Exported exported =
+      Export(all || !words.empty() ? *snapshot : WithoutDeleted(*snapshot), parsed, words);
   std::cout << exported.text;
   for (const std::string& note : exported.notes) std::cerr << Printable(note) + '\n';
   return ExitStatus::kDone;
@@ -108,7 +113,7 @@ ExitStatus RunReport(Flags& flags) {
 
   const std::shared_ptr<const Snapshot> snapshot = LoadSnapshot(location);
   const std::string page =
-      RenderReport(*snapshot, LoadHistory(location),
+      RenderReport(WithoutDeleted(*snapshot), LoadHistory(location),
                    std::filesystem::canonical(location.bank).filename().string());
   std::ofstream stream(file, std::ios::binary);
   if (!(stream << page << std::flush)) {

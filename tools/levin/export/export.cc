@@ -5,9 +5,9 @@
 #include "interpreter/errors.h"
 #include "scheduler/engine/snapshot.h"
 #include "tools/levin/export/dot.h"
-#include "tools/levin/export/module.h"
 #include "tools/levin/export/prolog/writer.h"
 #include "tools/levin/export/python/writer.h"
+#include "tools/levin/export/selection.h"
 #include "tools/levin/export/yaml.h"
 
 namespace levin {
@@ -22,7 +22,9 @@ ExportFormat ParseExportFormat(std::string_view name) {
 
 Exported Export(const Snapshot& snapshot, ExportFormat format, std::span<const std::string> words) {
   Exported exported;
-  const exports::Module module = exports::Select(snapshot, words, exported.notes);
+  const auto lone_calls =
+      format == ExportFormat::kDot ? exports::LoneCalls::kKept : exports::LoneCalls::kWrittenOut;
+  const exports::Module module = exports::Select(snapshot, words, lone_calls, exported.notes);
   switch (format) {
     case ExportFormat::kPython:
       exported.text = exports::WritePython(module);

@@ -11,11 +11,7 @@
 #include "interpreter/library.h"
 #include "tools/levin/export/names.h"
 
-namespace levin {
-
-struct Snapshot;
-
-namespace exports {
+namespace levin::exports {
 
 struct Routine {
   FunctionPtr function;
@@ -45,6 +41,8 @@ class Module {
   // Adds `function`, after all that it calls, unless it is here already. If the scope has no name
   // for it, it gets a free one like `name`. The result is valid until the next call.
   Routine& Add(const FunctionPtr& function, std::string_view name = {});
+  // Gives `name` to a function that has not been added yet. Whatever had it must not be added.
+  void Name(const FunctionPtr& function, const std::string& name) { scope_.Bind(name, function); }
   void AddSolution(Solution solution) { solutions_.push_back(std::move(solution)); }
 
   // Each comes after those that it calls.
@@ -69,9 +67,4 @@ class Module {
   absl::flat_hash_map<std::string, int> suffixes_;
 };
 
-// Chooses what `words` name, as Export does, and appends to `notes` what the user should know.
-Module Select(const Snapshot& snapshot, std::span<const std::string> words,
-              std::vector<std::string>& notes);
-
-}  // namespace exports
-}  // namespace levin
+}  // namespace levin::exports

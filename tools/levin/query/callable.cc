@@ -6,6 +6,7 @@
 #include "interpreter/errors.h"
 #include "interpreter/inference.h"
 #include "interpreter/parser.h"
+#include "tools/levin/query/present.h"
 
 namespace levin {
 
@@ -27,7 +28,9 @@ TypedProgram ReadProgram(std::string_view text, const Scope& scope) {
 }
 
 TypedProgram ResolveProgram(const Snapshot& snapshot, std::string_view word) {
-  if (const ProblemView* view = snapshot.Find(word)) {
+  if (const ProblemView* view = FindByIdOrName(snapshot, word)) {
+    if (const FunctionPtr pin = snapshot.catalogue->PinOf(view->id()))
+      return {pin->code(), pin->type()};
     if (view->status == Status::kInvalid) throw InputError(view->problem->error);
     if (view->program() == nullptr) throw EvaluationError(fmt::format("{} is unsolved", word));
     return {*view->program(), view->task().type};

@@ -22,8 +22,9 @@ struct TypedProgram {
   Type type;
 };
 
-// The program of the problem whose id is `word`, or else the function of that name, or else `word`
-// as a program. Throws InputError, or EvaluationError for an unsolved problem.
+// The program, pinned or best, of the problem whose id or name is `word`, or else the function of
+// that name, or else `word` as a program. Throws InputError, or EvaluationError for an unsolved
+// problem.
 TypedProgram ResolveProgram(const Snapshot& snapshot, std::string_view word);
 // Only the last two.
 TypedProgram ReadProgram(std::string_view text, const Scope& scope);

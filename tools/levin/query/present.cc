@@ -1,0 +1,42 @@
+#include "tools/levin/query/present.h"
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_set.h"
+
+namespace levin {
+
+const ProblemView* FindByIdOrName(const Snapshot& snapshot, std::string_view word) {
+  if (const ProblemView* view = snapshot.Find(word)) return view;
+  const auto named = snapshot.catalogue->problem_ids.find(std::string(word));
+  return named == snapshot.catalogue->problem_ids.end() ? nullptr : snapshot.Find(named->second);
+}
+
+Snapshot WithoutDeleted(Snapshot snapshot) {
+  auto catalogue = std::make_shared<Catalogue>(*snapshot.catalogue);
+  Library& library = catalogue->library;
+  std::vector<uint64_t> wanted;
+  for (const Definition& definition : snapshot.settings->definitions)
+    wanted.push_back(definition.function->id());
+  absl::flat_hash_set<TaskKey> present;
+  for (const auto& view : snapshot.problems) {
+    if (view->program() == nullptr) continue;
+    present.insert(view->key);
+    for (const FunctionPtr& callee : Callees(*view->program())) wanted.push_back(callee->id());
+  }
+  for (const LibraryEntry& entry : library.entries()) {
+    if (present.contains(entry.task)) wanted.push_back(entry.function->id());
+  }
+  const std::vector<uint64_t> called = library.Dependencies(wanted);
+  const absl::flat_hash_set<uint64_t> kept(called.begin(), called.end());
+  for (const LibraryEntry& entry : library.entries()) {
+    if (!kept.contains(entry.function->id())) library.Edit(entry.function->id()).retired = true;
+  }
+  snapshot.catalogue = std::move(catalogue);
+  return snapshot;
+}
+
+}  // namespace levin
