@@ -40,6 +40,21 @@ void Database::FoldLogOnClose(bool fold) const {
   sqlite3_db_config(handle_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, fold ? 0 : 1, nullptr);
 }
 
+// A checkpoint would report this too, but would also write. sqlite.org/walformat.html gives the
+// places of nBackfillAttempted and nBackfill in the first page of the log's index.
+Database::Folding Database::folding() const {
+  constexpr int kPageBytes = 32768;
+  constexpr size_t kBegunWord = 128 / 4;
+  constexpr size_t kDoneWord = 96 / 4;
+  sqlite3_file* file = nullptr;
+  Check(sqlite3_file_control(handle_.get(), "main", SQLITE_FCNTL_FILE_POINTER,
+                             static_cast<void*>(&file)));
+  volatile void* page = nullptr;
+  Check(file->pMethods->xShmMap(file, 0, kPageBytes, 0, &page));
+  const auto* words = static_cast<const volatile uint32_t*>(page);
+  return {words[kBegunWord], words[kDoneWord]};
+}
+
 void Database::FailAsDamaged(const std::string& file, std::string_view cause) {
   throw StateError(fmt::format(
       "the store {} is damaged ({}); restore a backup, or move its directory away to start afresh",
@@ -84,6 +99,11 @@ bool Statement::Step() {
   return result == SQLITE_ROW;
 }
 
+bool Statement::Has(int column) const {
+  return column < sqlite3_column_count(handle_.get()) &&
+         sqlite3_column_type(handle_.get(), column) != SQLITE_NULL;
+}
+
 uint64_t Statement::Number(int column) const { return sqlite3_column_int64(handle_.get(), column); }
 
 double Statement::Real(int column) const { return sqlite3_column_double(handle_.get(), column); }
@@ -99,6 +119,11 @@ void Statement::BindAt(int index, double real) {
   database_.Check(sqlite3_bind_double(handle_.get(), index, real));
 }
 
+void Statement::BindAt(int index, const std::optional<double>& real) {
+  database_.Check(real ? sqlite3_bind_double(handle_.get(), index, *real)
+                       : sqlite3_bind_null(handle_.get(), index));
+}
+
 void Statement::BindAt(int index, std::string_view text) {
   database_.Check(sqlite3_bind_text64(handle_.get(), index, text.empty() ? "" : text.data(),
                                       text.size(), SQLITE_STATIC, SQLITE_UTF8));
@@ -106,6 +131,16 @@ void Statement::BindAt(int index, std::string_view text) {
 
 void Statement::BindNumber(int index, uint64_t number) {
   database_.Check(sqlite3_bind_int64(handle_.get(), index, static_cast<int64_t>(number)));
+}
+
+uint64_t QueryNumber(const Database& database, std::string_view sql) {
+  Statement query(database, sql);
+  return query.Step() ? query.Number(0) : 0;
+}
+
+std::string QueryText(const Database& database, std::string_view sql) {
+  Statement query(database, sql);
+  return query.Step() ? query.Text(0) : "";
 }
 
 Transaction::Transaction(const Database& database, Database::Access access) : database_(database) {

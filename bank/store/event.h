@@ -12,7 +12,7 @@ struct Event {
   // Seconds since the Unix epoch.
   double time = 0;
   // A status, "improved", "promoted", "retired", "sweep" or "idle". A "gap" stands in for the
-  // events up to its `seq`, which were pruned.
+  // events up to its `seq`, which were pruned, and "forgotten" for one that was erased.
   std::string kind;
   // A problem's id, a library entry's name, or empty.
   std::string id;
@@ -22,6 +22,8 @@ struct Event {
   uint32_t sweep = 0;
   uint32_t solved = 0;
   double bits = 0;
+  // As RunState::cpu_seconds; 0 in a history of format 1.
+  double cpu_seconds = 0;
 };
 
 }  // namespace levin

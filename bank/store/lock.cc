@@ -29,7 +29,7 @@ StateLock::StateLock(const std::filesystem::path& directory) {
   std::error_code error;
   std::filesystem::create_directories(directory, error);
   if (error) FailToLock(directory, error);
-  descriptor_ = open((directory / kLockFile).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  descriptor_ = open((directory / kLockFile).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
   if (descriptor_ < 0) FailToLock(directory, {errno, std::generic_category()});
 
   struct flock lock = WholeFileLock();

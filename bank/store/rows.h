@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,10 @@ struct Spent {
   uint32_t level = 0;
   uint64_t steps = 0;
   double cpu_seconds = 0;
+  // Every program up to this cost has been tried, at the prices of the time.
+  uint32_t searched_bits = 0;
+  // RunState::cpu_seconds when a program first fitted.
+  std::optional<double> first_solved_cpu_seconds = std::nullopt;
 
   friend bool operator==(const Spent&, const Spent&) = default;
 };
@@ -25,6 +30,17 @@ struct Shelved {
   uint32_t rest_level = 0;
 
   friend bool operator==(const Shelved&, const Shelved&) = default;
+};
+
+// A job that a run left half done.
+struct UnfinishedJob {
+  // Whether it is a pass with a changed library, and not a level.
+  bool is_pass = false;
+  uint64_t steps = 0;
+  // Those that need not be run again, as ShareIds.
+  std::vector<uint32_t> finished_shares;
+
+  friend bool operator==(const UnfinishedJob&, const UnfinishedJob&) = default;
 };
 
 // Where the search on one task stands.
@@ -42,6 +58,9 @@ struct TaskProgress {
   std::string id;
   // Deepest first.
   std::vector<Shelved> shelved;
+  std::vector<UnfinishedJob> unfinished;
+  // The most steps for one part of an attempt, where runs were too short for more. 0 is no limit.
+  uint64_t part_steps = 0;
 
   friend bool operator==(const TaskProgress&, const TaskProgress&) = default;
 };
@@ -72,6 +91,8 @@ struct RunState {
   std::string primitives;
   // The --memory flag or 0. It decides which files are too large.
   uint64_t memory = 0;
+  // The CPU time of all runs, search or not.
+  double cpu_seconds = 0;
   bool paused = false;
   bool idle = false;
   std::vector<WorkerView> workers;
@@ -86,6 +107,8 @@ struct Rows {
   std::map<uint64_t, TaskProgress> progress;
   // By the problem's id.
   std::map<std::string, Announcement> announcements;
+  // Only in a commit: the ids and names to take out of the events.
+  std::vector<std::string> forgotten;
 };
 
 }  // namespace levin

@@ -3,112 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cassert>
 #include <limits>
 #include <string>
 #include <string_view>
-#include <system_error>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
+#include "bank/store/files.h"
 #include "interpreter/errors.h"
 #include "interpreter/hash.h"
 
 namespace levin {
 namespace {
-
-constexpr std::string_view kStoreFile = "store.db";
-constexpr std::string_view kStoreLog = "store.db-wal";
-constexpr uint64_t kApplicationId = 0x4c65766e;  // "Levn"
-constexpr int64_t kStoreFormat = 1;
-
-constexpr std::string_view kSchema = R"(
-CREATE TABLE run (
-  only INTEGER PRIMARY KEY, sweeps INTEGER, language INTEGER, primitives TEXT, paused INTEGER,
-  idle INTEGER, memory INTEGER);
-CREATE TABLE workers (rank INTEGER PRIMARY KEY, host TEXT, threads INTEGER, parts INTEGER);
-CREATE TABLE learned (key TEXT PRIMARY KEY, value TEXT, checksum INTEGER);
-CREATE TABLE progress (
-  task INTEGER PRIMARY KEY, level INTEGER, steps INTEGER, cpu_seconds REAL, rest_level INTEGER,
-  version INTEGER, pass_steps INTEGER, focus TEXT, id TEXT, shelved TEXT);
-CREATE TABLE announcements (id TEXT PRIMARY KEY, revision TEXT, status TEXT) WITHOUT ROWID;
-CREATE TABLE events (
-  seq INTEGER PRIMARY KEY, time REAL, kind TEXT, id TEXT, sweep INTEGER, solved INTEGER, bits REAL);
-)";
-
-uint64_t QueryNumber(const Database& database, std::string_view sql) {
-  Statement query(database, sql);
-  return query.Step() ? query.Number(0) : 0;
-}
-
-std::string QueryText(const Database& database, std::string_view sql) {
-  Statement query(database, sql);
-  return query.Step() ? query.Text(0) : "";
-}
-
-bool LacksStore(const std::filesystem::path& directory) {
-  // Any other error is left for SQLite to meet, and to name.
-  std::error_code error;
-  return !std::filesystem::exists(directory / kStoreFile, error) && !error;
-}
-
-// Throws if the file holds anything but a store that we can read.
-Database OpenStoreFile(const std::filesystem::path& directory, Database::Access access) {
-  const std::filesystem::path file = directory / kStoreFile;
-  // SQLite would take this for a new database, and delete its log.
-  if (std::error_code error; std::filesystem::file_size(file, error) == 0) {
-    Database::FailAsDamaged(file, "it is empty");
-  }
-  Database database(file, access);
-  if (QueryNumber(database, "PRAGMA application_id") != kApplicationId) {
-    database.FailAsDamaged("it is not levin's");
-  }
-  const auto format = static_cast<int64_t>(QueryNumber(database, "PRAGMA user_version"));
-  if (format < kStoreFormat) database.FailAsDamaged(fmt::format("no levin has format {}", format));
-  if (format > kStoreFormat) {
-    throw StateError(
-        fmt::format("the store in {} has format {}, from a newer levin; this one reads format {}",
-                    directory.string(), format, kStoreFormat));
-  }
-  return database;
-}
-
-// The store gets its name only when it is whole, so that a kill leaves all of it or none.
-void CreateStoreFile(const std::filesystem::path& directory) {
-  const std::filesystem::path draft = directory / "store.new";
-  std::error_code error;
-  for (const auto& stale : {draft, directory / kStoreLog}) std::filesystem::remove(stale, error);
-  Database(draft, Database::Access::kWrite)
-      .Execute(fmt::format("PRAGMA journal_mode = OFF; BEGIN; PRAGMA application_id = {};"
-                           "PRAGMA user_version = {}; {} COMMIT",
-                           kApplicationId, kStoreFormat, kSchema));
-  std::filesystem::rename(draft, directory / kStoreFile, error);
-  if (error) {
-    throw StateError(
-        fmt::format("cannot make a store in {}: {}", directory.string(), error.message()));
-  }
-}
-
-Database OpenStoreToWrite(const std::filesystem::path& directory) {
-  if (LacksStore(directory)) CreateStoreFile(directory);
-  Database database = OpenStoreFile(directory, Database::Access::kWrite);
-  if (QueryText(database, "PRAGMA quick_check(1)") != "ok") {
-    database.FailAsDamaged("its pages do not add up");
-  }
-  // The log alone makes a commit outlive the process, so no commit waits for the disk.
-  database.Execute("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304");
-  // Otherwise a kill during the switch would leave a journal that no reader is allowed to roll
-  // back.
-  if (QueryText(database, "PRAGMA journal_mode") != "wal") {
-    database.Execute("PRAGMA journal_mode = MEMORY");
-  }
-  if (QueryText(database, "PRAGMA journal_mode = WAL") != "wal") {
-    throw StateError(fmt::format("{} cannot hold a write-ahead log; --state can name a local disk",
-                                 directory.string()));
-  }
-  // The first read makes the log's file.
-  QueryNumber(database, "PRAGMA user_version");
-  return database;
-}
 
 // SQLite checks its own structure, but would not notice a changed byte in a program.
 uint64_t RecordChecksum(std::string_view key, std::string_view value) {
@@ -117,14 +24,15 @@ uint64_t RecordChecksum(std::string_view key, std::string_view value) {
 
 RunState ReadRun(const Database& database) {
   RunState run;
-  Statement row(database, "SELECT sweeps, language, primitives, paused, idle, memory FROM run");
+  Statement row(database, "SELECT * FROM run");
   if (!row.Step()) return run;
-  run.sweeps = row.Number(0);
-  run.language = row.Number(1);
-  run.primitives = row.Text(2);
-  run.paused = row.Number(3) != 0;
-  run.idle = row.Number(4) != 0;
-  run.memory = row.Number(5);
+  run.sweeps = row.Number(1);
+  run.language = row.Number(2);
+  run.primitives = row.Text(3);
+  run.paused = row.Number(4) != 0;
+  run.idle = row.Number(5) != 0;
+  run.memory = row.Number(6);
+  if (row.Has(7)) run.cpu_seconds = row.Real(7);
   for (Statement worker(database, "SELECT * FROM workers ORDER BY rank"); worker.Step();) {
     run.workers.push_back({.rank = static_cast<int>(worker.Number(0)),
                            .host = worker.Text(1),
@@ -135,8 +43,9 @@ RunState ReadRun(const Database& database) {
 }
 
 void WriteRun(const Database& database, const RunState& run) {
-  Statement(database, "REPLACE INTO run VALUES (1, ?, ?, ?, ?, ?, ?)")
-      .Bind(run.sweeps, run.language, run.primitives, run.paused, run.idle, run.memory)
+  Statement(database, "REPLACE INTO run VALUES (1, ?, ?, ?, ?, ?, ?, ?)")
+      .Bind(run.sweeps, run.language, run.primitives, run.paused, run.idle, run.memory,
+            run.cpu_seconds)
       .Step();
   database.Execute("DELETE FROM workers");
   Statement put(database, "INSERT INTO workers VALUES (?, ?, ?, ?)");
@@ -169,11 +78,23 @@ TaskProgress ReadProgress(const Database& database, const Statement& row) {
     progress.shelved.push_back(
         {shelved[i], static_cast<uint32_t>(shelved[i + 1]), static_cast<uint32_t>(shelved[i + 2])});
   }
+  if (!row.Has(10)) return progress;
+  progress.spent.searched_bits = row.Number(10);
+  if (row.Has(11)) progress.spent.first_solved_cpu_seconds = row.Real(11);
+  const std::vector<std::string> jobs = absl::StrSplit(row.Text(12), ';', absl::SkipEmpty());
+  for (const std::string& job : jobs) {
+    const auto numbers = ReadNumbers<uint64_t>(database, job);
+    if (numbers.size() < 2) database.FailAsDamaged("an unfinished job cannot be read");
+    progress.unfinished.push_back(
+        {numbers[0] != 0, numbers[1], {numbers.begin() + 2, numbers.end()}});
+  }
+  progress.part_steps = row.Number(13);
   return progress;
 }
 
 void WriteProgress(const Database& database, const std::map<uint64_t, TaskProgress>& changed) {
-  Statement put(database, "REPLACE INTO progress VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+  Statement put(database,
+                "REPLACE INTO progress VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
   Statement erase(database, "DELETE FROM progress WHERE task = ?");
   for (const auto& [task, progress] : changed) {
     if (progress.id.empty()) {
@@ -185,9 +106,14 @@ void WriteProgress(const Database& database, const std::map<uint64_t, TaskProgre
     for (const auto& [language, level, rest_level] : progress.shelved) {
       shelved += fmt::format("{} {} {} ", language, level, rest_level);
     }
-    put.Bind(task, progress.spent.level, progress.spent.steps, progress.spent.cpu_seconds,
-             progress.rest_level, progress.version, progress.pass_steps, focus, progress.id,
-             shelved)
+    std::string unfinished;
+    for (const auto& [is_pass, steps, shares] : progress.unfinished) {
+      unfinished += fmt::format("{:d} {} {};", is_pass, steps, fmt::join(shares, " "));
+    }
+    const Spent& spent = progress.spent;
+    put.Bind(task, spent.level, spent.steps, spent.cpu_seconds, progress.rest_level,
+             progress.version, progress.pass_steps, focus, progress.id, shelved,
+             spent.searched_bits, spent.first_solved_cpu_seconds, unfinished, progress.part_steps)
         .Step();
   }
 }
@@ -211,14 +137,25 @@ void WriteAnnouncements(const Database& database,
 
 void WriteEvents(const Database& database, std::span<const Event> events) {
   if (events.empty()) return;
-  Statement put(database, "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)");
+  assert(events.front().seq == QueryNumber(database, "SELECT max(seq) FROM events") + 1);
+  Statement put(database, "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
   for (const Event& event : events) {
-    put.Bind(event.seq, event.time, event.kind, event.id, event.sweep, event.solved, event.bits)
+    put.Bind(event.seq, event.time, event.kind, event.id, event.sweep, event.solved, event.bits,
+             event.cpu_seconds)
         .Step();
   }
   Statement(database, "DELETE FROM events WHERE seq <= ? - ?")
       .Bind(events.back().seq, StoreWriter::kEventsKept)
       .Step();
+}
+
+// Their numbers stay, since subscribers count on them.
+void ForgetEvents(const Database& database, std::span<const std::string> ids) {
+  for (const std::string& id : ids) {
+    Statement(database, "UPDATE events SET kind = 'forgotten', id = '' WHERE id = ?")
+        .Bind(id)
+        .Step();
+  }
 }
 
 }  // namespace
@@ -258,7 +195,8 @@ std::vector<Event> StoreReader::EventsSince(uint64_t since, size_t limit) const 
                       .id = row.Text(3),
                       .sweep = static_cast<uint32_t>(row.Number(4)),
                       .solved = static_cast<uint32_t>(row.Number(5)),
-                      .bits = row.Real(6)});
+                      .bits = row.Real(6),
+                      .cpu_seconds = row.Has(7) ? row.Real(7) : 0});
   }
   if (!events.empty() && events.front().seq > since + 1) {
     Event gap = events.front();
@@ -287,9 +225,13 @@ StoreWriter::StoreWriter(const std::filesystem::path& directory, std::function<b
       lock_file_(directory / kLockFile),
       store_file_(directory / kStoreFile),
       log_file_(directory / kStoreLog),
-      written_(store_file_.stamp()) {}
+      seen_(Look()) {}
 
-void StoreWriter::CheckFiles() const {
+StoreWriter::Sighting StoreWriter::Look() const {
+  return {database_.folding(), store_file_.stamp(), QueryNumber(database_, "PRAGMA data_version")};
+}
+
+void StoreWriter::CheckFiles() {
   const auto fail = [&](std::string_view what) {
     database_.FoldLogOnClose(false);
     throw StateError(fmt::format("the state in {} was {}, so nothing more can be kept; start again",
@@ -305,23 +247,45 @@ void StoreWriter::CheckFiles() const {
       fate() != HeldFile::Fate::kInPlace) {
     fail("moved away");
   }
-  const Stamp now = store_file_.stamp();
-  if (now.size != written_.size || now.modified != written_.modified) {
-    fail("changed by another program");
-  }
+
+  // Another program may fold the log into the store, and empty it. That changes no row.
+  const Sighting now = Look();
+  const Database::Folding folding = database_.folding();
+  const bool committed = now.commits != seen_.commits;
+  const bool emptied = committed && log_file_.stamp().size == 0;
+  const bool folded = emptied || folding != seen_.folding || folding.begun != folding.done;
+  const bool written = now.file.size != seen_.file.size || now.file.modified != seen_.file.modified;
+  if ((committed && !emptied) || (written && !folded)) fail("changed by another program");
+  seen_ = now;
 }
 
-void StoreWriter::Commit(const Rows& changed, std::span<const Event> events) {
+void StoreWriter::Commit(const Rows& changed, std::span<const Event> events, Outlives outlives) {
+  // The log alone makes a commit outlive the process, so most need not wait for the disk.
+  database_.Execute(outlives == Outlives::kPowerCut ? "PRAGMA synchronous = FULL"
+                                                    : "PRAGMA synchronous = NORMAL");
   const Transaction transaction(database_, Database::Access::kWrite);
+  CheckFiles();
   WriteRun(database_, changed.run);
   WriteLearned(database_, changed.learned);
   WriteProgress(database_, changed.progress);
   WriteAnnouncements(database_, changed.announcements);
   WriteEvents(database_, events);
-  CheckFiles();
+  ForgetEvents(database_, changed.forgotten);
   transaction.Commit();
-  written_ = store_file_.stamp();
+  NoteOwnWrite();
   database_.FoldLogOnClose(true);
+}
+
+bool StoreWriter::Scrub() {
+  database_.Execute("VACUUM");
+  const bool busy = QueryNumber(database_, "PRAGMA wal_checkpoint(TRUNCATE)") != 0;
+  NoteOwnWrite();
+  return !busy;
+}
+
+void StoreWriter::NoteOwnWrite() {
+  seen_.folding = database_.folding();
+  seen_.file = store_file_.stamp();
 }
 
 }  // namespace levin

@@ -50,13 +50,30 @@ class StoreWriter {
 
   // Throws StateError if the files have been deleted, replaced, moved or written to by another.
   // SQLite would go on committing to what no one can open again. Commit checks this too.
-  void CheckFiles() const;
+  void CheckFiles();
 
-  // Stores all of it, or none and throws StateError. Once this returns, it outlives a killed
-  // process. Requires that the events are numbered on from the last.
-  void Commit(const Rows& changed, std::span<const Event> events);
+  // Stores all of it, or none and throws StateError. Requires that the events are numbered on from
+  // the last.
+  enum class Outlives : uint8_t { kProcess, kPowerCut };
+  void Commit(const Rows& changed, std::span<const Event> events,
+              Outlives outlives = Outlives::kProcess);
+
+  // Rewrites the files so that nothing deleted lingers in free pages or in the log. False if a
+  // reader held on to the log for too long.
+  [[nodiscard]] bool Scrub();
 
  private:
+  // What tells of other programs' writes.
+  struct Sighting {
+    Database::Folding folding;
+    Stamp file;
+    // Differs once another connection has committed, or emptied the log.
+    uint64_t commits = 0;
+  };
+
+  Sighting Look() const;
+  void NoteOwnWrite();
+
   std::filesystem::path directory_;
   std::function<bool()> may_be_away_;
   StateLock lock_;
@@ -64,8 +81,7 @@ class StoreWriter {
   HeldFile lock_file_;
   HeldFile store_file_;
   HeldFile log_file_;
-  // The store's file as our last commit left it.
-  Stamp written_;
+  Sighting seen_;
 };
 
 }  // namespace levin

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "bank/store/event.h"
+#include "bank/store/files.h"
 #include "scheduler/engine/snapshot.h"
 
 namespace levin {
@@ -20,7 +21,9 @@ struct Location {
   // Empty means the default.
   std::filesystem::path state;
 
-  std::filesystem::path state_directory() const { return state.empty() ? bank / ".levin" : state; }
+  std::filesystem::path state_directory() const {
+    return state.empty() ? bank / kStateDirectory : state;
+  }
 };
 
 // Null if nothing has been learnt. Throws InputError if `state` is given and is no directory.

@@ -5,6 +5,8 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
+#include <sstream>
 #include <string>
 
 #include "interpreter/errors.h"
@@ -60,9 +62,17 @@ TEST_F(StoreTest, AgreesWithAModelOverRandomCommitsAndRestarts) {
       model.announcements.erase(name);
     } else {
       model.learned[name] = changed.learned[name] = std::string("a\0'b", 4) + name;
-      model.progress[task] = changed.progress[task] = {
-          {commit, random.Next(), 0.1 * commit}, 3, random.Next(), 7, {commit, 0}, name,
-          {{random.Next(), commit, 2}}};
+      model.progress[task] =
+          changed.progress[task] = {{commit, random.Next(), 0.1 * commit, 30,
+                                     commit % 2 == 0 ? std::optional(0.0) : std::nullopt},
+                                    3,
+                                    random.Next(),
+                                    7,
+                                    {commit, 0},
+                                    name,
+                                    {{random.Next(), commit, 2}},
+                                    {{true, random.Next(), {}}, {false, 8, {commit, 1}}},
+                                    commit};
       model.announcements[name] = changed.announcements[name] = {"1e5", "solved"};
     }
     writer->Commit(changed, {});
@@ -80,7 +90,8 @@ TEST_F(StoreTest, AFailedCommitLeavesNothingBehind) {
   writer.Commit({}, Events(1, 1));
   Rows changed;
   changed.learned["key"] = "value";
-  EXPECT_THROW(writer.Commit(changed, Events(1, 1)), StateError);
+  const std::vector<Event> twice(2, Events(2, 1).front());
+  EXPECT_THROW(writer.Commit(changed, twice), StateError);
   EXPECT_TRUE(StoreReader::Open(state)->Read().learned.empty());
   writer.Commit(changed, Events(2, 1));
   EXPECT_EQ(StoreReader::Open(state)->LastEvent(), 2);
@@ -124,6 +135,65 @@ TEST_F(StoreTest, LeavesAnotherProgramsDatabaseAlone) {
   Database(state / "store.db", Database::Access::kWrite).Execute("CREATE TABLE theirs (x)");
   EXPECT_THAT([&] { const StoreWriter writer(state); },
               ThrowsMessage<StateError>(HasSubstr("not levin's")));
+}
+
+TEST_F(StoreTest, AnotherProgramMayFoldTheLogButNotWrite) {
+  StoreWriter writer(state);
+  const Database other(state / "store.db", Database::Access::kWrite);
+  uint64_t seq = 0;
+  for (const char* mode : {"PASSIVE", "TRUNCATE", "TRUNCATE", "FULL", "RESTART", "PASSIVE"}) {
+    writer.Commit({}, Events(seq + 1, 500));
+    seq += 500;
+    other.Execute(std::string("PRAGMA wal_checkpoint = ") + mode);
+    EXPECT_NO_THROW(writer.CheckFiles()) << mode;
+  }
+  other.Execute("DELETE FROM events WHERE seq = 3");
+  EXPECT_THAT([&] { writer.CheckFiles(); },
+              ThrowsMessage<StateError>(HasSubstr("changed by another program")));
+}
+
+TEST_F(StoreTest, ScrubbingLeavesNoTraceOfWhatWasDeleted) {
+  const auto traces = [&] {
+    std::ostringstream bytes;
+    for (const auto& file : std::filesystem::directory_iterator(state)) {
+      bytes << std::ifstream(file.path()).rdbuf();
+      bytes.clear();
+    }
+    return bytes.str().find("s3cret") != std::string::npos;
+  };
+  Rows changed;
+  changed.learned["key"] = std::string(20'000, 'x') + "s3cret";
+  const std::vector<Event> events = {{.seq = 1, .kind = "solved", .id = "s3cret"}};
+  StoreWriter(state).Commit(changed, events);
+  StoreWriter writer(state);
+  changed.learned["key"].clear();
+  changed.forgotten = {"s3cret"};
+  writer.Commit(changed, {});
+  ASSERT_TRUE(traces());
+  ASSERT_TRUE(writer.Scrub());
+  writer.Commit({}, Events(2, 1));
+  EXPECT_EQ(StoreReader::Open(state)->EventsSince(0, 1).front().kind, "forgotten");
+  EXPECT_FALSE(traces());
+}
+
+TEST_F(StoreTest, IsItsOwnersAloneButLeavesASharedDirectoryOpen) {
+  using std::filesystem::perms;
+  const auto open_to_others = [](const std::filesystem::path& path) {
+    return (status(path).permissions() & (perms::group_all | perms::others_all)) != perms::none;
+  };
+  for (int run = 0; run < 2; ++run) {
+    StoreWriter(state).Commit({}, {});
+    for (const auto& file : std::filesystem::directory_iterator(state)) {
+      EXPECT_FALSE(open_to_others(file)) << file;
+      permissions(file, perms::all);
+    }
+    EXPECT_FALSE(open_to_others(state));
+    permissions(state, perms::all);
+  }
+  permissions(root, perms::all);
+  StoreWriter(root).Commit({}, {});
+  EXPECT_TRUE(open_to_others(root));
+  EXPECT_FALSE(open_to_others(root / "store.db"));
 }
 
 // As after a power cut, which can lose any tail of the log.
