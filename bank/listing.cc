@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <cassert>
 #include <cerrno>
 #include <chrono>
 #include <memory>
@@ -131,6 +132,7 @@ Listing ListBank(const std::filesystem::path& root, const DirectoryVisitor& visi
 }
 
 std::vector<std::string> FilesWithId(const std::filesystem::path& root, std::string_view id) {
+  assert(FaultInId(id).empty());
   // Trying each spelling of the extensions is quicker than listing a large directory.
   std::vector<std::string> files;
   for (const std::string_view extension : kProblemExtensions) {

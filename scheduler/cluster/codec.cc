@@ -4,10 +4,11 @@
 #include <concepts>
 #include <optional>
 #include <span>
-#include <tuple>
+#include <string>
 #include <type_traits>
 #include <utility>
 
+#include "boost/pfr/core.hpp"
 #include "interpreter/builtins.h"
 
 namespace levin {
@@ -16,44 +17,9 @@ namespace {
 template <typename T>
 concept Word = std::integral<T> || std::is_enum_v<T>;
 
-template <typename T, typename... Plain>
-concept OneOf = (std::same_as<std::remove_const_t<T>, Plain> || ...);
-
-// The fields of the plain structs, by their number. A struct that gains one no longer compiles
-// until it is moved down, so none can be left off the wire.
-auto Fields(OneOf<Example, Vocabulary::PricedFunction, Job::Search> auto& plain) {
-  auto& [a, b] = plain;
-  return std::tie(a, b);
-}
-auto Fields(OneOf<Ticket> auto& plain) {
-  auto& [a, b, c] = plain;
-  return std::tie(a, b, c);
-}
-auto Fields(OneOf<Task, Vocabulary::Affinity> auto& plain) {
-  auto& [a, b, c, d] = plain;
-  return std::tie(a, b, c, d);
-}
-auto Fields(OneOf<Assignment, Verdict> auto& plain) {
-  auto& [a, b, c, d, e] = plain;
-  return std::tie(a, b, c, d, e);
-}
-auto Fields(OneOf<Effort, Outcome> auto& plain) {
-  auto& [a, b, c, d, e, f] = plain;
-  return std::tie(a, b, c, d, e, f);
-}
-auto Fields(OneOf<Job, Vocabulary> auto& plain) {
-  auto& [a, b, c, d, e, f, g] = plain;
-  return std::tie(a, b, c, d, e, f, g);
-}
-
+// Its fields are found by reflection, so none can be left off the wire.
 template <typename T>
-concept Struct = requires(T plain) { Fields(plain); };
-
-// A term and one more field. A term has no default, so these are built whole.
-template <typename T>
-concept TermPair = OneOf<T, Candidate, Vocabulary::PricedConstant>;
-
-using PriceEntry = std::pair<uint64_t, double>;
+concept Struct = std::is_aggregate_v<T>;
 
 }  // namespace
 
@@ -64,14 +30,12 @@ class Codec::Writer {
   void Put(Word auto word) { message_.push_back(static_cast<uint64_t>(word)); }
   void Put(double real) { Put(std::bit_cast<uint64_t>(real)); }
   void Put(const Struct auto& plain) {
-    std::apply([this](const auto&... fields) { (this->Put(fields), ...); }, Fields(plain));
+    boost::pfr::for_each_field(plain, [this](const auto& field) { this->Put(field); });
   }
-  template <typename Pair>
-    requires TermPair<Pair> || OneOf<Pair, PriceEntry>
-  void Put(const Pair& pair) {
-    const auto& [first, second] = pair;
-    Put(first);
-    Put(second);
+  template <typename First, typename Second>
+  void Put(const std::pair<First, Second>& pair) {
+    Put(pair.first);
+    Put(pair.second);
   }
   template <typename T>
   void Put(std::span<const T> items) {
@@ -82,12 +46,14 @@ class Codec::Writer {
   void Put(const std::vector<T>& items) {
     Put(std::span(items));
   }
-  void Put(const std::optional<Term>& term) {
-    Put(term.has_value());
-    if (term) Put(*term);
+  void Put(const std::string& text) { Put(std::span(text)); }
+  template <typename T>
+  void Put(const std::optional<T>& maybe) {
+    Put(maybe.has_value());
+    if (maybe) Put(*maybe);
   }
   void Put(const PriceList& prices) {
-    Put(std::vector<PriceEntry>(prices.table().begin(), prices.table().end()));
+    Put(std::vector<std::pair<uint64_t, double>>(prices.table().begin(), prices.table().end()));
   }
 
   void Put(Value value) {
@@ -96,10 +62,7 @@ class Codec::Writer {
   }
   void Put(const Datum& datum) { Put(datum.value()); }
 
-  void Put(Type type) {
-    const std::string text = ToString(type);
-    Put(std::span(text));
-  }
+  void Put(Type type) { Put(ToString(type)); }
 
   void Put(const Term& term) {
     Put(term.kind());
@@ -163,17 +126,16 @@ class Codec::Reader {
   double Get(Of<double>) { return std::bit_cast<double>(Get<uint64_t>()); }
   template <Struct T>
   T Get(Of<T>) {
-    T plain{};
-    std::apply(
-        [this]<typename... Field>(Field&... fields) { ((fields = this->Get<Field>()), ...); },
-        Fields(plain));
-    return plain;
+    return GetFields<T>(std::make_index_sequence<boost::pfr::tuple_size_v<T>>());
   }
-  Candidate Get(Of<Candidate>) { return {Get<Term>(), Get<Verdict>()}; }
-  Vocabulary::PricedConstant Get(Of<Vocabulary::PricedConstant>) {
-    return {Get<Term>(), Get<double>()};
+  template <typename T, size_t... Field>
+  T GetFields(std::index_sequence<Field...>) {
+    return {Get<boost::pfr::tuple_element_t<Field, T>>()...};
   }
-  PriceEntry Get(Of<PriceEntry>) { return {Get<uint64_t>(), Get<double>()}; }
+  template <typename First, typename Second>
+  std::pair<First, Second> Get(Of<std::pair<First, Second>>) {
+    return {Get<First>(), Get<Second>()};
+  }
   template <typename T>
   std::vector<T> Get(Of<std::vector<T>>) {
     const auto size = Get<size_t>();
@@ -182,11 +144,17 @@ class Codec::Reader {
     while (items.size() < size) items.push_back(Get<T>());
     return items;
   }
-  std::optional<Term> Get(Of<std::optional<Term>>) {
-    return Get<bool>() ? std::optional(Get<Term>()) : std::nullopt;
+  std::string Get(Of<std::string>) {
+    std::string text(Get<size_t>(), ' ');
+    for (char& byte : text) byte = Get<char>();
+    return text;
+  }
+  template <typename T>
+  std::optional<T> Get(Of<std::optional<T>>) {
+    return Get<bool>() ? std::optional(Get<T>()) : std::nullopt;
   }
   PriceList Get(Of<PriceList>) {
-    const auto entries = Get<std::vector<PriceEntry>>();
+    const auto entries = Get<std::vector<std::pair<uint64_t, double>>>();
     return PriceList(absl::flat_hash_map<uint64_t, double>(entries.begin(), entries.end()));
   }
 
@@ -194,10 +162,7 @@ class Codec::Reader {
     return Get<bool>() ? Datum::Sequence(Get<std::vector<Datum>>()) : Datum::Int(Get<int64_t>());
   }
 
-  Type Get(Of<Type>) {
-    const auto text = Get<std::vector<char>>();
-    return ParseType({text.data(), text.size()});
-  }
+  Type Get(Of<Type>) { return ParseType(Get<std::string>()); }
 
   Term Get(Of<Term>) {
     const auto kind = Get<Term::Kind>();

@@ -1,5 +1,6 @@
 #include "scheduler/engine/problem_table.h"
 
+#include <cassert>
 #include <utility>
 
 #include "scheduler/work/budget.h"
@@ -18,6 +19,7 @@ Status StatusOf(const ProblemView& view) {
 }  // namespace
 
 void ProblemTable::Add(ProblemPtr problem, TaskKey key, Status presumed) {
+  assert(Find(problem->id) == nullptr);
   auto view = std::make_shared<ProblemView>();
   view->problem = std::move(problem);
   view->key = key;
@@ -25,11 +27,11 @@ void ProblemTable::Add(ProblemPtr problem, TaskKey key, Status presumed) {
   view->best_programs = NoPrograms();
   Member member{view, {}};
   if (view->problem->task) {
-    Sharers& sharers = tasks_[key];
-    member.place = sharers.ids.insert(sharers.ids.end(), view->id());
-    view->spent = sharers.spent;
-    view->resting = sharers.resting;
-    SetBestPrograms(*view, sharers.best_programs);
+    Twins& twins = tasks_[key];
+    member.place = twins.ids.insert(twins.ids.end(), view->id());
+    view->spent = twins.spent;
+    view->resting = twins.resting;
+    SetBestPrograms(*view, twins.best_programs);
   }
   view->status = StatusOf(*view);
   ++counts_[static_cast<size_t>(view->status)];
@@ -38,6 +40,7 @@ void ProblemTable::Add(ProblemPtr problem, TaskKey key, Status presumed) {
 }
 
 void ProblemTable::Remove(const std::string& id) {
+  assert(Find(id) != nullptr);
   const Member member = problems_.extract(id).mapped();
   const ProblemView& view = *member.view;
   --counts_[static_cast<size_t>(view.status)];
@@ -107,11 +110,11 @@ void ProblemTable::Update(TaskKey key, const std::shared_ptr<const BestPrograms>
 void ProblemTable::Update(TaskKey key, const Spent& spent, bool resting) {
   const auto task = tasks_.find(key);
   if (task == tasks_.end()) return;
-  Sharers& sharers = task->second;
-  if (sharers.spent == spent && sharers.resting == resting) return;
-  sharers.spent = spent;
-  sharers.resting = resting;
-  for (const std::string& id : sharers.ids) {
+  Twins& twins = task->second;
+  if (twins.spent == spent && twins.resting == resting) return;
+  twins.spent = spent;
+  twins.resting = resting;
+  for (const std::string& id : twins.ids) {
     Change(id, [&](ProblemView& view) {
       view.spent = spent;
       view.resting = resting;

@@ -55,7 +55,7 @@ class ProblemTable {
 
  private:
   // What the problems of one task have in common.
-  struct Sharers {
+  struct Twins {
     std::list<std::string> ids;
     std::shared_ptr<const BestPrograms> best_programs = NoPrograms();
     Spent spent;
@@ -71,7 +71,7 @@ class ProblemTable {
   void SetBestPrograms(ProblemView& view, const std::shared_ptr<const BestPrograms>& best_programs);
 
   std::map<std::string, Member> problems_;
-  absl::node_hash_map<TaskKey, Sharers> tasks_;
+  absl::node_hash_map<TaskKey, Twins> tasks_;
   std::array<size_t, kStatuses.size()> counts_ = {};
   uint64_t footprint_ = 0;
   // The runs that runner_ has, by id.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -47,7 +48,10 @@ struct ProblemView {
 
   const std::string& id() const { return problem->id; }
   // Requires a valid problem.
-  const Task& task() const { return *problem->task; }
+  const Task& task() const {
+    assert(problem->task);
+    return *problem->task;
+  }
   // Null if there is none.
   const Term* program() const {
     return best_programs->best() == nullptr ? nullptr : &best_programs->best()->program;

@@ -1,5 +1,6 @@
 #include "scheduler/engine/test_run.h"
 
+#include <cassert>
 #include <utility>
 
 #include "interpreter/evaluator.h"
@@ -21,6 +22,7 @@ void TestRun::RunBriefly() {
 }
 
 void TestRun::RunNext() {
+  assert(!done());
   // Once it has given up it is overfit whatever follows, and need not loop for long on every test.
   Evaluator evaluator(program_, gave_up_ ? kDefaultStepLimit / 1000 : kDefaultStepLimit);
   Record(evaluator.Run(problem_->tests[next_].inputs));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <cassert>
 #include <condition_variable>
 #include <cstdint>
 #include <deque>
@@ -28,7 +29,10 @@ class TestRun {
 
   bool done() const { return next_ == problem_->tests.size(); }
   // Indexes of tests. Requires that it is done.
-  const std::vector<uint32_t>& failed() const { return failed_; }
+  const std::vector<uint32_t>& failed() const {
+    assert(done());
+    return failed_;
+  }
 
  private:
   void Record(Value value);

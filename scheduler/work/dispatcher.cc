@@ -1,6 +1,7 @@
 #include "scheduler/work/dispatcher.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "scheduler/work/budget.h"
 
@@ -24,6 +25,7 @@ bool HasSite(const std::vector<size_t>& sites, size_t site) {
 }  // namespace
 
 void Dispatcher::Add(JobPtr job) {
+  assert(!jobs_.contains(job->ticket) && !job->searches.empty());
   Entry& entry = jobs_[job->ticket];
   for (const Job::Search& search : job->searches) {
     if (entry.stages.empty() || IsSplit(*job)) entry.stages.emplace_back().attempt = ++attempts_;

@@ -1,5 +1,6 @@
 #include "tools/levin/service/conversation.h"
 
+#include <cassert>
 #include <chrono>
 #include <future>
 #include <memory>
@@ -53,6 +54,7 @@ Problem SaveSubmission(const Snapshot& snapshot, const std::filesystem::path& ba
 }  // namespace
 
 void Conversation::Receive(std::string_view bytes) {
+  assert(!IsAnswering() && !line_);
   wants_bytes_ = !bytes.empty();
   input_.set_max_line_bytes(MaxInputBytes(service_.memory()));
   input_.Append(bytes);
