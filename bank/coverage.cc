@@ -4,7 +4,7 @@
 
 #include <system_error>
 
-#include "config/text.h"
+#include "config/io/text.h"
 
 namespace levin {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "config/io/text.h"
 #include "config/settings.h"
-#include "config/text.h"
 
 namespace levin {
 

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "config/file_descriptor.h"
+#include "config/io/file_descriptor.h"
 
 namespace levin {
 

@@ -3,10 +3,10 @@
 #include "bank/file_names.h"
 #include "bank/listing.h"
 #include "bank/problem_reader.h"
+#include "config/document/json.h"
 #include "config/document/parse.h"
-#include "config/json.h"
+#include "config/io/text.h"
 #include "config/memory.h"
-#include "config/text.h"
 
 namespace levin {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "bank/problem.h"
 #include "config/document/node.h"
-#include "config/text.h"
+#include "config/io/text.h"
 
 namespace levin {
 

@@ -22,9 +22,9 @@
 #include "bank/problem.h"
 #include "bank/problem_reader.h"
 #include "config/document/parse.h"
-#include "config/file_descriptor.h"
+#include "config/io/file_descriptor.h"
+#include "config/io/text.h"
 #include "config/memory.h"
-#include "config/text.h"
 
 namespace levin {
 namespace {

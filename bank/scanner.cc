@@ -13,8 +13,8 @@
 #include "absl/container/flat_hash_map.h"
 #include "bank/file_names.h"
 #include "bank/problem_reader.h"
+#include "config/io/text.h"
 #include "config/memory.h"
-#include "config/text.h"
 
 namespace levin {
 namespace {

@@ -6,14 +6,13 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "config/io/text.h"
+
 namespace levin {
 
 inline constexpr uint64_t kLeastMemory = uint64_t{64} << 20;
 
-// The largest file, and the largest message, under any cap.
-inline constexpr size_t kMaxInputBytes = size_t{4} << 20;
-
-// Reading one can take 150 times its size.
+// Reading a file or a message can take 150 times its size.
 constexpr size_t MaxInputBytes(uint64_t memory) {
   return std::min<uint64_t>(kMaxInputBytes, memory >> 20 << 10);
 }

@@ -10,8 +10,8 @@
 #include <span>
 #include <string>
 
+#include "config/io/text.h"
 #include "config/memory.h"
-#include "config/text.h"
 
 namespace levin {
 namespace {

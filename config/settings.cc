@@ -10,11 +10,11 @@
 #include "config/document/data.h"
 #include "config/document/fields.h"
 #include "config/document/parse.h"
+#include "config/io/text.h"
 #include "config/memory.h"
 #include "config/primitives.h"
 #include "config/quantities.h"
 #include "config/resources.h"
-#include "config/text.h"
 #include "interpreter/hash.h"
 #include "interpreter/parser.h"
 

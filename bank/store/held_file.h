@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "bank/listing.h"
-#include "config/file_descriptor.h"
+#include "config/io/file_descriptor.h"
 
 namespace levin {
 

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "config/document/scalar.h"
-#include "config/text.h"
+#include "config/io/text.h"
 
 namespace levin {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "config/text.h"
+#include "config/io/text.h"
 
 namespace levin {
 namespace {

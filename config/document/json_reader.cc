@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "config/document/parse.h"
-#include "config/text.h"
+#include "config/io/text.h"
 
 namespace levin {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "config/text.h"
+#include "config/io/text.h"
 
 namespace levin {
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "config/document/node.h"
-#include "config/text.h"
+#include "config/io/text.h"
 #include "interpreter/datum.h"
 #include "interpreter/type.h"
 

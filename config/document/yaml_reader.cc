@@ -16,7 +16,7 @@
 
 #include "config/document/parse.h"
 #include "config/document/yaml_slips.h"
-#include "config/text.h"
+#include "config/io/text.h"
 
 namespace levin {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "config/document/node.h"
-#include "config/text.h"
+#include "config/io/text.h"
 
 namespace levin {
 

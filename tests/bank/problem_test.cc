@@ -5,8 +5,8 @@
 
 #include <string>
 
+#include "config/io/text.h"
 #include "config/memory.h"
-#include "config/text.h"
 #include "tests/tools/harness/temp_bank.h"
 
 namespace levin {

@@ -1,4 +1,4 @@
-#include "config/json.h"
+#include "config/document/json.h"
 
 #include <gmock/gmock.h>
 

@@ -4,7 +4,7 @@
 
 #include <numbers>
 
-#include "config/json.h"
+#include "config/document/json.h"
 #include "interpreter/builtins.h"
 #include "interpreter/evaluator.h"
 #include "interpreter/inference.h"

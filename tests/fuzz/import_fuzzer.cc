@@ -1,7 +1,7 @@
 #include <boost/json/value.hpp>
 
 #include "bank/problem.h"
-#include "config/text.h"
+#include "config/io/text.h"
 #include "tests/fuzz/fuzzing.h"
 #include "tools/levin/import/formats.h"
 

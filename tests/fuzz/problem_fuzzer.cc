@@ -1,7 +1,7 @@
 #include <string>
 
 #include "bank/problem.h"
-#include "config/text.h"
+#include "config/io/text.h"
 #include "tests/fuzz/fuzzing.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "config/json_text.h"
+#include "config/io/json_text.h"
 #include "config/memory.h"
 #include "scheduler/engine/query.h"
 #include "tools/levin/service/line_buffer.h"

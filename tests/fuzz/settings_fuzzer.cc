@@ -1,5 +1,5 @@
+#include "config/io/text.h"
 #include "config/settings.h"
-#include "config/text.h"
 #include "tests/fuzz/fuzzing.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

@@ -5,9 +5,9 @@
 #include <string>
 
 #include "bank/problem.h"
+#include "config/io/text.h"
 #include "config/memory.h"
 #include "config/settings.h"
-#include "config/text.h"
 #include "tests/config/error_of.h"
 #include "tests/tools/harness/process.h"
 

@@ -5,7 +5,7 @@
 #include <iostream>
 #include <string>
 
-#include "config/text.h"
+#include "config/io/text.h"
 #include "fmt/core.h"
 #include "tools/levin/commands/commands.h"
 #include "tools/levin/display/log.h"

@@ -1,7 +1,7 @@
 #include <filesystem>
 
 #include "absl/strings/str_join.h"
-#include "config/json_text.h"
+#include "config/io/json_text.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/tools/harness/problems.h"

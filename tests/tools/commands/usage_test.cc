@@ -1,5 +1,5 @@
+#include "config/io/text.h"
 #include "config/memory.h"
-#include "config/text.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/tools/harness/process.h"

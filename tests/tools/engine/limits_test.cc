@@ -9,7 +9,7 @@
 #include <filesystem>
 
 #include "boost/json/serialize.hpp"
-#include "config/file_descriptor.h"
+#include "config/io/file_descriptor.h"
 #include "tests/tools/engine/sample_bank.h"
 #include "tests/tools/harness/daemon.h"
 

@@ -3,7 +3,7 @@
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 
-#include "config/json.h"
+#include "config/document/json.h"
 #include "interpreter/evaluator.h"
 #include "interpreter/parser.h"
 #include "tests/tools/harness/process.h"

@@ -3,7 +3,7 @@
 #include <iostream>
 #include <thread>
 
-#include "config/json_text.h"
+#include "config/io/json_text.h"
 #include "config/quantities.h"
 #include "fmt/core.h"
 #include "interpreter/errors.h"

@@ -4,7 +4,7 @@
 #include <iostream>
 
 #include "boost/json/monotonic_resource.hpp"
-#include "config/json_text.h"
+#include "config/io/json_text.h"
 #include "fmt/core.h"
 #include "interpreter/errors.h"
 #include "scheduler/engine/query.h"

@@ -5,7 +5,7 @@
 #include <iostream>
 #include <system_error>
 
-#include "config/json_text.h"
+#include "config/io/json_text.h"
 #include "fmt/core.h"
 #include "interpreter/builtins.h"
 #include "interpreter/errors.h"

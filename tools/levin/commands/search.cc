@@ -6,7 +6,7 @@
 #include <iostream>
 #include <optional>
 
-#include "config/json_text.h"
+#include "config/io/json_text.h"
 #include "fmt/core.h"
 #include "interpreter/errors.h"
 #include "scheduler/cluster/cluster.h"

@@ -3,7 +3,7 @@
 #include <boost/json/value.hpp>
 
 #include "compress/corpus.h"
-#include "config/json_text.h"
+#include "config/io/json_text.h"
 
 namespace levin {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/strings/str_split.h"
-#include "config/json_text.h"
+#include "config/io/json_text.h"
 #include "fmt/format.h"
 #include "tools/levin/display/text.h"
 

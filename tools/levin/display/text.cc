@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "config/text.h"
+#include "config/io/text.h"
 #include "fmt/core.h"
 #include "interpreter/escape.h"
 

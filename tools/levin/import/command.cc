@@ -9,8 +9,8 @@
 
 #include "absl/strings/ascii.h"
 #include "bank/problem.h"
-#include "config/json_text.h"
-#include "config/text.h"
+#include "config/io/json_text.h"
+#include "config/io/text.h"
 #include "tools/levin/commands/commands.h"
 #include "tools/levin/display/text.h"
 #include "tools/levin/import/formats.h"

@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "config/document/node.h"
-#include "config/text.h"
+#include "config/io/text.h"
 #include "tools/levin/import/formats.h"
 #include "tools/levin/import/prolog_tokens.h"
 

@@ -7,7 +7,7 @@
 
 #include "absl/strings/ascii.h"
 #include "config/document/node.h"
-#include "config/text.h"
+#include "config/io/text.h"
 
 namespace levin {
 namespace {

@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "config/document/node.h"
-#include "config/text.h"
+#include "config/io/text.h"
 #include "interpreter/datum.h"
 #include "tools/levin/import/formats.h"
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "boost/json/fwd.hpp"
-#include "config/json.h"
+#include "config/document/json.h"
 #include "interpreter/evaluator.h"
 #include "scheduler/engine/snapshot.h"
 

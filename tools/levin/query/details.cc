@@ -4,7 +4,7 @@
 #include <set>
 #include <span>
 
-#include "config/json.h"
+#include "config/document/json.h"
 #include "interpreter/evaluator.h"
 #include "interpreter/printer.h"
 #include "interpreter/rewrite.h"

@@ -6,9 +6,9 @@
 #include <memory>
 #include <utility>
 
-#include "config/json_text.h"
+#include "config/io/json_text.h"
+#include "config/io/text.h"
 #include "config/memory.h"
-#include "config/text.h"
 #include "fmt/core.h"
 #include "interpreter/errors.h"
 #include "tools/levin/query/entries.h"

@@ -1,6 +1,6 @@
 #include "tools/levin/service/queries.h"
 
-#include "config/json_text.h"
+#include "config/io/json_text.h"
 #include "fmt/core.h"
 #include "interpreter/errors.h"
 #include "tools/levin/query/callable.h"

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "config/json_text.h"
-#include "config/text.h"
+#include "config/io/json_text.h"
+#include "config/io/text.h"
 #include "fmt/format.h"
 #include "interpreter/errors.h"
 

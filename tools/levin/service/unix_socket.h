@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "config/file_descriptor.h"
+#include "config/io/file_descriptor.h"
 #include "scheduler/engine/query.h"
 
 namespace levin {

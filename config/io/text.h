@@ -11,6 +11,9 @@
 
 namespace levin {
 
+// The largest file, and the largest message, under any cap on memory.
+inline constexpr size_t kMaxInputBytes = size_t{4} << 20;
+
 // A fault in a file whose name the thrower does not know. Lines count from 1; 0 is no line.
 class LineError : public InputError {
  public:

@@ -1,4 +1,4 @@
-#include "config/json_text.h"
+#include "config/io/json_text.h"
 
 #include <cmath>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "config/text.h"
+#include "config/io/text.h"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -18,8 +18,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
-#include "config/file_descriptor.h"
-#include "config/memory.h"
+#include "config/io/file_descriptor.h"
 
 namespace levin {
 namespace {

@@ -1,4 +1,4 @@
-#include "config/json.h"
+#include "config/document/json.h"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 
 #include "config/document/data.h"
 #include "config/document/parse.h"
-#include "config/json_text.h"
+#include "config/io/json_text.h"
 #include "interpreter/errors.h"
 #include "interpreter/parts.h"
 
