@@ -1,8 +1,7 @@
 find_package(SQLite3 REQUIRED)
-find_package(yaml-cpp REQUIRED)
 
 levin_library(bank)
 target_link_libraries(
   levin_bank
   PUBLIC levin_config
-  PRIVATE SQLite::SQLite3 yaml-cpp ${UNISTRING_LIBRARY})
+  PRIVATE SQLite::SQLite3)

@@ -20,6 +20,7 @@ namespace levin {
 // The most examples in a problem, and the most tests.
 inline constexpr size_t kMaxExamples = 10'000;
 inline constexpr size_t kMaxInputs = 16;
+inline constexpr int kMaxPriority = 20;
 
 // What one problem file says. Every string is valid UTF-8.
 struct Problem {
@@ -28,6 +29,8 @@ struct Problem {
   // As typed, or else the file's stem. ToValidName makes it callable.
   std::string name;
   std::string description;
+  // Each one more doubles the problem's fraction of the effort.
+  int priority = 0;
   std::string revision;  // A hash of the file's bytes, in hexadecimal.
 
   // Empty if the file is invalid, and then `error` is "FILE:LINE: cause".
@@ -60,6 +63,8 @@ Problem ProblemFromJson(const boost::json::value& json, std::string_view id, con
 
 struct SaveOptions {
   bool replace = false;
+  // Whether to wait until the file would outlast a power cut.
+  bool sync = true;
   // Sees the valid problem before anything is written, and may throw to refuse it.
   // NOLINTNEXTLINE(readability-redundant-member-init): lets callers name only the other fields.
   std::function<void(const Problem&, size_t file_bytes)> check = {};

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/numbers.h"
 #include "bank/file_names.h"
 #include "config/document/data.h"
 #include "config/document/fields.h"
@@ -196,11 +197,23 @@ void AddSketch(const Node& node, const Scope& scope, Task& task) {
   }
 }
 
+int PriorityOf(const Node& node) {
+  int priority = 0;
+  if (!absl::SimpleAtoi(node.text, &priority) || priority < -kMaxPriority ||
+      priority > kMaxPriority) {
+    throw LineError(node.line,
+                    fmt::format("`priority` must be a whole number from -{0} to {0}, not {1}",
+                                kMaxPriority, Describe(node)));
+  }
+  return priority;
+}
+
 void FillProblem(const Node& document, const Scope& scope, Problem& problem) {
   if (document.is_null())
     throw LineError(document.line, "there are no examples: the file is empty");
-  const Fields fields(document, "a problem",
-                      {"name", "description", "type", "constants", "sketch", "examples", "tests"});
+  const Fields fields(
+      document, "a problem",
+      {"name", "description", "type", "constants", "sketch", "examples", "tests", "priority"});
   if (const Node* name = fields.Optional("name");
       name != nullptr && !TextOf(*name, "name").empty()) {
     problem.name = name->text;
@@ -208,6 +221,7 @@ void FillProblem(const Node& document, const Scope& scope, Problem& problem) {
   if (const Node* description = fields.Optional("description")) {
     problem.description = TextOf(*description, "description");
   }
+  if (const Node* priority = fields.Optional("priority")) problem.priority = PriorityOf(*priority);
   const std::vector<Row> rows = ReadRows(fields, "examples");
   if (rows.empty()) {
     const Node* examples = fields.Find("examples");

@@ -1,4 +1,5 @@
 find_library(YAML_LIBRARY yaml REQUIRED)
+find_package(yaml-cpp REQUIRED)
 
 # Each file in sets/ becomes a {"name", "contents"} pair in the program.
 file(GLOB set_files CONFIGURE_DEPENDS sets/*.yaml)
@@ -15,4 +16,4 @@ target_include_directories(levin_config PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(
   levin_config
   PUBLIC levin_interpreter Boost::json
-  PRIVATE ${YAML_LIBRARY} ${UNISTRING_LIBRARY})
+  PRIVATE ${YAML_LIBRARY} yaml-cpp ${UNISTRING_LIBRARY})

@@ -134,25 +134,6 @@ Settings ReadSettings(Node document, const Overrides& overrides,
   return settings;
 }
 
-std::optional<std::string> FindSettingsFile(const std::filesystem::path& bank) {
-  std::vector<std::string> names;
-  try {
-    for (const auto& entry : std::filesystem::directory_iterator(bank)) {
-      std::string name = entry.path().filename();
-      if (IsSettingsFile(name)) names.push_back(std::move(name));
-    }
-  } catch (const std::filesystem::filesystem_error& error) {
-    throw InputError(
-        fmt::format("cannot open the bank {}: {}", bank.string(), error.code().message()));
-  }
-  if (names.empty()) return std::nullopt;
-  std::ranges::sort(names);
-  if (names.size() > 1) {
-    throw InputError(fmt::format("{}: {} also holds settings; keep one", names[0], names[1]));
-  }
-  return names[0];
-}
-
 }  // namespace
 
 Settings ParseSettings(std::string_view bytes, const Overrides& overrides, std::string_view file) {
@@ -171,6 +152,25 @@ Settings ParseSettings(std::string_view bytes, const Overrides& overrides, std::
 bool IsSettingsFile(std::string_view name) {
   const std::string lower = LowerCase(name);
   return lower == kSettingsFile || lower == "levin.yml";
+}
+
+std::optional<std::string> FindSettingsFile(const std::filesystem::path& bank) {
+  std::vector<std::string> names;
+  try {
+    for (const auto& entry : std::filesystem::directory_iterator(bank)) {
+      std::string name = entry.path().filename();
+      if (IsSettingsFile(name)) names.push_back(std::move(name));
+    }
+  } catch (const std::filesystem::filesystem_error& error) {
+    throw InputError(
+        fmt::format("cannot open the bank {}: {}", bank.string(), error.code().message()));
+  }
+  if (names.empty()) return std::nullopt;
+  std::ranges::sort(names);
+  if (names.size() > 1) {
+    throw InputError(fmt::format("{}: {} also holds settings; keep one", names[0], names[1]));
+  }
+  return names[0];
 }
 
 Settings LoadSettings(const std::filesystem::path& bank, const Overrides& overrides) {

@@ -59,6 +59,9 @@ Settings ParseSettings(std::string_view bytes, const Overrides& overrides = {},
 // in any letter case.
 bool IsSettingsFile(std::string_view name);
 
+// The name of that file in the directory `bank`. Throws InputError if there are two.
+std::optional<std::string> FindSettingsFile(const std::filesystem::path& bank);
+
 // Reads the settings of the directory `bank`, or gives the defaults if it has none. Throws
 // InputError.
 Settings LoadSettings(const std::filesystem::path& bank, const Overrides& overrides = {});

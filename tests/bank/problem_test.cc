@@ -51,6 +51,7 @@ TEST(Problem, HasEveryField) {
   const Problem problem = ParseProblem(R"yaml(
 name: pad it
 description: Some words.
+priority: -2
 type: "char -> str -> str"
 constants: ["-", 100]
 sketch: (lambda (c s) (cons c ?))
@@ -66,6 +67,7 @@ tests: [{inputs: [a, b], output: ab}, {inputs: [a, ""], output: a}]
             R"({inputs: ["7", "007"], output: "7007"})");
   EXPECT_EQ(problem.task->constants.size(), 3);
   EXPECT_TRUE(problem.task->sketch);
+  EXPECT_EQ(problem.priority, -2);
   EXPECT_EQ(problem.tests.size(), 2);
 }
 
@@ -179,6 +181,7 @@ TEST(Problem, ErrorsGiveFileLineAndCause) {
             "p.yaml:3: a list of 1 is not of the same type as `1` on line 2");
   EXPECT_THAT(Reading(one + "- {inputs: [1, 2], output: 0}"),
               StartsWith("p.yaml:3: this has 2 inputs, but the first example has 1"));
+  EXPECT_THAT(Reading(one + "priority: high"), StartsWith("p.yaml:3: `priority` must be a whole"));
   EXPECT_THAT(Reading(one + "type: int"), StartsWith("p.yaml:3: `type` must lead from data"));
   EXPECT_THAT(Reading(one + "type: int ->"), StartsWith("p.yaml:3: "));
   EXPECT_THAT(Reading(one + "sketch: (lambda (n) (car n))"), StartsWith("p.yaml:3: in `sketch`: "));

@@ -57,6 +57,18 @@ TEST(SaveProblem, ReplacesOnlyWhenAsked) {
   EXPECT_EQ(SaveError(bank, "fresh", kSubmitted, true), "no error");
 }
 
+TEST(SaveProblem, KeepsTheModeOfTheFileThatItReplaces) {
+  using std::filesystem::perms;
+  const test::TempBank bank({{"p.json", "old"}, {"q.yaml", "old"}});
+  const perms mode = perms::owner_read | perms::owner_write | perms::group_read;
+  std::filesystem::permissions(bank.PathOf("p.json"), mode);
+  std::filesystem::permissions(bank.PathOf("q.yaml"), mode);
+  for (const std::string id : {"p", "q"}) {
+    EXPECT_EQ(SaveError(bank, id, kSubmitted, true), "no error");
+    EXPECT_EQ(std::filesystem::status(bank.PathOf(id + ".yaml")).permissions(), mode);
+  }
+}
+
 TEST(SaveProblem, KeepsInsideTheBank) {
   const test::TempBank outside;
   const test::TempBank bank;

@@ -6,16 +6,17 @@
 #include "tools/levin/import/formats.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  levin::ForeignFile file;
+  const auto check = [](const levin::ForeignFile& file) {
+    for (const levin::ForeignProblem& foreign : file.problems) {
+      const levin::Problem problem = ProblemFromJson(foreign.fields, "p", levin::Scope());
+      levin::fuzz::Require(problem.task.has_value() == problem.error.empty(),
+                           "a problem has a task or an error");
+    }
+  };
   try {
-    file = levin::ReadForeignFile(levin::DecodeText(levin::fuzz::AsText(data, size)));
+    levin::ReadForeignFile(levin::DecodeText(levin::fuzz::AsText(data, size)), {}, check);
   } catch (const levin::LineError&) {
     return 0;
-  }
-  for (const levin::ForeignProblem& foreign : file.problems) {
-    const levin::Problem problem = ProblemFromJson(foreign.fields, "p", levin::Scope());
-    levin::fuzz::Require(problem.task.has_value() == problem.error.empty(),
-                         "a problem has a task or an error");
   }
   return 0;
 }

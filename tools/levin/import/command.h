@@ -6,9 +6,12 @@
 namespace levin {
 
 struct ImportOptions {
-  // DreamCoder tasks, a SyGuS problem, or Metagol or Popper examples. The contents tell which.
+  // DreamCoder tasks, a SyGuS problem, Metagol or Popper examples, or OEIS sequences. The contents
+  // tell which.
   std::filesystem::path file;
   std::filesystem::path bank;  // Made if need be.
+  // Ground facts for examples in Prolog, or empty.
+  std::filesystem::path background;
   bool json = false;
 };
 

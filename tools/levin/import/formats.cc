@@ -2,17 +2,32 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <boost/json/value.hpp>
 #include <utility>
 
+#include "config/io/text.h"
+
 namespace levin {
 
-ForeignFile ReadForeignFile(std::string_view text) {
-  const size_t start = text.find_first_not_of(" \t\n");
-  const char first = start == std::string_view::npos ? ' ' : text[start];
-  if (first == '[' || first == '{') return ReadDreamCoder(text);
-  if (first == '(' || first == ';') return ReadSygus(text);
-  return ReadPrologExamples(text);
+void ReadForeignFile(std::string_view text, const FactFile& background, ForeignSink sink) {
+  const std::string_view start =
+      text.substr(std::min(text.find_first_not_of(" \t\n"), text.size()));
+  const bool is_json = start.starts_with('[') || start.starts_with('{');
+  const bool is_sygus = start.starts_with('(') || start.starts_with(';');
+  const bool is_oeis = start.starts_with('#') || IsOeisLine(start);
+  if (background.is_given && (is_json || is_sygus || is_oeis)) {
+    throw LineError(0, "--background goes only with examples in Prolog");
+  }
+  if (is_json) {
+    sink(ReadDreamCoder(text));
+  } else if (is_sygus) {
+    sink(ReadSygus(text));
+  } else if (is_oeis) {
+    ReadOeis(text, sink);
+  } else {
+    sink(ReadPrologExamples(text, background));
+  }
 }
 
 boost::json::object MakeExample(boost::json::array inputs, boost::json::value output) {

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
+
 namespace levin {
 
 struct ForeignProblem {
@@ -14,19 +16,36 @@ struct ForeignProblem {
   std::string name;
   // With the keys of a problem file. It may yet prove invalid.
   boost::json::object fields;
+  // Whether numbers beside text are text too, as in YAML. In JSON they never are.
+  bool is_untyped = false;
 };
 
 struct ForeignFile {
   std::vector<ForeignProblem> problems;
+  // The keys of levin.yaml that the problems need.
+  boost::json::object settings;
   std::vector<std::string> notes;
+};
+
+// Takes a file whole, or in parts if it may be large.
+using ForeignSink = absl::FunctionRef<void(ForeignFile)>;
+
+// A Prolog file of facts about the examples' atoms. The text is empty if there is none.
+struct FactFile {
+  std::string name;
+  std::string text;
+  // If not, it only lies beside the examples, and none of it is imported.
+  bool is_given = false;
 };
 
 ForeignFile ReadDreamCoder(std::string_view text);
 ForeignFile ReadSygus(std::string_view text);
-ForeignFile ReadPrologExamples(std::string_view text);
+ForeignFile ReadPrologExamples(std::string_view text, const FactFile& background);
+void ReadOeis(std::string_view text, ForeignSink sink);
+bool IsOeisLine(std::string_view line);
 
-// Whichever of the above the text's first character calls for.
-ForeignFile ReadForeignFile(std::string_view text);
+// Whichever of the above the start of the text calls for.
+void ReadForeignFile(std::string_view text, const FactFile& background, ForeignSink sink);
 
 boost::json::object MakeExample(boost::json::array inputs, boost::json::value output);
 

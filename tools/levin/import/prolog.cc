@@ -1,166 +1,246 @@
-// Metagol's and Popper's examples. In pos(f(A, B, C)) the last argument is the output. A predicate
-// of one argument is a test, which its pos and neg facts make true and false.
+// Metagol's and Popper's examples. A predicate becomes a function, whose output is its last
+// argument, or else a yes-or-no question on all its arguments.
 #include <fmt/format.h>
 
-#include <boost/json/serialize.hpp>
+#include <algorithm>
 #include <boost/json/value.hpp>
-#include <charconv>
 #include <map>
-#include <optional>
+#include <set>
 #include <span>
 #include <utility>
 
-#include "config/document/node.h"
+#include "bank/problem.h"
+#include "config/io/json_text.h"
 #include "config/io/text.h"
+#include "tools/levin/import/background.h"
 #include "tools/levin/import/formats.h"
-#include "tools/levin/import/prolog_tokens.h"
+#include "tools/levin/import/prolog_file.h"
 
 namespace levin {
 namespace {
 
-struct PrologFact {
-  std::string predicate;
-  boost::json::array arguments;
-};
+// The examples of one predicate.
+using Target = std::vector<PrologFact>;
+// Atoms and numbers, as JSON.
+using Keys = std::set<std::string>;
 
-// Reads the ground fact within pos(...) or neg(...). Each method gives nothing, or false, for a
-// term that has no counterpart among levin's values.
-class FactReader {
+std::vector<Target> TargetsOf(std::vector<std::vector<PrologFact>> example_sets) {
+  std::vector<Target> targets;
+  for (std::vector<PrologFact>& examples : example_sets) {
+    std::map<std::pair<std::string, size_t>, Target> by_name_and_arity;
+    for (PrologFact& example : examples) {
+      Target& target = by_name_and_arity[{example.predicate, example.arguments.size()}];
+      target.push_back(std::move(example));
+    }
+    for (auto& [key, target] : by_name_and_arity) targets.push_back(std::move(target));
+  }
+  return targets;
+}
+
+bool IsFlatTarget(const Target& target) { return std::ranges::all_of(target, &PrologFact::IsFlat); }
+bool HasNegatives(const Target& target) { return !std::ranges::all_of(target, &PrologFact::holds); }
+
+void AddKeys(const boost::json::array& values, Keys& keys) {
+  for (const boost::json::value& value : values) {
+    if (value.is_array()) {
+      AddKeys(value.get_array(), keys);
+    } else {
+      keys.insert(JsonText(value));
+    }
+  }
+}
+
+Keys KeysOf(std::span<const PrologFact> facts) {
+  Keys keys;
+  for (const PrologFact& fact : facts) AddKeys(fact.arguments, keys);
+  return keys;
+}
+
+// Whether the facts speak of the target's arguments. A few small numbers may be shared by chance.
+bool IsDescribedBy(const Target& target, const Keys& known) {
+  const Keys keys = KeysOf(target);
+  size_t numbers = 0;
+  for (const std::string& key : keys) {
+    if (!known.contains(key)) continue;
+    if (key.starts_with('"')) return true;
+    ++numbers;
+  }
+  return IsFlatTarget(target) && numbers > 1 && 3 * numbers >= keys.size();
+}
+
+// Where one argument is a number in some facts and an atom in others, numbers are only names.
+void MakeNumbersNames(std::span<const std::span<PrologFact>> groups) {
+  std::map<std::pair<std::string, size_t>, boost::json::kind> kinds;
+  bool mixed = false;
+  const auto for_each_argument = [&](auto visit) {
+    for (const std::span<PrologFact> facts : groups) {
+      for (PrologFact& fact : facts) {
+        for (size_t i = 0; i < fact.arguments.size(); ++i) visit(fact, i, fact.arguments[i]);
+      }
+    }
+  };
+  for_each_argument([&](const PrologFact& fact, size_t i, const boost::json::value& value) {
+    mixed |= kinds.try_emplace({fact.predicate, i}, value.kind()).first->second != value.kind();
+  });
+  if (!mixed) return;
+  for_each_argument([](const PrologFact&, size_t, boost::json::value& value) {
+    if (!value.is_string()) value = JsonText(value);
+  });
+}
+
+boost::json::array InputsOf(const PrologFact& fact) {
+  boost::json::array inputs = fact.arguments;
+  inputs.pop_back();
+  return inputs;
+}
+
+// The line of the first example that gives an input a second output, or 0.
+int SecondOutputLine(const Target& target) {
+  std::map<std::string, const boost::json::value*> outputs;
+  for (const PrologFact& fact : target) {
+    if (!fact.holds) continue;
+    const boost::json::value& output = fact.arguments.back();
+    const auto entry = outputs.try_emplace(JsonText(InputsOf(fact)), &output).first;
+    if (*entry->second != output) return fact.line;
+  }
+  return 0;
+}
+
+class PrologImport {
  public:
-  explicit FactReader(std::span<const PrologToken> tokens) : tokens_(tokens) {}
+  PrologImport(PrologFile examples, const FactFile& background)
+      : source_(std::move(examples)),
+        takes_facts_(background.is_given || source_.calls_metagol),
+        background_name_(background.name) {
+    try {
+      if (background.is_given || !source_.calls_metagol) other_ = ReadPrologFile(background.text);
+    } catch (const LineError& error) {
+      if (background.is_given) throw InputError(error.In(background.name));
+    }
+    facts_ = std::move(other_.facts);
+    if (takes_facts_) facts_.insert(facts_.end(), source_.facts.begin(), source_.facts.end());
+  }
 
-  std::optional<PrologFact> Read() {
-    if (!Take("(") || tokens_.empty() || tokens_[0].kind == PrologToken::Kind::kOther) return {};
-    PrologFact fact{Next().text, {}};
-    if (!Take("(") || !ReadItems(")", 0, fact.arguments) || fact.arguments.empty()) return {};
-    if (!Take(")") || !tokens_.empty()) return {};
-    return fact;
+  ForeignFile Run() {
+    std::vector<Target> targets = TargetsOf(std::move(source_.example_sets));
+    const Keys known = KeysOf(facts_);
+    std::vector<bool> described;
+    std::vector<std::span<PrologFact>> flat = {facts_};
+    for (Target& target : targets) {
+      described.push_back(IsDescribedBy(target, known));
+      if (described.back() && IsFlatTarget(target)) flat.emplace_back(target);
+    }
+    const bool defines = takes_facts_ && std::ranges::count(described, true) > 0;
+    if (defines) {
+      MakeNumbersNames(flat);
+      Language language = Language::kCore;
+      if (flat.size() == 1 + targets.size()) {
+        language = std::ranges::all_of(targets, HasNegatives) ? Language::kWithNegation
+                                                              : Language::kHornClauses;
+      }
+      file_.settings = BackgroundSettings(facts_, language);
+    }
+    for (size_t i = 0; i < targets.size(); ++i) Add(targets[i], described[i]);
+    if (targets.empty() && !source_.calls_metagol)
+      Note("found no pos(...) fact, and no call of `learn`");
+    ReportLeftOut(defines);
+    return std::move(file_);
   }
 
  private:
-  const PrologToken& Next() { return std::exchange(tokens_, tokens_.subspan(1)).front(); }
-
-  bool Take(std::string_view punctuation) {
-    if (tokens_.empty() || tokens_[0].kind != PrologToken::Kind::kOther ||
-        tokens_[0].text != punctuation) {
-      return false;
+  void Add(const Target& target, bool is_described) {
+    const std::string name = Excerpt(target[0].predicate);
+    const bool is_flat = IsFlatTarget(target);
+    std::set<std::string> functors;
+    for (const PrologFact& fact : target)
+      functors.insert(fact.functors.begin(), fact.functors.end());
+    const bool has_one_argument = target[0].arguments.size() == 1;
+    const int second_output = SecondOutputLine(target);
+    const bool is_question = has_one_argument || (second_output != 0 && HasNegatives(target)) ||
+                             (takes_facts_ && is_flat && (is_described || HasNegatives(target)));
+    if (is_flat && is_described && !takes_facts_) {
+      Note("left out {}, whose arguments are only keys into {}; name that file with --background",
+           name, background_name_);
+    } else if (functors.size() > 1) {
+      Note("left out {}, whose terms have more than one functor", name);
+    } else if (!is_question && second_output != 0) {
+      Note(
+          "left out {}, which is not a function: line {} gives an input a second output; add "
+          "negative examples or --background",
+          name, second_output);
+    } else {
+      if (is_question && is_flat && !takes_facts_) {
+        Note(
+            "the arguments of {} may be only keys into a background file, and then no program "
+            "over them means anything; name that file with --background",
+            name);
+      }
+      AddProblem(target, is_question);
     }
-    Next();
-    return true;
   }
 
-  bool ReadItems(std::string_view closer, size_t depth, boost::json::array& items) {
-    while (!Take(closer)) {
-      if (!items.empty() && !Take(",")) return false;
-      std::optional<boost::json::value> item = ReadChain(depth + 1);
-      if (!item) return false;
-      items.push_back(*std::move(item));
+  void AddProblem(const Target& target, bool is_question) {
+    // Past the limit it is negative examples that go, as there are far more of those.
+    const auto positives =
+        static_cast<size_t>(std::ranges::count(target, true, &PrologFact::holds));
+    const size_t room = kMaxExamples - std::min(positives, kMaxExamples);
+    const size_t stride = 1 + (target.size() - positives) / (room + 1);
+    boost::json::array examples;
+    std::set<std::string> seen;
+    for (size_t negatives = 0; const PrologFact& fact : target) {
+      if (!fact.holds && !is_question) {
+        negatives_.Add(fact.line);
+      } else if (!fact.holds && ++negatives % stride != 0) {
+        surplus_.Add(fact.line);
+      } else {
+        boost::json::object example = is_question
+                                          ? MakeExample(fact.arguments, fact.holds)
+                                          : MakeExample(InputsOf(fact), fact.arguments.back());
+        if (seen.insert(JsonText(example)).second) examples.push_back(std::move(example));
+      }
     }
-    return true;
+    ForeignProblem& problem = file_.problems.emplace_back();
+    problem.name = target[0].predicate;
+    problem.fields["examples"] = std::move(examples);
+    problem.is_untyped = true;
   }
 
-  // Key-Value and X/Y are Prolog's usual ways to write a tuple.
-  std::optional<boost::json::value> ReadChain(size_t depth) {
-    boost::json::array fields;
-    do {
-      std::optional<boost::json::value> field = ReadTerm(depth);
-      if (!field) return std::nullopt;
-      fields.push_back(*std::move(field));
-    } while (Take("-") || Take("/"));
-    return fields.size() == 1 ? std::move(fields[0]) : std::move(fields);
-  }
-
-  std::optional<boost::json::value> ReadTerm(size_t depth) {
-    if (depth > kMaxNesting) return std::nullopt;
-    const bool is_list = Take("[");
-    if (!is_list && !Take("(")) return ReadAtomic();
-    boost::json::array items;
-    if (!ReadItems(is_list ? "]" : ")", depth, items)) return std::nullopt;
-    return !is_list && items.size() == 1 ? std::move(items[0]) : std::move(items);
-  }
-
-  std::optional<boost::json::value> ReadAtomic() {
-    using enum PrologToken::Kind;
-    const bool negative = Take("-");
-    if (tokens_.empty()) return std::nullopt;
-    const PrologToken& token = Next();
-    if (token.kind == kNumber) {
-      const std::string digits = (negative ? "-" : "") + token.text;
-      const char* last = digits.data() + digits.size();
-      int64_t number = 0;
-      const auto [end, error] = std::from_chars(digits.data(), last, number);
-      if (error != std::errc() || end != last) return std::nullopt;
-      return boost::json::value(number);
+  void ReportLeftOut(bool defines) {
+    source_.computed_examples.Report(
+        "examples that the program computes; write them out as lists, or as pos(...) facts", file_);
+    source_.unreadable_examples.Report("examples with variables, operators or bodies", file_);
+    negatives_.Report("negative examples, since each input has just one right output", file_);
+    surplus_.Report(fmt::format("negative examples past the limit of {}", kMaxExamples), file_);
+    source_.rules.Report("other clauses; rules go under `define` in levin.yaml", file_);
+    if (!takes_facts_) {
+      source_.fact_lines.Report("other facts; name this file with --background too", file_);
+      return;
     }
-    if (negative || token.kind == kOther) return std::nullopt;
-    if (token.kind == kAtom && (token.text == "true" || token.text == "false")) {
-      return boost::json::value(token.text == "true");
-    }
-    return boost::json::value(token.text);
+    other_.rules.Report(
+        fmt::format("the clauses of {} that are not ground facts", background_name_), file_);
+    if (!defines && !facts_.empty()) Note("left out the facts, which do not bear on the examples");
   }
 
-  std::span<const PrologToken> tokens_;
-};
-
-struct PredicateExamples {
-  boost::json::array examples;
-  // By their inputs, as JSON.
-  std::map<std::string, boost::json::value> outputs;
-  // The first line that gives an input a second output.
-  int second_output_line = 0;
-
-  void Add(boost::json::array inputs, const boost::json::value& output, int line) {
-    const auto [entry, is_new] = outputs.try_emplace(boost::json::serialize(inputs), output);
-    if (entry->second != output && second_output_line == 0) second_output_line = line;
-    if (is_new) examples.push_back(MakeExample(std::move(inputs), output));
+  template <typename... Parts>
+  void Note(fmt::format_string<Parts...> format, Parts&&... parts) {
+    file_.notes.push_back(fmt::format(format, std::forward<Parts>(parts)...));
   }
+
+  PrologFile source_;
+  PrologFile other_;
+  // If not, `facts_` only shows which arguments are keys.
+  bool takes_facts_;
+  std::string background_name_;
+  std::vector<PrologFact> facts_;
+  LeftOut negatives_;
+  LeftOut surplus_;
+  ForeignFile file_;
 };
 
 }  // namespace
 
-ForeignFile ReadPrologExamples(std::string_view text) {
-  // By name and arity.
-  std::map<std::pair<std::string, size_t>, PredicateExamples> predicates;
-  LeftOut background;
-  LeftOut negatives;
-  LeftOut unreadable;
-  PrologTokenizer tokenizer(text);
-  for (auto clause = tokenizer.NextClause(); !clause.empty(); clause = tokenizer.NextClause()) {
-    const PrologToken& head = clause.front();
-    const bool positive = head.text == "pos";
-    if (!positive && head.text != "neg") {
-      background.Add(head.line);
-      continue;
-    }
-    std::optional<PrologFact> fact = FactReader(std::span(clause).subspan(1)).Read();
-    if (!fact) {
-      unreadable.Add(head.line);
-    } else if (const size_t arity = fact->arguments.size(); arity == 1) {
-      predicates[{fact->predicate, arity}].Add(std::move(fact->arguments), positive, head.line);
-    } else if (positive) {
-      const boost::json::value output = std::move(fact->arguments.back());
-      fact->arguments.pop_back();
-      predicates[{fact->predicate, arity}].Add(std::move(fact->arguments), output, head.line);
-    } else {
-      negatives.Add(head.line);
-    }
-  }
-
-  ForeignFile file;
-  for (auto& [key, predicate] : predicates) {
-    if (predicate.second_output_line != 0) {
-      file.notes.push_back(fmt::format(
-          "left out {}, which is not a function: line {} gives an input a second output",
-          Excerpt(key.first), predicate.second_output_line));
-      continue;
-    }
-    file.problems.push_back({key.first, {}});
-    file.problems.back().fields["examples"] = std::move(predicate.examples);
-  }
-  unreadable.Report("examples with variables, decimals, compound terms or bodies", file);
-  negatives.Report("negative examples, since each input has just one right output", file);
-  background.Report("other clauses; background knowledge goes under `define` in levin.yaml", file);
-  return file;
+ForeignFile ReadPrologExamples(std::string_view text, const FactFile& background) {
+  return PrologImport(ReadPrologFile(text), background).Run();
 }
 
 }  // namespace levin

@@ -34,8 +34,8 @@ std::vector<PrologToken> PrologTokenizer::NextClause() {
   }
   if (tokens.empty()) return tokens;
   throw LineError(tokens[0].line,
-                  "expected DreamCoder tasks, a SyGuS problem, or Prolog facts that each end in a "
-                  "full stop");
+                  "expected DreamCoder tasks, a SyGuS problem, OEIS sequences, or Prolog facts "
+                  "that each end in a full stop");
 }
 
 std::string_view PrologTokenizer::Take(size_t length) {
@@ -103,12 +103,15 @@ PrologToken PrologTokenizer::TakeToken() {
   }
   if (absl::ascii_isdigit(c)) {
     std::string digits(TakeWhile(IsPrologLetter));
-    if (text_[0] == '.' && absl::ascii_isdigit(text_[1])) digits += Take(2);
+    if (text_[0] == '.' && absl::ascii_isdigit(text_[1])) {
+      digits += Take(1);
+      digits += TakeWhile(IsPrologLetter);
+    }
     return {kNumber, digits, line};
   }
   if (IsPrologLetter(c)) {
     const bool is_variable = absl::ascii_isupper(c) || c == '_';
-    return {is_variable ? kOther : kAtom, std::string(TakeWhile(IsPrologLetter)), line};
+    return {is_variable ? kVariable : kAtom, std::string(TakeWhile(IsPrologLetter)), line};
   }
   return {kOther, std::string(IsPrologSymbol(c) ? TakeWhile(IsPrologSymbol) : Take(1)), line};
 }

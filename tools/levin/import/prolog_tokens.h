@@ -12,7 +12,8 @@ struct PrologToken {
     kAtom,    // A name that starts in lower case.
     kQuoted,  // A quoted atom or a string, without its quotes and escapes.
     kNumber,  // Starts with a digit. A character code such as 0'a is given in decimal.
-    kOther,   // A variable, a bracket, a comma or an operator.
+    kVariable,
+    kOther,  // A bracket, a comma or an operator.
   };
 
   Kind kind;
