@@ -33,8 +33,8 @@ constexpr MiningOptions kMining = {.max_abstractions = 6,
 // Programs on their way through the miner, and where each group came from.
 struct MiningBatch {
   void AddTask(KnownTask& known) {
-    TaskPrograms group{known.task->type, {}};
-    for (const Candidate& kept : known.best_programs->programs)
+    TaskPrograms group{known.answers.task()->type, {}};
+    for (const Candidate& kept : known.answers.programs()->programs)
       group.programs.push_back(kept.program);
     groups.push_back(std::move(group));
     tasks.push_back(&known);
@@ -47,7 +47,7 @@ struct MiningBatch {
 };
 
 bool HasPrograms(const KnownTask& known) {
-  return known.task != nullptr && known.best_programs->best() != nullptr;
+  return known.answers.task() != nullptr && known.answers.best() != nullptr;
 }
 
 // Tasks that share an entry count once, or a bank's repeats would look like a pattern. Unconvincing
@@ -55,10 +55,9 @@ bool HasPrograms(const KnownTask& known) {
 std::vector<TaskKey> SampleTasks(const Knowledge& knowledge, std::span<const TaskKey> recent) {
   const absl::flat_hash_set<TaskKey> is_recent(recent.begin(), recent.end());
   std::vector<std::tuple<bool, uint64_t, TaskKey>> order;
-  for (const auto& [key, known] : knowledge.tasks) {
-    if (HasPrograms(known) && known.best_programs->convincing() &&
-        OwnEntry(knowledge, key) != nullptr) {
-      order.emplace_back(!is_recent.contains(key), Mix(knowledge.version, key), key);
+  for (const auto& [key, known] : knowledge.tasks()) {
+    if (HasPrograms(known) && known.answers.programs()->convincing() && knowledge.OwnsEntry(key)) {
+      order.emplace_back(!is_recent.contains(key), Mix(knowledge.summary().version, key), key);
     }
   }
   std::ranges::sort(order);
@@ -73,9 +72,10 @@ std::vector<TaskKey> SampleTasks(const Knowledge& knowledge, std::span<const Tas
 // Later abstractions may shorten earlier ones, and solutions whose tasks are gone. A guess that has
 // been superseded is evidence of nothing.
 void AddEntriesWithoutTasks(const Knowledge& knowledge, MiningBatch& batch) {
-  for (const LibraryEntry& entry : knowledge.library.entries()) {
-    if (!entry.retired && !IsSuperseded(entry) && entry.origin != LibraryEntry::Origin::kDefined &&
-        entry.function->arity() > 0 && !knowledge.tasks.contains(entry.task)) {
+  for (const LibraryEntry& entry : knowledge.library().entries()) {
+    if (!entry.retired && !entry.is_old_version() &&
+        entry.origin != LibraryEntry::Origin::kDefined && entry.function->arity() > 0 &&
+        !knowledge.tasks().contains(entry.task)) {
       batch.entries.push_back(entry.function);
     }
   }
@@ -92,21 +92,16 @@ Term Spelt(const Term& program) {
   return delegate != nullptr && program == Term::Reference(delegate) ? delegate->code() : program;
 }
 
-void TakeRewrites(const Knowledge& knowledge, std::span<KnownTask* const> tasks,
+void TakeRewrites(const PriceList& prices, std::span<KnownTask* const> tasks,
                   std::span<const TaskPrograms> rewritten) {
   for (size_t i = 0; i < tasks.size(); ++i) {
-    KnownTask& known = *tasks[i];
-    std::vector<Candidate> programs = known.best_programs->programs;
-    for (size_t j = 0; j < programs.size(); ++j) {
-      const Term& program = rewritten[i].programs[j];
-      if (program == programs[j].program) continue;
-      Candidate candidate = Rejudge(knowledge, known, programs[j], Spelt(program));
-      const bool is_shorter =
-          knowledge.prices->Bits(program) < knowledge.prices->Bits(programs[j].program);
-      if (is_shorter && FitsAsWell(candidate.verdict, programs[j].verdict))
-        programs[j] = std::move(candidate);
-    }
-    SetPrograms(known, std::move(programs));
+    Answers& answers = tasks[i]->answers;
+    auto next = rewritten[i].programs.begin();
+    answers.Revise([&](const Candidate& earlier) {
+      const Term& program = *next++;
+      if (prices.Bits(program) >= prices.Bits(earlier.program)) return earlier;
+      return answers.Rewrite(earlier, Spelt(program), prices).value_or(earlier);
+    });
   }
 }
 
@@ -114,10 +109,11 @@ void RewriteTasks(Knowledge& knowledge, std::span<const FunctionPtr> functions,
                   absl::FunctionRef<bool(TaskKey, const KnownTask&)> chosen) {
   if (functions.empty()) return;
   MiningBatch batch;
-  for (auto& [key, known] : knowledge.tasks) {
+  for (auto& [key, known] : knowledge.tasks()) {
     if (HasPrograms(known) && chosen(key, known)) batch.AddTask(known);
   }
-  TakeRewrites(knowledge, batch.tasks, RewriteWith(functions, batch.groups, *knowledge.prices));
+  TakeRewrites(*knowledge.prices(), batch.tasks,
+               RewriteWith(functions, batch.groups, *knowledge.prices()));
 }
 
 void AddMined(Library& library, const FunctionPtr& function) {
@@ -138,9 +134,9 @@ absl::flat_hash_set<uint64_t> RolesFilled(const Knowledge& knowledge) {
   const auto add = [&](const FunctionPtr& function) {
     if (const auto like = Resemble(function)) roles.insert(like->builtin->symbol());
   };
-  for (const auto& [function, bits] : knowledge.background->vocabulary.functions) add(function);
-  for (const LibraryEntry& entry : knowledge.library.entries()) {
-    if (!entry.retired && !IsSuperseded(entry) && entry.origin != LibraryEntry::Origin::kDefined)
+  for (const auto& [function, bits] : knowledge.background().vocabulary.functions) add(function);
+  for (const LibraryEntry& entry : knowledge.library().entries()) {
+    if (!entry.retired && !entry.is_old_version() && entry.origin != LibraryEntry::Origin::kDefined)
       add(entry.function);
   }
   return roles;
@@ -149,7 +145,7 @@ absl::flat_hash_set<uint64_t> RolesFilled(const Knowledge& knowledge) {
 // `program` without the mined entries that are mere patterns, which would hide what it is.
 Term Unpatterned(const Knowledge& knowledge, const Term& program) {
   return Inline(program, [&](const Function& callee) {
-    const LibraryEntry& entry = *knowledge.library.Find(callee.id());
+    const LibraryEntry& entry = *knowledge.library().Find(callee.id());
     return entry.origin == LibraryEntry::Origin::kMined && entry.task == 0 &&
            !Lookalike(entry.function);
   });
@@ -158,32 +154,32 @@ Term Unpatterned(const Knowledge& knowledge, const Term& program) {
 // Adds `function` if calling it in `form`, which behaves like the task's best program, pays for it.
 bool TryFamiliar(Knowledge& knowledge, KnownTask& known, const Term& form,
                  const FunctionPtr& function) {
-  Vocabulary vocabulary = PricedEntries(knowledge);
+  Vocabulary vocabulary = knowledge.PricedEntries();
   vocabulary.functions.insert(vocabulary.functions.begin(), {function, MinedCallBits(function)});
   const PriceList prices(vocabulary);
-  const TaskPrograms group{known.task->type, {form}};
+  const TaskPrograms group{known.answers.task()->type, {form}};
   const Term program = RewriteWith({{function}}, {{group}}, prices).front().programs.front();
-  const Candidate best = *known.best_programs->best();
+  const Candidate best = *known.answers.best();
   const double bits = prices.Bits(program);
   if (Spelt(program) != program || bits >= prices.Bits(best.program) ||
       bits + DefinitionBits(function, prices) >=
           prices.Bits(Unpatterned(knowledge, best.program))) {
     return false;
   }
-  AddMined(knowledge.library, function);
-  Reprice(knowledge);
-  std::vector<Candidate> programs = known.best_programs->programs;
-  Candidate rewritten = Rejudge(knowledge, known, best, program);
-  if (FitsAsWell(rewritten.verdict, best.verdict)) programs.front() = std::move(rewritten);
-  SetPrograms(known, std::move(programs));
+  AddMined(knowledge.library(), function);
+  knowledge.Reprice();
+  known.answers.Revise([&](const Candidate& earlier) {
+    if (earlier.program != best.program) return earlier;
+    return known.answers.Rewrite(earlier, program, *knowledge.prices()).value_or(earlier);
+  });
   return true;
 }
 
 // The best program, and its mirror image if the search could have written that.
 std::vector<Term> FormsOf(const Knowledge& knowledge, const KnownTask& known) {
-  const Term program = Unpatterned(knowledge, known.best_programs->best()->program);
+  const Term program = Unpatterned(knowledge, known.answers.best()->program);
   const bool can_negate =
-      std::ranges::count(knowledge.background->vocabulary.functions, FindBuiltin("not"),
+      std::ranges::count(knowledge.background().vocabulary.functions, FindBuiltin("not"),
                          &Vocabulary::PricedFunction::function) != 0;
   if (!can_negate || Mirrored(program) == program) return {program};
   return {program, Mirrored(program)};
@@ -193,23 +189,24 @@ std::vector<Term> FormsOf(const Knowledge& knowledge, const KnownTask& known) {
 
 void UseAbstractions(Knowledge& knowledge) {
   std::vector<FunctionPtr> functions;
-  for (const LibraryEntry& entry : knowledge.library.entries()) {
+  for (const LibraryEntry& entry : knowledge.library().entries()) {
     if (entry.origin == LibraryEntry::Origin::kMined && !entry.retired) {
       functions.push_back(entry.function);
     }
   }
-  RewriteTasks(knowledge, functions, [](TaskKey, const KnownTask& known) { return known.fresh; });
+  RewriteTasks(knowledge, functions,
+               [](TaskKey, const KnownTask& known) { return known.answers.fresh(); });
 }
 
 bool RecogniseFamiliar(Knowledge& knowledge, std::span<const TaskKey> recent,
                        const Checkpoint& checkpoint) {
   // A background that has most of the built-ins leaves little to recognise.
-  if (2 * knowledge.background->vocabulary.functions.size() > Builtins().size()) return true;
+  if (2 * knowledge.background().vocabulary.functions.size() > Builtins().size()) return true;
   absl::flat_hash_set<uint64_t> roles = RolesFilled(knowledge);
   absl::flat_hash_set<uint64_t> tried;
   std::vector<FunctionPtr> added;
   for (const TaskKey key : recent) {
-    KnownTask& known = knowledge.tasks.at(key);
+    KnownTask& known = knowledge.tasks().at(key);
     if (!HasPrograms(known) || tried.size() > kMostGeneralisations) continue;
     if (!checkpoint()) return false;
     for (const Term& form : FormsOf(knowledge, known)) {
@@ -232,20 +229,20 @@ bool MineLibrary(Knowledge& knowledge, std::span<const TaskKey> recent,
                  const Checkpoint& checkpoint) {
   const std::vector<TaskKey> sample = SampleTasks(knowledge, recent);
   MiningBatch batch;
-  for (const TaskKey key : sample) batch.AddTask(knowledge.tasks.at(key));
+  for (const TaskKey key : sample) batch.AddTask(knowledge.tasks().at(key));
   AddEntriesWithoutTasks(knowledge, batch);
   const std::optional<MiningResult> result =
-      MineAbstractions(batch.groups, *knowledge.prices, kMining, checkpoint);
+      MineAbstractions(batch.groups, *knowledge.prices(), kMining, checkpoint);
   if (!result) return false;
   if (result->abstractions.empty()) return true;
 
   std::vector<FunctionPtr> functions;
   for (const MinedAbstraction& abstraction : result->abstractions) {
-    AddMined(knowledge.library, abstraction.function);
+    AddMined(knowledge.library(), abstraction.function);
     functions.push_back(abstraction.function);
   }
-  Reprice(knowledge);
-  TakeRewrites(knowledge, batch.tasks, result->tasks);
+  knowledge.Reprice();
+  TakeRewrites(*knowledge.prices(), batch.tasks, result->tasks);
   RewriteTasks(knowledge, functions, [&](TaskKey key, const KnownTask&) {
     return !std::ranges::binary_search(sample, key);
   });
@@ -268,14 +265,14 @@ void RetireUnpaying(Knowledge& knowledge) {
   // An entry that a dissolved one calls gains uses, so it is judged again next time.
   absl::flat_hash_set<uint64_t> spared;
   for (size_t i = usage.size(); i-- > 0;) {
-    const LibraryEntry& entry = knowledge.library.entries()[i];
+    const LibraryEntry& entry = knowledge.library().entries()[i];
     const uint64_t id = entry.function->id();
     if (entry.origin != LibraryEntry::Origin::kMined || entry.retired || entry.task != 0 ||
         usage[i].saved_bits > 0 || spared.contains(id)) {
       continue;
     }
     relinker.Dissolve(id);
-    knowledge.library.Edit(id).retired = true;
+    knowledge.library().Edit(id).retired = true;
     for (const FunctionPtr& callee : Callees(entry.function->code())) spared.insert(callee->id());
   }
   std::move(relinker).Apply(knowledge);

@@ -11,6 +11,7 @@
 #include "scheduler/learning/naming.h"
 #include "scheduler/learning/problem_names.h"
 #include "scheduler/learning/relinker.h"
+#include "scheduler/learning/traits.h"
 
 namespace levin {
 namespace {
@@ -28,94 +29,92 @@ FunctionPtr Generalise(const Term& program, Type type) {
 
 // Whether `function` gives what the task's best program gives, near the examples and far from them.
 bool CanStandIn(const Knowledge& knowledge, const KnownTask& known, const FunctionPtr& function) {
-  const Candidate& best = *known.best_programs->best();
+  const Candidate& best = *known.answers.best();
   if (function->arity() != best.program.arity()) return false;
   const Term call = Term::Reference(function);
-  return TryInferType(call, known.task->type) &&
-         Judge(*known.task, call, *knowledge.prices).misses == best.verdict.misses &&
-         !FindDisagreement(*known.task, best.program, call) &&
-         AgreeInTheWild(best.program, call, known.task->type);
+  return TryInferType(call, known.answers.task()->type) &&
+         Judge(*known.answers.task(), call, *knowledge.prices()).misses == best.verdict.misses &&
+         !FindDisagreement(*known.answers.task(), best.program, call) &&
+         AgreeInTheWild(best.program, call, known.answers.task()->type);
 }
 
 // Makes the task the owner of its entry, unless another is that has as good a claim.
 void Claim(Knowledge& knowledge, TaskKey key, const KnownTask& known) {
-  LibraryEntry& entry = knowledge.library.Edit(known.entry);
-  const auto owner = knowledge.tasks.find(entry.task);
+  LibraryEntry& entry = knowledge.library().Edit(known.entry);
   const bool is_ours =
-      entry.task == 0 || entry.task == key ||
-      (known.present() && (owner == knowledge.tasks.end() || !owner->second.present()));
+      entry.task == 0 || entry.task == key || (known.present() && !knowledge.IsPresent(entry.task));
   if (!is_ours || entry.origin == LibraryEntry::Origin::kDefined) return;
   entry.task = key;
   entry.former_task = 0;
-  if (known.task != nullptr) entry.traits = known.traits;
-  entry.convincing = known.best_programs->convincing();
-  entry.margin = static_cast<int32_t>(known.best_programs->best()->verdict.margin);
+  if (known.answers.task() != nullptr) entry.traits = TraitsOf(*known.answers.task());
+  entry.convincing = known.answers.programs()->convincing();
+  entry.margin = static_cast<int32_t>(known.answers.best()->verdict.margin);
 }
 
 // One wave of adoptions.
 class Adopter {
  public:
   Adopter(Knowledge& knowledge, LearningOptions options)
-      : knowledge_(knowledge), library_(knowledge.library), options_(options), names_(knowledge) {}
+      : knowledge_(knowledge),
+        library_(knowledge.library()),
+        options_(options),
+        names_(knowledge) {}
 
   void Run() && {
-    for (auto& [key, known] : knowledge_.tasks) {
+    for (auto& [key, known] : knowledge_.tasks()) {
       if (!IsDue(known)) continue;
-      if (known.best_programs->best() != nullptr) Untangle(key, known);
-      if (known.best_programs->best() != nullptr && NameGranter::IsWanted(known)) {
+      if (known.answers.best() != nullptr) Untangle(key, known);
+      if (known.answers.best() != nullptr && NameGranter::IsWanted(known)) {
         Adopt(key, known);
       } else {
         // A changed definition has made its solution wrong, or an edit has overtaken it.
-        Abandon(key, known);
+        Abandon(key);
       }
-      known.fresh = false;
+      known.answers.set_fresh(false);
     }
     PassOnSharedEntries(knowledge_);
     std::move(relinker_).Apply(knowledge_);
     MoveCallers();
   }
 
-  static bool IsDue(const KnownTask& known) { return known.fresh && known.task != nullptr; }
+  static bool IsDue(const KnownTask& known) {
+    return known.answers.fresh() && known.answers.task() != nullptr;
+  }
 
  private:
   // Whether `function` is, or calls, any version of the task's solution.
   bool RestsOn(const Function& function, TaskKey key, const KnownTask& known) const {
     return std::ranges::any_of(library_.Dependencies({{function.id()}}), [&](uint64_t id) {
-      return IsVersionOf(*library_.Find(id), key, known);
+      const TaskKey owner = library_.Find(id)->owner();
+      return owner == key || known.other_versions.contains(owner);
     });
   }
 
   // A program must not rest on its own earlier solution. No search is offered one, but two
   // searches that run together may each call the other's.
   void Untangle(TaskKey key, KnownTask& known) {
-    const LibraryEntry* own = OwnEntry(knowledge_, key);
-    std::vector<Candidate> programs = known.best_programs->programs;
-    for (Candidate& candidate : programs) {
-      Term program = Inline(candidate.program, [&](const Function& callee) {
-        return (own != nullptr && relinker_.Reaches(callee, known.entry)) ||
+    known.answers.Revise([&](const Candidate& earlier) -> std::optional<Candidate> {
+      const Term program = Inline(earlier.program, [&](const Function& callee) {
+        return (knowledge_.OwnsEntry(key) && relinker_.Reaches(callee, known.entry)) ||
                RestsOn(callee, key, known);
       });
-      if (program != candidate.program) {
-        candidate = Rejudge(knowledge_, known, candidate, std::move(program));
-      }
-    }
-    SetPrograms(known, std::move(programs));
+      if (program == earlier.program) return earlier;
+      return known.answers.Rejudge(earlier, program, *knowledge_.prices());
+    });
   }
 
-  void Abandon(TaskKey key, KnownTask& known) {
-    if (OwnEntry(knowledge_, key) != nullptr) {
-      Supersede(library_.Edit(known.entry), key);
-      superseded_ = true;
-    }
-    known.entry = 0;
+  void Abandon(TaskKey key) {
+    superseded_ = superseded_ || knowledge_.OwnsEntry(key);
+    knowledge_.Disown(key, key);
   }
 
   void Adopt(TaskKey key, KnownTask& known) {
-    const FunctionPtr function = Generalise(known.best_programs->best()->program, known.task->type);
+    const FunctionPtr function =
+        Generalise(known.answers.best()->program, known.answers.task()->type);
     LibraryEntry entry{.function = function,
                        .origin = LibraryEntry::Origin::kSolution,
                        .names = {},
-                       .sweep = known.best_programs->improved_sweep,
+                       .sweep = known.answers.programs()->improved_sweep,
                        .retired = !options_.reuse};
     if (known.entry != function->id()) {
       entry.behaviour = Fingerprint(function);
@@ -126,7 +125,7 @@ class Adopter {
         if (current->task == key && IsAsGeneral(function->type(), current->function->type()))
           relinker_.Forward(known.entry, function);
       } else {
-        Abandon(key, known);
+        Abandon(key);
       }
     }
     names_.Grant(key, known, std::move(entry));
@@ -136,14 +135,14 @@ class Adopter {
 
   // A mined function that solves a problem with its arguments in another order is named after it.
   void NameDelegate(const KnownTask& known) {
-    const Term& program = known.best_programs->best()->program;
+    const Term& program = known.answers.best()->program;
     const FunctionPtr delegate = Delegate(program);
     if (delegate == nullptr || program == Term::Reference(delegate)) return;
     const LibraryEntry* entry = library_.Find(delegate->id());
     const std::string& wanted = known.problems.begin()->second.wanted;
     if (entry->origin == LibraryEntry::Origin::kMined && IsPlaceholder(entry->name()) &&
         !IsPlaceholder(wanted)) {
-      library_.Rename(delegate->id(), wanted);
+      library_.Prefer(library_.Add({.function = delegate, .names = {wanted}}));
     }
   }
 
@@ -151,28 +150,27 @@ class Adopter {
   // stays as it is.
   void MoveCallers() {
     if (!superseded_) return;
-    for (auto& [key, known] : knowledge_.tasks) {
-      if (known.task != nullptr && !known.best_programs->trusted()) MovePrograms(key, known);
+    for (auto& [key, known] : knowledge_.tasks()) {
+      if (known.answers.task() != nullptr && known.answers.best() != nullptr &&
+          !known.answers.programs()->trusted())
+        MovePrograms(key, known);
     }
   }
 
   void MovePrograms(TaskKey key, KnownTask& known) {
     const auto heir_of = [&](const FunctionPtr& callee) -> FunctionPtr {
-      const auto former = knowledge_.tasks.find(library_.Find(callee->id())->former_task);
-      if (former == knowledge_.tasks.end()) return nullptr;
+      const auto former = knowledge_.tasks().find(library_.Find(callee->id())->former_task);
+      if (former == knowledge_.tasks().end()) return nullptr;
       const LibraryEntry* heir = library_.Find(former->second.entry);
       return heir == nullptr || RestsOn(*heir->function, key, known) ? nullptr : heir->function;
     };
-    std::vector<Candidate> programs = known.best_programs->programs;
-    for (Candidate& candidate : programs) {
-      Term program = Redirect(candidate.program, heir_of);
-      if (program == candidate.program || !TryInferType(program, known.task->type)) continue;
-      Candidate moved = Rejudge(knowledge_, known, candidate, std::move(program));
+    known.answers.Revise([&](const Candidate& earlier) {
+      const Term program = Redirect(earlier.program, heir_of);
+      if (program == earlier.program) return earlier;
+      const auto moved = known.answers.Rewrite(earlier, program, *knowledge_.prices());
       // No step makes a description longer, so the steps come to an end.
-      if (FitsAsWell(moved.verdict, candidate.verdict) && !Better(candidate.verdict, moved.verdict))
-        candidate = std::move(moved);
-    }
-    if (!programs.empty()) SetPrograms(known, std::move(programs));
+      return moved && !Better(earlier.verdict, moved->verdict) ? *moved : earlier;
+    });
   }
 
   Knowledge& knowledge_;
@@ -187,36 +185,37 @@ class Adopter {
 bool CanReplace(const Knowledge& knowledge, const LibraryEntry& twin, const LibraryEntry& entry) {
   if (!IsAsGeneral(twin.function->type(), entry.function->type())) return false;
   if (entry.task == 0) return BehaveAlike(entry.function, twin.function);
-  const auto found = knowledge.tasks.find(entry.task);
-  return found != knowledge.tasks.end() && found->second.task != nullptr &&
-         found->second.best_programs->best() != nullptr &&
+  const auto found = knowledge.tasks().find(entry.task);
+  return found != knowledge.tasks().end() && found->second.answers.task() != nullptr &&
+         found->second.answers.best() != nullptr &&
          CanStandIn(knowledge, found->second, twin.function);
 }
 
 }  // namespace
 
 void PassOnSharedEntries(Knowledge& knowledge) {
-  for (const auto& [key, known] : knowledge.tasks) {
-    const LibraryEntry* entry = knowledge.library.Find(known.entry);
-    if (entry == nullptr || entry->task != 0 || known.best_programs->best() == nullptr) continue;
+  for (const auto& [key, known] : knowledge.tasks()) {
+    const LibraryEntry* entry = knowledge.library().Find(known.entry);
+    if (entry == nullptr || entry->task != 0 || known.answers.best() == nullptr) continue;
     Claim(knowledge, key, known);
     for (const auto& [id, name] : known.problems) {
-      if (entry->task == key && HasName(knowledge.library, known, name))
-        knowledge.library.Prefer(name.given);
+      if (entry->task == key && known.HasName(knowledge.library(), name))
+        knowledge.library().Prefer(name.given);
     }
   }
 }
 
 void AdoptSolutions(Knowledge& knowledge, LearningOptions options) {
   const auto is_due = [](const auto& task) { return Adopter::IsDue(task.second); };
-  for (int wave = 0; wave < kMaxWaves && std::ranges::any_of(knowledge.tasks, is_due); ++wave)
+  for (int wave = 0; wave < kMaxWaves && std::ranges::any_of(knowledge.tasks(), is_due); ++wave)
     Adopter(knowledge, options).Run();
 }
 
 void MergeAlike(Knowledge& knowledge, const Library& before) {
   std::vector<const LibraryEntry*> entries;
-  for (const LibraryEntry& entry : knowledge.library.entries()) {
-    if (!entry.retired && !IsSuperseded(entry) && entry.origin != LibraryEntry::Origin::kDefined) {
+  for (const LibraryEntry& entry : knowledge.library().entries()) {
+    if (!entry.retired && !entry.is_old_version() &&
+        entry.origin != LibraryEntry::Origin::kDefined) {
       entries.push_back(&entry);
     }
   }

@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "interpreter/inference.h"
+#include "scheduler/learning/relinker.h"
 
 namespace levin {
 namespace {
@@ -17,21 +17,19 @@ bool CallsOnlyEntries(const Term& program, const Library& library) {
 // Calls what now bears each departed callee's name if the program still fits, and otherwise writes
 // the callees out in full. Gives nothing if one is a recursive definition that has changed.
 std::optional<Candidate> Modernise(const Knowledge& knowledge, const FormerNames& former,
-                                   KnownTask& known, const Candidate& candidate) {
-  const Library& library = knowledge.library;
+                                   Answers& answers, const Candidate& candidate) {
+  const Library& library = knowledge.library();
   const Term renamed = Redirect(candidate.program, [&](const FunctionPtr& callee) -> FunctionPtr {
     const auto found = former.find(callee->id());
     const LibraryEntry* heir = found == former.end() ? nullptr : library.Find(found->second);
     return heir == nullptr ? nullptr : heir->function;
   });
-  if (CallsOnlyEntries(renamed, library) &&
-      (known.task == nullptr || TryInferType(renamed, known.task->type))) {
-    Candidate updated = Rejudge(knowledge, known, candidate, renamed);
-    if (FitsAsWell(updated.verdict, candidate.verdict)) return updated;
+  if (CallsOnlyEntries(renamed, library)) {
+    if (auto updated = answers.Rewrite(candidate, renamed, *knowledge.prices())) return updated;
   }
   const Term alone = InlineStrangers(candidate.program, library);
   if (!CallsOnlyEntries(alone, library)) return std::nullopt;
-  return Rejudge(knowledge, known, candidate, alone);
+  return answers.Rejudge(candidate, alone, *knowledge.prices());
 }
 
 }  // namespace
@@ -42,21 +40,17 @@ void NoteDepartures(const Library& before, const Library& after, FormerNames& fo
   }
 }
 
-bool AddPrograms(const Knowledge& knowledge, const FormerNames& former, KnownTask& known,
+bool AddPrograms(const Knowledge& knowledge, const FormerNames& former, Answers& answers,
                  std::vector<Candidate> found, const PriceList& judged_by) {
-  const std::span<const Candidate> kept = known.best_programs->Candidates();
-  std::vector<Candidate> programs(kept.begin(), kept.end());
+  std::vector<Candidate> programs;
   for (Candidate& candidate : found) {
     std::optional<Candidate> current =
-        CallsOnlyEntries(candidate.program, knowledge.library)
-            ? AtCurrentPrices(knowledge, known, std::move(candidate), judged_by)
-            : Modernise(knowledge, former, known, candidate);
-    // A program that is known already keeps its verdict.
-    if (current && !known.best_programs->Has(current->program)) {
-      programs.push_back(std::move(*current));
-    }
+        CallsOnlyEntries(candidate.program, knowledge.library())
+            ? answers.Reprice(std::move(candidate), judged_by, *knowledge.prices())
+            : Modernise(knowledge, former, answers, candidate);
+    if (current) programs.push_back(std::move(*current));
   }
-  return SetPrograms(known, std::move(programs), Source::kSearch);
+  return answers.Add(std::move(programs));
 }
 
 }  // namespace levin

@@ -18,7 +18,7 @@ void NoteDepartures(const Library& before, const Library& after, FormerNames& fo
 
 // Ranks `found` among the task's programs, once they call only what is in the library now. Returns
 // whether anything changed.
-bool AddPrograms(const Knowledge& knowledge, const FormerNames& former, KnownTask& known,
+bool AddPrograms(const Knowledge& knowledge, const FormerNames& former, Answers& answers,
                  std::vector<Candidate> found, const PriceList& judged_by);
 
 }  // namespace levin

@@ -14,11 +14,11 @@ FunctionPtr Catalogue::PinOf(const std::string& id) const {
 }
 
 Catalogue MakeCatalogue(const Knowledge& knowledge, Pins pins) {
-  Catalogue catalogue{knowledge.library, MeasureUsage(knowledge), {}, std::move(pins)};
-  for (const auto& [key, known] : knowledge.tasks) {
+  Catalogue catalogue{knowledge.library(), MeasureUsage(knowledge), {}, std::move(pins)};
+  for (const auto& [key, known] : knowledge.tasks()) {
     for (const auto& [id, name] : known.problems) {
-      if (name.given.empty() || knowledge.defined.contains(name.given)) continue;
-      if (HasName(knowledge.library, known, name)) {
+      if (name.given.empty() || knowledge.summary().defined.contains(name.given)) continue;
+      if (known.HasName(knowledge.library(), name)) {
         catalogue.problem_ids[name.given] = id;
       } else if (known.entry == 0) {
         catalogue.problem_ids.try_emplace(name.given, id);
@@ -29,8 +29,8 @@ Catalogue MakeCatalogue(const Knowledge& knowledge, Pins pins) {
 }
 
 std::vector<Catalogue::Usage> MeasureUsage(const Knowledge& knowledge) {
-  const Library& library = knowledge.library;
-  const PriceList& prices = *knowledge.prices;
+  const Library& library = knowledge.library();
+  const PriceList& prices = *knowledge.prices();
   std::vector<Catalogue::Usage> usage(library.entries().size());
   const auto count_calls = [&](const Term& caller, std::optional<TaskKey> task) {
     for (const FunctionPtr& callee : Callees(caller)) {
@@ -43,14 +43,14 @@ std::vector<Catalogue::Usage> MeasureUsage(const Knowledge& knowledge) {
     }
   };
 
-  for (const auto& [key, known] : knowledge.tasks) {
-    if (const Candidate* best = known.best_programs->best()) count_calls(best->program, key);
+  for (const auto& [key, known] : knowledge.tasks()) {
+    if (const Candidate* best = known.answers.best()) count_calls(best->program, key);
   }
   for (size_t i = 0; i < usage.size(); ++i) {
     const LibraryEntry& entry = library.entries()[i];
     // The code of a task's own entry was counted as its program. With reuse off, the entries of
     // solutions are retired and still stand for them.
-    if (knowledge.tasks.contains(entry.task) || (entry.retired && entry.task == 0)) continue;
+    if (knowledge.tasks().contains(entry.task) || (entry.retired && entry.task == 0)) continue;
     count_calls(entry.function->code(), std::nullopt);
     if (entry.origin == LibraryEntry::Origin::kMined && entry.task == 0) {
       usage[i].saved_bits -= DefinitionBits(entry.function, prices);

@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "interpreter/library.h"
 #include "scheduler/learning/best_programs.h"
+#include "scheduler/learning/library.h"
 
 namespace levin {
 
-struct Knowledge;
+class Knowledge;
 
 // The programs that users have approved, by problem id. They do not change with the library.
 using Pins = std::map<std::string, FunctionPtr>;

@@ -3,8 +3,8 @@
 // next.
 #pragma once
 
-#include "interpreter/library.h"
 #include "interpreter/vocabulary.h"
+#include "scheduler/learning/library.h"
 
 namespace levin {
 

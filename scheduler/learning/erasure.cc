@@ -7,7 +7,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "fmt/core.h"
 #include "interpreter/errors.h"
-#include "scheduler/learning/promotion.h"
+#include "scheduler/learning/knowledge.h"
 #include "scheduler/learning/relinker.h"
 
 namespace levin {
@@ -18,16 +18,16 @@ constexpr double kTellingLiteralBits = 14;
 
 class Eraser {
  public:
-  explicit Eraser(Knowledge& knowledge) : knowledge_(knowledge), library_(knowledge.library) {}
+  explicit Eraser(Knowledge& knowledge) : knowledge_(knowledge), library_(knowledge.library()) {}
 
   // Returns whether anything was known of the problem.
   bool MarkProblem(const std::string& id, std::set<TaskKey> tasks) {
-    for (auto& [key, known] : knowledge_.tasks) {
+    for (auto& [key, known] : knowledge_.tasks()) {
       const auto problem = known.problems.extract(id);
       if (problem.empty()) continue;
       if (problem.mapped().state == ProblemName::State::kPresent) Refuse(id, id);
       tasks.insert(key);
-      if (!HasName(library_, known, problem.mapped())) continue;
+      if (!known.HasName(library_, problem.mapped())) continue;
       erased_.names.insert(problem.mapped().given);
       library_.Release(problem.mapped().given);
     }
@@ -39,11 +39,11 @@ class Eraser {
   void MarkFunction(const std::string& name) {
     const LibraryEntry* entry = library_.Find(name);
     if (entry == nullptr) return;
-    if (knowledge_.defined.contains(entry->name()))
+    if (knowledge_.summary().defined.contains(entry->name()))
       throw InputError(fmt::format("levin.yaml defines {}: remove it from there first", name));
     const uint64_t function = entry->function->id();
     entries_.insert(function);
-    for (const auto& [key, known] : knowledge_.tasks) {
+    for (const auto& [key, known] : knowledge_.tasks()) {
       if (known.entry != function) continue;
       for (const auto& [id, problem] : known.problems) {
         if (problem.state != ProblemName::State::kDeleted) Refuse(name, id);
@@ -57,10 +57,10 @@ class Eraser {
 
   Erased Run() && {
     MarkEntries();
-    for (const TaskKey key : erased_.tasks) knowledge_.tasks.erase(key);
+    for (const TaskKey key : erased_.tasks) knowledge_.tasks().erase(key);
     const std::vector<uint64_t> marked(entries_.begin(), entries_.end());
     for (const uint64_t id : library_.Dependents(marked)) traces_.insert(id);
-    for (auto& [key, known] : knowledge_.tasks) DropTraces(known);
+    for (auto& [key, known] : knowledge_.tasks()) DropTraces(known);
 
     const Library before = library_;
     Relinker relinker;
@@ -70,7 +70,7 @@ class Eraser {
     }
     DiscardUnusedPatterns();
     std::move(relinker).Apply(knowledge_);
-    SettleRetirement(knowledge_, false);
+    knowledge_.SettleRetirement(false);
     for (const LibraryEntry& entry : before.entries()) {
       if (library_.Find(entry.name()) == nullptr)
         erased_.names.insert(entry.names.begin(), entry.names.end());
@@ -85,14 +85,14 @@ class Eraser {
 
   // A task that a present problem shares is that problem's data too.
   void MarkTask(TaskKey key) {
-    const auto found = knowledge_.tasks.find(key);
-    if (found != knowledge_.tasks.end() && found->second.present()) return;
+    if (knowledge_.IsPresent(key)) return;
     erased_.tasks.insert(key);
-    if (found == knowledge_.tasks.end()) return;
+    const auto found = knowledge_.tasks().find(key);
+    if (found == knowledge_.tasks().end()) return;
     for (const auto& [id, name] : found->second.problems) {
       if (name.state == ProblemName::State::kDeleted) erased_.ids.insert(id);
     }
-    for (const Candidate& candidate : found->second.best_programs->Candidates())
+    for (const Candidate& candidate : found->second.answers.programs()->Candidates())
       NoteTraces(candidate.program);
   }
 
@@ -109,7 +109,7 @@ class Eraser {
       if (node.kind() == Term::Kind::kCall && node.function()->is_defined())
         called_.push_back(node.function()->id());
       if (node.kind() == Term::Kind::kLiteral &&
-          knowledge_.prices->Bits(node) >= kTellingLiteralBits) {
+          knowledge_.prices()->Bits(node) >= kTellingLiteralBits) {
         traces_.insert(node.hash());
       }
     });
@@ -125,16 +125,14 @@ class Eraser {
   }
 
   void DropTraces(KnownTask& known) const {
-    std::vector<Candidate> programs;
-    for (const Candidate& candidate : known.best_programs->Candidates()) {
-      if (&candidate == known.best_programs->best() || !ShowsTrace(candidate.program))
-        programs.push_back(candidate);
-    }
-    SetPrograms(known, std::move(programs));
+    known.answers.Revise([&](const Candidate& candidate) {
+      const bool stays = &candidate == known.answers.best() || !ShowsTrace(candidate.program);
+      return stays ? std::optional(candidate) : std::nullopt;
+    });
     if (!entries_.contains(known.entry)) return;
     // It shared the entry, and will get one of its own.
     known.entry = 0;
-    known.fresh = true;
+    known.answers.set_fresh(true);
   }
 
   // As an old version, it goes once nothing calls it.
@@ -147,9 +145,9 @@ class Eraser {
   // A mined entry may hold the data of any problem that it was mined from.
   void DiscardUnusedPatterns() {
     std::vector<uint64_t> wanted;
-    for (const auto& [key, known] : knowledge_.tasks) {
-      if (known.best_programs->best() == nullptr) continue;
-      for (const FunctionPtr& callee : Callees(known.best_programs->best()->program))
+    for (const auto& [key, known] : knowledge_.tasks()) {
+      if (known.answers.best() == nullptr) continue;
+      for (const FunctionPtr& callee : Callees(known.answers.best()->program))
         wanted.push_back(callee->id());
     }
     const std::vector<uint64_t> used = library_.Dependencies(wanted);
@@ -179,7 +177,7 @@ class Eraser {
 Erased Erase(Knowledge& knowledge, const std::string& word, std::set<TaskKey> tasks) {
   Eraser eraser(knowledge);
   if (!eraser.MarkProblem(word, std::move(tasks))) {
-    if (knowledge.library.Find(word) == nullptr) return {};
+    if (knowledge.library().Find(word) == nullptr) return {};
     eraser.MarkFunction(word);
   }
   return std::move(eraser).Run();

@@ -3,9 +3,11 @@
 #include <set>
 #include <string>
 
-#include "scheduler/learning/knowledge.h"
+#include "scheduler/learning/best_programs.h"
 
 namespace levin {
+
+class Knowledge;
 
 // What has been erased, for whoever else keeps traces of it.
 struct Erased {

@@ -7,7 +7,6 @@
 #include <string_view>
 #include <vector>
 
-#include "interpreter/library.h"
 #include "interpreter/task.h"
 #include "interpreter/vocabulary.h"
 #include "scheduler/learning/background.h"
@@ -37,10 +36,11 @@ struct Erasure : Erased {
   Changes changes;
 };
 
-struct Promotion;
+class Promotion;
 
-// Everything that is learnt from a bank: programs, library and weights. It does no I/O, belongs to
-// one thread at a time, and depends only on the order of the calls made on it.
+// Keeps a bank's tasks and what is learnt from them, and leaves the rest to Pricer, Promotion and
+// UnsavedRecords. It does no I/O, belongs to one thread at a time, and depends only on the order of
+// the calls made on it.
 class Learner {
  public:
   // Starts from `records`, in any order. They may have been made under another background: see
@@ -65,8 +65,6 @@ class Learner {
   void RemoveProblem(TaskKey key, const std::string& id);
   // Drops a task's programs. Its solution stays only for as long as it is called.
   Changes RemoveTask(TaskKey key);
-  // Every task that was added or restored, and not removed.
-  std::vector<TaskKey> Tasks() const;
   // Never null; empty for an unknown task. Immutable, so any thread may keep it.
   std::shared_ptr<const BestPrograms> BestProgramsOf(TaskKey key) const;
 
@@ -99,9 +97,6 @@ class Learner {
   // The job that turns new solutions into library entries and weights, or null if there is nothing
   // to do. Planning it and doing it both take time in step with the size of the bank.
   std::shared_ptr<Promotion> PlanPromotion() const;
-  // Does the job's work, on any thread, without touching the learner. Returns false if stopped, and
-  // then the job should be dropped: it will be planned again.
-  static bool Run(Promotion& promotion, const Checkpoint& checkpoint);
   // Uses up a job that has run. Tasks that have changed since the plan was made keep their
   // programs; if the library has, nothing happens.
   Changes Apply(Promotion& promotion, uint32_t sweep);

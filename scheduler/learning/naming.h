@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "interpreter/library.h"
+#include "scheduler/learning/library.h"
 
 namespace levin {
 

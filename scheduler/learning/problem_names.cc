@@ -16,10 +16,10 @@ bool WantsName(const ProblemName& name) {
 }  // namespace
 
 NameGranter::NameGranter(Knowledge& knowledge)
-    : knowledge_(knowledge), library_(knowledge.library) {
-  for (const auto& [key, known] : knowledge.tasks) {
+    : knowledge_(knowledge), library_(knowledge.library()) {
+  for (const auto& [key, known] : knowledge.tasks()) {
     for (const auto& [id, name] : known.problems) {
-      if (name.state != ProblemName::State::kDeleted && HasName(library_, known, name))
+      if (name.state != ProblemName::State::kDeleted && known.HasName(library_, name))
         holders_[name.given] = id;
     }
   }
@@ -45,7 +45,7 @@ void NameGranter::Grant(TaskKey key, KnownTask& known, LibraryEntry entry) {
       }
       if (!present && known.present() && name.given.empty()) continue;
       name.given = Choose(id, name, known.entry);
-      if (!HasName(library_, known, name)) library_.Release(name.given);
+      if (!known.HasName(library_, name)) library_.Release(name.given);
       entry.names = {name.given};
       library_.Add(entry);
       if (!present) continue;
@@ -67,9 +67,9 @@ std::string NameGranter::Choose(const std::string& id, const ProblemName& name,
     if (holder == nullptr) return library_.scope().Find(candidate) == nullptr;
     if (holder->function->id() == entry) return true;
     if (holder->origin == LibraryEntry::Origin::kDefined) return false;
-    return candidate == name.given ||
-           (name.state == ProblemName::State::kPresent &&
-            holder->origin == LibraryEntry::Origin::kSolution && !IsPresent(holder->task));
+    return candidate == name.given || (name.state == ProblemName::State::kPresent &&
+                                       holder->origin == LibraryEntry::Origin::kSolution &&
+                                       !knowledge_.IsPresent(holder->task));
   };
   if (may_take(name.given)) return name.given;
   if (may_take(name.wanted)) return name.wanted;
@@ -79,16 +79,11 @@ std::string NameGranter::Choose(const std::string& id, const ProblemName& name,
   return library_.FreeName(name.wanted);
 }
 
-bool NameGranter::IsPresent(TaskKey key) const {
-  const auto found = knowledge_.tasks.find(key);
-  return found != knowledge_.tasks.end() && found->second.present();
-}
-
 std::string NameGranter::TakeFromOtherVersions(const std::string& id, const KnownTask& known) {
   std::string taken;
   for (const TaskKey other : known.other_versions) {
-    const auto version = knowledge_.tasks.find(other);
-    if (version == knowledge_.tasks.end() || !version->second.problems.contains(id)) continue;
+    const auto version = knowledge_.tasks().find(other);
+    if (version == knowledge_.tasks().end() || !version->second.problems.contains(id)) continue;
     ProblemName& name = version->second.problems.at(id);
     std::string given = std::exchange(name.given, {});
     if (!given.empty() && name.wanted == known.problems.at(id).wanted) taken = std::move(given);
@@ -98,25 +93,23 @@ std::string NameGranter::TakeFromOtherVersions(const std::string& id, const Know
 
 void NameGranter::ReleaseOtherVersions(TaskKey key, const KnownTask& known) {
   for (const TaskKey other : known.other_versions) {
-    const auto found = knowledge_.tasks.find(other);
-    if (found == knowledge_.tasks.end()) continue;
+    const auto found = knowledge_.tasks().find(other);
+    if (found == knowledge_.tasks().end()) continue;
     KnownTask& version = found->second;
     const auto has_name = [&](const auto& problem) {
-      return HasName(library_, version, problem.second);
+      return version.HasName(library_, problem.second);
     };
     if (version.present() || std::ranges::any_of(version.problems, has_name)) continue;
-    const LibraryEntry* own = OwnEntry(knowledge_, other);
-    if (own != nullptr && version.entry != known.entry)
-      Supersede(library_.Edit(version.entry), key);
+    if (version.entry != known.entry) knowledge_.Disown(other, key);
     version.entry = 0;
   }
 }
 
 void RenameEntry(Knowledge& knowledge, const std::string& from, const std::string& to) {
-  Library& library = knowledge.library;
+  Library& library = knowledge.library();
   const LibraryEntry* entry = library.Find(from);
   if (entry == nullptr) throw InputError(fmt::format("no library function is called {}", from));
-  if (knowledge.defined.contains(from))
+  if (knowledge.summary().defined.contains(from))
     throw InputError(fmt::format("levin.yaml defines {}: rename it there", from));
   if (!IsValidName(to)) {
     throw InputError(fmt::format(
@@ -128,9 +121,9 @@ void RenameEntry(Knowledge& knowledge, const std::string& from, const std::strin
 
   library.Add({.function = entry->function, .names = {to}});
   library.Prefer(to);
-  for (auto& [key, known] : knowledge.tasks) {
+  for (auto& [key, known] : knowledge.tasks()) {
     for (auto& [id, name] : known.problems) {
-      if (from == to || name.given != from || !HasName(library, known, name)) continue;
+      if (from == to || name.given != from || !known.HasName(library, name)) continue;
       name.given = to;
       library.Release(from);
     }

@@ -22,7 +22,6 @@ class NameGranter {
 
  private:
   std::string Choose(const std::string& id, const ProblemName& name, uint64_t entry) const;
-  bool IsPresent(TaskKey key) const;
   // Returns the name that the problem's earlier solution had, if any.
   std::string TakeFromOtherVersions(const std::string& id, const KnownTask& known);
   void ReleaseOtherVersions(TaskKey key, const KnownTask& known);

@@ -1,6 +1,8 @@
 #include "scheduler/learning/promotion.h"
 
 #include <algorithm>
+#include <iterator>
+#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -12,7 +14,7 @@ namespace {
 
 bool HasNewEntry(const Library& library, const Library& before) {
   return std::ranges::any_of(library.entries(), [&](const LibraryEntry& entry) {
-    const bool counts = (!entry.retired || entry.task != 0) && !IsSuperseded(entry);
+    const bool counts = (!entry.retired || entry.task != 0) && !entry.is_old_version();
     return counts && std::ranges::none_of(entry.names, [&](const std::string& name) {
              const LibraryEntry* earlier = before.Find(name);
              return earlier != nullptr && earlier->retired == entry.retired &&
@@ -21,84 +23,70 @@ bool HasNewEntry(const Library& library, const Library& before) {
   });
 }
 
-// Drops the old versions and the removed definitions that nothing calls.
-void DropUncalled(Knowledge& knowledge) {
-  std::vector<uint64_t> kept;
-  for (const LibraryEntry& entry : knowledge.library.entries()) {
-    const bool is_learnt = entry.origin != LibraryEntry::Origin::kDefined && !IsSuperseded(entry);
-    if (is_learnt || !entry.retired) kept.push_back(entry.function->id());
-  }
-  for (const auto& [key, known] : knowledge.tasks) {
-    if (known.entry != 0) kept.push_back(known.entry);
-    for (const Candidate& candidate : known.best_programs->Candidates()) {
-      for (const FunctionPtr& callee : Callees(candidate.program)) kept.push_back(callee->id());
-    }
-  }
-  knowledge.library = knowledge.library.Only(kept);
-}
-
 }  // namespace
 
-bool Promote(Knowledge& knowledge, LearningOptions options, const Checkpoint& checkpoint) {
-  const Library before = knowledge.library;
-  const std::shared_ptr<const PriceList> earlier_prices = knowledge.prices;
+Promotion::Promotion(Knowledge knowledge, LearningOptions options, bool noisy, uint64_t generation)
+    : knowledge_(std::move(knowledge)), options_(options), generation_(generation) {
+  knowledge_.SetNoisy(noisy);
+  for (const auto& [key, known] : knowledge_.tasks()) planned_[key] = known.answers.programs();
+}
+
+bool Promotion::Run(const Checkpoint& checkpoint) {
+  const Library before = knowledge_.library();
+  const std::shared_ptr<const PriceList> earlier_prices = knowledge_.prices();
   std::vector<TaskKey> recent;
-  for (const auto& [key, known] : knowledge.tasks) {
-    if (known.fresh) recent.push_back(key);
+  for (const auto& [key, known] : knowledge_.tasks()) {
+    if (known.answers.fresh()) recent.push_back(key);
   }
 
-  Reprice(knowledge);
-  if (options.mining) UseAbstractions(knowledge);
-  AdoptSolutions(knowledge, options);
-  MergeAlike(knowledge, before);
-  if (options.mining) {
-    if (!RecogniseFamiliar(knowledge, recent, checkpoint)) return false;
-    AdoptSolutions(knowledge, options);
-    if (!checkpoint() || !MineLibrary(knowledge, recent, checkpoint)) return false;
-    AdoptSolutions(knowledge, options);
-    MergeAlike(knowledge, before);
-    SettleRetirement(knowledge, options.reuse);
+  knowledge_.Reprice();
+  if (options_.mining) UseAbstractions(knowledge_);
+  AdoptSolutions(knowledge_, options_);
+  MergeAlike(knowledge_, before);
+  if (options_.mining) {
+    if (!RecogniseFamiliar(knowledge_, recent, checkpoint)) return false;
+    AdoptSolutions(knowledge_, options_);
+    if (!checkpoint() || !MineLibrary(knowledge_, recent, checkpoint)) return false;
+    AdoptSolutions(knowledge_, options_);
+    MergeAlike(knowledge_, before);
+    knowledge_.SettleRetirement(options_.reuse);
     if (!checkpoint()) return false;
-    RetireUnpaying(knowledge);
+    RetireUnpaying(knowledge_);
   }
-  AdoptSolutions(knowledge, options);
-  SettleRetirement(knowledge, options.reuse);
-  RejudgeRepriced(knowledge, *earlier_prices);
-
-  if (HasNewEntry(knowledge.library, before) || options != knowledge.learnt_with)
-    ++knowledge.version;
-  knowledge.learnt_with = options;
+  AdoptSolutions(knowledge_, options_);
+  knowledge_.SettleRetirement(options_.reuse);
+  for (KnownTask& known : std::views::values(knowledge_.tasks())) {
+    known.answers.Revise([&](const Candidate& candidate) {
+      return known.answers.Reprice(candidate, *earlier_prices, *knowledge_.prices());
+    });
+  }
+  knowledge_.NotePromotion(options_, HasNewEntry(knowledge_.library(), before));
   return true;
 }
 
-void SettleRetirement(Knowledge& knowledge, bool reuse) {
-  Library& library = knowledge.library;
-  std::vector<uint64_t> wanted;
-  for (const Background::Definition& definition : knowledge.background->definitions) {
-    wanted.push_back(definition.function->id());
+Knowledge Promotion::Merge(const Knowledge& current, FormerNames& former_names) && {
+  NoteDepartures(current.library(), knowledge_.library(), former_names);
+  for (const auto& [key, planned] : planned_) {
+    if (current.tasks().contains(key)) continue;
+    knowledge_.Disown(key, key);
+    knowledge_.tasks().erase(key);
   }
-  for (const auto& [key, known] : knowledge.tasks) {
-    const Candidate* best = known.best_programs->best();
-    if (best == nullptr) continue;
-    for (const FunctionPtr& callee : Callees(best->program)) wanted.push_back(callee->id());
+  for (const auto& [key, known] : current.tasks()) {
+    KnownTask& updated = knowledge_.tasks()[key];
+    updated.answers.Attach(known.answers.task(), *knowledge_.prices());
+    updated.other_versions = known.other_versions;
+    for (const auto& [id, name] : known.problems)
+      updated.SetProblem(knowledge_.library(), id, name.wanted, name.state);
+    const auto& planned = planned_.try_emplace(key, NoPrograms()).first->second;
+    const BestPrograms& now = *known.answers.programs();
+    if (planned.get() == &now) continue;
+    std::vector<Candidate> news;
+    std::ranges::copy_if(now.Candidates(), std::back_inserter(news),
+                         [&](const Candidate& one) { return !planned->Has(one.program); });
+    AddPrograms(knowledge_, former_names, updated.answers, std::move(news), *current.prices());
+    updated.answers.Date(now.solved_sweep, now.improved_sweep);
   }
-  for (const LibraryEntry& entry : library.entries()) {
-    if (entry.retired ? entry.task != 0 && reuse
-                      : entry.task != 0 || entry.origin == LibraryEntry::Origin::kMined) {
-      wanted.push_back(entry.function->id());
-    }
-  }
-  for (const LibraryEntry& entry : library.entries())
-    library.Edit(entry.function->id()).retired = true;
-  for (const uint64_t id : library.Dependencies(wanted)) library.Edit(id).retired = false;
-  DropUncalled(knowledge);
-  Reprice(knowledge);
-}
-
-void DropTask(Knowledge& knowledge, TaskKey key) {
-  if (const LibraryEntry* own = OwnEntry(knowledge, key))
-    Supersede(knowledge.library.Edit(own->function->id()), key);
-  knowledge.tasks.erase(key);
+  return std::move(knowledge_);
 }
 
 }  // namespace levin

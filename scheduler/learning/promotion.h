@@ -1,21 +1,33 @@
-// How a library changes with the programs of its own bank.
 #pragma once
 
+#include <cstdint>
+#include <map>
+#include <memory>
+
+#include "scheduler/learning/arrivals.h"
 #include "scheduler/learning/knowledge.h"
 #include "scheduler/search/attempt.h"
 
 namespace levin {
 
-// Takes in the fresh programs: adopts them, mines them, merges what is alike and retires what does
-// not pay. Programs are ranked again if `noisy` has changed. Returns false if stopped, and then
-// `knowledge` is only fit to be dropped.
-bool Promote(Knowledge& knowledge, LearningOptions options, const Checkpoint& checkpoint);
+// The job that takes in the fresh programs: it adopts them, mines them, merges what is alike and
+// retires what does not pay. It works on a copy, so the search goes on meanwhile.
+class Promotion {
+ public:
+  // `generation` tells the caller's library from any later one.
+  Promotion(Knowledge knowledge, LearningOptions options, bool noisy, uint64_t generation);
 
-// Retires exactly those entries that are neither wanted for themselves nor called. With `reuse`,
-// every task's solution is wanted. Old versions and removed definitions go altogether.
-void SettleRetirement(Knowledge& knowledge, bool reuse);
+  uint64_t generation() const { return generation_; }
+  // Any thread may call it. Returns false if stopped, and then the job is only fit to be dropped.
+  bool Run(const Checkpoint& checkpoint);
+  // The result, with all that has happened to the tasks of `current` since the copy was made.
+  Knowledge Merge(const Knowledge& current, FormerNames& former_names) &&;
 
-// Drops a task. Its solution becomes an old version.
-void DropTask(Knowledge& knowledge, TaskKey key);
+ private:
+  Knowledge knowledge_;
+  LearningOptions options_;
+  uint64_t generation_;
+  std::map<TaskKey, std::shared_ptr<const BestPrograms>> planned_;
+};
 
 }  // namespace levin

@@ -1,4 +1,4 @@
-#include "scheduler/learning/rebase.h"
+// The changes to Knowledge that come from outside: other definitions, or another bank's entries.
 
 #include <algorithm>
 #include <bit>
@@ -9,7 +9,7 @@
 #include "interpreter/behaviour.h"
 #include "interpreter/builtins.h"
 #include "interpreter/hash.h"
-#include "scheduler/learning/promotion.h"
+#include "scheduler/learning/knowledge.h"
 #include "scheduler/learning/relinker.h"
 
 namespace levin {
@@ -42,55 +42,58 @@ void UnshadowBuiltins(LibraryEntry& entry, const Library& library) {
 
 }  // namespace
 
-bool Rebase(Knowledge& knowledge, std::shared_ptr<const Background> background) {
-  const uint64_t hash = HashOf(*background);
-  knowledge.background = std::move(background);
-  if (std::exchange(knowledge.background_hash, hash) == hash) return false;
+bool Knowledge::Rebase(Background background) {
+  const uint64_t hash = HashOf(background);
+  background_ = std::make_shared<const Background>(std::move(background));
+  Reprice();
+  if (std::exchange(summary_.background_hash, hash) == hash) return false;
 
   Library library;
-  const std::set<std::string> were_defined = std::exchange(knowledge.defined, {});
-  for (const auto& [name, function] : knowledge.background->definitions) {
+  const std::set<std::string> were_defined = std::exchange(summary_.defined, {});
+  for (const auto& [name, function] : background_->definitions) {
     library.Add({.function = function, .origin = Origin::kDefined, .names = {name}});
-    knowledge.defined.insert(name);
+    summary_.defined.insert(name);
   }
   // A definition that was imported, or had been removed, only shares a name with a new one.
   Relinker relinker(Relinker::Meanings::kMayChange);
   for (const std::string& name : were_defined) {
-    const LibraryEntry* entry = knowledge.library.Find(name);
-    if (!knowledge.defined.contains(name)) {
-      knowledge.library.Release(name);
+    const LibraryEntry* entry = library_.Find(name);
+    if (!summary_.defined.contains(name)) {
+      library_.Release(name);
     } else if (entry != nullptr && entry->name() == name) {
       relinker.Redefine(entry->function->id(), library.Find(name)->function);
     }
   }
-  const Library before = knowledge.library;
+  const Library before = library_;
   library.Reserve(before);
-  std::move(relinker).Apply(knowledge, std::move(library));
+  std::move(relinker).Apply(*this, std::move(library));
 
-  for (const LibraryEntry& entry : knowledge.library.entries()) {
+  for (const LibraryEntry& entry : library_.entries()) {
     if (entry.origin != Origin::kDefined && before.Find(entry.function->id()) == nullptr)
-      knowledge.library.Edit(entry.function->id()).behaviour = Fingerprint(entry.function);
+      library_.Edit(entry.function->id()).behaviour = Fingerprint(entry.function);
   }
   // A definition may have taken a problem's name.
-  for (auto& [key, known] : knowledge.tasks) known.fresh = known.fresh || known.entry != 0;
-  SettleRetirement(knowledge, false);
-  ++knowledge.version;
+  for (auto& [key, known] : tasks_) {
+    if (known.entry != 0) known.answers.set_fresh(true);
+  }
+  SettleRetirement(false);
+  ++summary_.version;
   return true;
 }
 
-bool ImportLibrary(Knowledge& knowledge, const Library& other) {
+bool Knowledge::Import(const Library& other) {
   uint64_t hash = 0;
   for (const LibraryEntry& entry : other.entries()) hash += Mix(1, entry.function->id());
-  if (std::ranges::count(knowledge.imports, hash) != 0) return false;
-  knowledge.imports.push_back(hash);
+  if (std::ranges::count(summary_.imports, hash) != 0) return false;
+  summary_.imports.push_back(hash);
 
   for (LibraryEntry entry : other.entries()) {
-    if (knowledge.library.Find(entry.function->id()) != nullptr) continue;
-    UnshadowBuiltins(entry, knowledge.library);
-    knowledge.library.Add(std::move(entry));
+    if (library_.Find(entry.function->id()) != nullptr) continue;
+    UnshadowBuiltins(entry, library_);
+    library_.Add(std::move(entry));
   }
-  SettleRetirement(knowledge, false);
-  ++knowledge.version;
+  SettleRetirement(false);
+  ++summary_.version;
   return true;
 }
 

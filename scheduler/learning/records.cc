@@ -82,15 +82,15 @@ KnownTask ReadKnownTask(const json::value& value, const Scope& scope) {
   ReadField(value, "solved_sweep", best_programs.solved_sweep);
   ReadField(value, "improved_sweep", best_programs.improved_sweep);
   KnownTask known;
-  known.best_programs = std::make_shared<const BestPrograms>(std::move(best_programs));
+  uint64_t sketch = 0;
+  ReadIfThere(value, "sketch", sketch);
+  known.answers = Answers(std::move(best_programs), sketch, value.at("unjudged").as_bool());
+  known.answers.set_fresh(value.at("fresh").as_bool());
   const FunctionPtr entry = scope.Find(value.at("entry").as_string());
   if (entry != nullptr && entry->is_defined()) known.entry = entry->id();
   std::map<std::string, std::pair<std::string, std::string>> problems;
   ReadIfThere(value, "problems", problems);
   for (const auto& [id, name] : problems) known.problems[id] = {name.first, name.second};
-  ReadIfThere(value, "sketch", known.sketch);
-  ReadField(value, "fresh", known.fresh);
-  ReadField(value, "unjudged", known.unjudged);
   return known;
 }
 
@@ -148,19 +148,21 @@ Library ReadLibrary(std::span<const Record> records) {
   return library.Sorted();
 }
 
-void ReadSummary(const json::value& value, Knowledge& knowledge) {
-  ReadField(value, "version", knowledge.version);
-  ReadField(value, "imports", knowledge.imports);
-  ReadField(value, "defined", knowledge.defined);
-  ReadField(value, "noisy", knowledge.noisy);
-  ReadField(value, "background", knowledge.background_hash);
-  ReadField(value, "reuse", knowledge.learnt_with.reuse);
-  ReadField(value, "mining", knowledge.learnt_with.mining);
-  ReadField(value, "weights", knowledge.learnt_with.weights);
+Knowledge::Summary ReadSummary(const json::value& value) {
+  Knowledge::Summary summary;
+  ReadField(value, "version", summary.version);
+  ReadField(value, "imports", summary.imports);
+  ReadField(value, "defined", summary.defined);
+  ReadField(value, "noisy", summary.noisy);
+  ReadField(value, "background", summary.background_hash);
+  ReadField(value, "reuse", summary.learnt_with.reuse);
+  ReadField(value, "mining", summary.learnt_with.mining);
+  ReadField(value, "weights", summary.learnt_with.weights);
+  return summary;
+}
 
-  const Scope& scope = knowledge.library.scope();
-  Background background;
-  Vocabulary& vocabulary = background.vocabulary;
+Vocabulary ReadVocabulary(const json::value& value, const Scope& scope) {
+  Vocabulary vocabulary;
   vocabulary.variable_bits = ReadExact(value.at("variable"));
   for (const auto& [name, bits] : value.at("functions").as_object()) {
     FunctionPtr function = scope.Find(name);
@@ -171,7 +173,7 @@ void ReadSummary(const json::value& value, Knowledge& knowledge) {
   for (const auto& [text, bits] : value.at("constants").as_object()) {
     vocabulary.constants.push_back({Parse(text, scope), ReadExact(bits)});
   }
-  knowledge.background = std::make_shared<const Background>(std::move(background));
+  return vocabulary;
 }
 
 // The entries that are in both libraries, but have lost a name.
@@ -201,11 +203,10 @@ void WriteWithCallees(const FunctionPtr& function, Scope& scope, json::array& fu
   throw StateError(fmt::format("the stored library is damaged: {}", error.what()));
 }
 
-}  // namespace
-
 Record SummaryRecord(const Knowledge& knowledge) {
-  const Scope& scope = knowledge.library.scope();
-  const Vocabulary& vocabulary = knowledge.background->vocabulary;
+  const Scope& scope = knowledge.library().scope();
+  const Vocabulary& vocabulary = knowledge.background().vocabulary;
+  const Knowledge::Summary& summary = knowledge.summary();
   json::object functions;
   for (const auto& [function, bits] : vocabulary.functions) {
     functions[scope.NameOf(*function)] = ExactText(bits);
@@ -213,14 +214,14 @@ Record SummaryRecord(const Knowledge& knowledge) {
   json::object constants;
   for (const auto& [term, bits] : vocabulary.constants)
     constants[Print(term, scope)] = ExactText(bits);
-  const json::value value = {{"version", knowledge.version},
-                             {"imports", json::value_from(knowledge.imports)},
-                             {"defined", json::value_from(knowledge.defined)},
-                             {"noisy", knowledge.noisy},
-                             {"background", knowledge.background_hash},
-                             {"reuse", knowledge.learnt_with.reuse},
-                             {"mining", knowledge.learnt_with.mining},
-                             {"weights", knowledge.learnt_with.weights},
+  const json::value value = {{"version", summary.version},
+                             {"imports", json::value_from(summary.imports)},
+                             {"defined", json::value_from(summary.defined)},
+                             {"noisy", summary.noisy},
+                             {"background", summary.background_hash},
+                             {"reuse", summary.learnt_with.reuse},
+                             {"mining", summary.learnt_with.mining},
+                             {"weights", summary.learnt_with.weights},
                              {"variable", ExactText(vocabulary.variable_bits)},
                              {"functions", functions},
                              {"constants", constants}};
@@ -228,40 +229,42 @@ Record SummaryRecord(const Knowledge& knowledge) {
 }
 
 Record TaskRecord(const Knowledge& knowledge, TaskKey key) {
-  const auto found = knowledge.tasks.find(key);
-  if (found == knowledge.tasks.end()) return {KeyFor(kTaskPrefix, key), ""};
+  const auto found = knowledge.tasks().find(key);
+  if (found == knowledge.tasks().end()) return {KeyFor(kTaskPrefix, key), ""};
   const KnownTask& known = found->second;
   json::array candidates;
-  for (const Candidate& candidate : known.best_programs->Candidates()) {
-    candidates.push_back(WriteCandidate(candidate, knowledge.library.scope()));
+  for (const Candidate& candidate : known.answers.programs()->Candidates()) {
+    candidates.push_back(WriteCandidate(candidate, knowledge.library().scope()));
   }
   json::object problems;
   for (const auto& [id, name] : known.problems) problems[id] = json::array{name.wanted, name.given};
-  const LibraryEntry* entry = knowledge.library.Find(known.entry);
+  const LibraryEntry* entry = knowledge.library().Find(known.entry);
   const json::value value = {{"candidates", candidates},
-                             {"solved_sweep", known.best_programs->solved_sweep},
-                             {"improved_sweep", known.best_programs->improved_sweep},
+                             {"solved_sweep", known.answers.programs()->solved_sweep},
+                             {"improved_sweep", known.answers.programs()->improved_sweep},
                              {"entry", entry == nullptr ? "" : entry->name()},
                              {"problems", problems},
-                             {"sketch", known.sketch},
-                             {"fresh", known.fresh},
-                             {"unjudged", known.unjudged}};
+                             {"sketch", known.answers.sketch()},
+                             {"fresh", known.answers.fresh()},
+                             {"unjudged", known.answers.unjudged()}};
   return {KeyFor(kTaskPrefix, key), json::serialize(value)};
 }
 
-Record PinRecord(const std::string& id, const FunctionPtr& program) {
+Record PinRecord(const std::string& id, const Pins& pins) {
   Record record{std::string(kPinPrefix) + id, ""};
-  if (program == nullptr) return record;
+  if (!pins.contains(id)) return record;
   Scope scope;
   json::array functions;
-  WriteWithCallees(program, scope, functions);
+  WriteWithCallees(pins.at(id), scope, functions);
   record.value = json::serialize(functions);
   return record;
 }
 
+// What turns the records of the library `before` into those of `knowledge`, with the tasks whose
+// text has a name that has moved. If the `background` has changed, that is everything.
 std::vector<Record> LibraryRecords(const Library& before, const Knowledge& knowledge,
                                    bool background) {
-  const Library& after = knowledge.library;
+  const Library& after = knowledge.library();
   const absl::flat_hash_set<uint64_t> renamed = Renamed(before, after);
   const auto is_outdated = [&](const Term& code) {
     const auto is_renamed = [&](const FunctionPtr& callee) {
@@ -270,9 +273,9 @@ std::vector<Record> LibraryRecords(const Library& before, const Knowledge& knowl
     return background || (!renamed.empty() && std::ranges::any_of(Callees(code), is_renamed));
   };
   std::vector<Record> records;
-  for (const auto& [key, known] : knowledge.tasks) {
-    if (renamed.contains(known.entry) ||
-        std::ranges::any_of(known.best_programs->Candidates(), is_outdated, &Candidate::program)) {
+  for (const auto& [key, known] : knowledge.tasks()) {
+    if (renamed.contains(known.entry) || std::ranges::any_of(known.answers.programs()->Candidates(),
+                                                             is_outdated, &Candidate::program)) {
       records.push_back(TaskRecord(knowledge, key));
     }
   }
@@ -297,23 +300,54 @@ std::vector<Record> LibraryRecords(const Library& before, const Knowledge& knowl
   return records;
 }
 
-Knowledge ReadRecords(std::span<const Record> records) {
-  Knowledge knowledge;
-  try {
-    knowledge.library = ReadLibrary(records);
-    for (const Record& record : records) {
-      if (record.key == kSummaryKey) {
-        ReadSummary(json::parse(record.value), knowledge);
-      } else if (record.key.starts_with(kTaskPrefix)) {
-        const TaskKey key = std::stoull(record.key.substr(kTaskPrefix.size()), nullptr, 16);
-        knowledge.tasks[key] = ReadKnownTask(json::parse(record.value), knowledge.library.scope());
-      }
+}  // namespace
+
+void UnsavedRecords::NoteReplacement(const Knowledge& before, const Knowledge& after) {
+  if (!library_) library_.emplace(before.library());
+  rebased_ = rebased_ || before.summary().background_hash != after.summary().background_hash;
+  for (const auto& [key, was] : before.tasks()) {
+    const auto now = after.tasks().find(key);
+    const auto stored = [](const KnownTask& known) {
+      return std::tuple(known.answers.programs().get(), known.entry, known.answers.fresh(),
+                        known.answers.unjudged());
+    };
+    if (now == after.tasks().end() || stored(now->second) != stored(was) ||
+        now->second.problems != was.problems) {
+      tasks_.insert(key);
     }
-  } catch (const std::exception& error) {
-    FailAsDamaged(error);
   }
-  Reprice(knowledge);
-  return knowledge;
+}
+
+std::vector<Record> UnsavedRecords::Take(const Knowledge& knowledge, const Pins& pins) {
+  std::vector<Record> records;
+  if (library_) {
+    records = LibraryRecords(*library_, knowledge, rebased_);
+    records.push_back(SummaryRecord(knowledge));
+  }
+  for (const TaskKey key : tasks_) records.push_back(TaskRecord(knowledge, key));
+  for (const std::string& id : pins_) records.push_back(PinRecord(id, pins));
+  *this = {};
+  return records;
+}
+
+Knowledge ReadRecords(std::span<const Record> records) try {
+  Library library = ReadLibrary(records);
+  Background background;
+  Knowledge::Tasks tasks;
+  Knowledge::Summary summary;
+  for (const Record& record : records) {
+    if (record.key == kSummaryKey) {
+      const json::value value = json::parse(record.value);
+      summary = ReadSummary(value);
+      background.vocabulary = ReadVocabulary(value, library.scope());
+    } else if (record.key.starts_with(kTaskPrefix)) {
+      const TaskKey key = std::stoull(record.key.substr(kTaskPrefix.size()), nullptr, 16);
+      tasks[key] = ReadKnownTask(json::parse(record.value), library.scope());
+    }
+  }
+  return {std::move(background), std::move(library), std::move(tasks), std::move(summary)};
+} catch (const std::exception& error) {
+  FailAsDamaged(error);
 }
 
 Pins ReadPins(std::span<const Record> records) try {

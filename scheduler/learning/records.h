@@ -7,6 +7,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -22,15 +24,21 @@ struct Record {
   std::string value;
 };
 
-Record SummaryRecord(const Knowledge& knowledge);
-// A deletion, if there is no such task.
-Record TaskRecord(const Knowledge& knowledge, TaskKey key);
-// A deletion, if `program` is null.
-Record PinRecord(const std::string& id, const FunctionPtr& program);
-// What turns the records of the library `before` into those of `knowledge`, with the tasks whose
-// text has a name that has moved. If the `background` has changed, that is everything.
-std::vector<Record> LibraryRecords(const Library& before, const Knowledge& knowledge,
-                                   bool background);
+// Keeps track of what a store has yet to be told.
+class UnsavedRecords {
+ public:
+  void NoteTask(TaskKey key) { tasks_.insert(key); }
+  void NotePin(const std::string& id) { pins_.insert(id); }
+  void NoteReplacement(const Knowledge& before, const Knowledge& after);
+  std::vector<Record> Take(const Knowledge& knowledge, const Pins& pins);
+
+ private:
+  // The library as the store has it, if that has changed since, and whether the background has.
+  std::optional<Library> library_;
+  bool rebased_ = false;
+  std::set<TaskKey> tasks_;
+  std::set<std::string> pins_;
+};
 
 // The background has its prices but no definitions, which are in the library. Throws StateError.
 Knowledge ReadRecords(std::span<const Record> records);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -30,12 +31,6 @@ void FoldInto(LibraryEntry& kept, const LibraryEntry& gone) {
   }
 }
 
-bool CanTakeOver(const KnownTask& known, const Candidate& relinked, const Candidate& earlier) {
-  return FitsAsWell(relinked.verdict, earlier.verdict) &&
-         !(earlier.verdict.trusted && known.task != nullptr &&
-           FindDisagreement(*known.task, earlier.program, relinked.program));
-}
-
 void AddWithCallees(uint64_t id, EntriesById& waiting, Library& library) {
   auto node = waiting.extract(id);
   if (node.empty()) return;
@@ -46,6 +41,25 @@ void AddWithCallees(uint64_t id, EntriesById& waiting, Library& library) {
 }
 
 }  // namespace
+
+Term Redirect(const Term& term, absl::FunctionRef<FunctionPtr(const FunctionPtr&)> choose) {
+  return Transform(term, [&](const Term& node) {
+    if (node.kind() != Term::Kind::kCall || !node.function()->is_defined()) return node;
+    FunctionPtr callee = choose(node.function());
+    if (callee == nullptr || callee == node.function() || callee->arity() != node.children().size())
+      return node;
+    return Term::Call(std::move(callee), {node.children().begin(), node.children().end()});
+  });
+}
+
+bool IsCallable(const Library& library, const Function& function) {
+  const LibraryEntry* entry = library.Find(function.id());
+  return entry != nullptr && !entry->is_old_version();
+}
+
+Term InlineStrangers(const Term& term, const Library& library) {
+  return Inline(term, [&](const Function& callee) { return !IsCallable(library, callee); });
+}
 
 bool Relinker::Forward(uint64_t id, FunctionPtr successor) {
   if (successors_.contains(id) || Reaches(*successor, id)) return false;
@@ -120,45 +134,38 @@ void Relinker::Refill(Library& library, const Library& before) {
   }
 }
 
-void Relinker::RelinkPrograms(const Knowledge& knowledge, KnownTask& known) {
-  const std::span<const Candidate> earlier = known.best_programs->Candidates();
-  std::vector<Candidate> programs;
-  bool changed = false;
-  for (const Candidate& candidate : earlier) {
-    const std::optional<Term> program = Relink(candidate.program);
-    if (!redefines_ && program == candidate.program) {
-      programs.push_back(candidate);
-      continue;
-    }
-    changed = true;
-    std::optional<Candidate> relinked;
-    if (program && (known.task == nullptr || TryInferType(*program, known.task->type))) {
-      relinked = Rejudge(knowledge, known, candidate, *program);
-    }
-    if (!redefines_ && !(relinked && CanTakeOver(known, *relinked, candidate))) {
-      // A successor only seemed to behave alike, so this caller keeps the old code for itself.
-      const Term alone = InlineStrangers(candidate.program, knowledge.library);
-      relinked = Rejudge(knowledge, known, candidate, alone);
-    }
-    if (relinked) programs.push_back(std::move(*relinked));
+std::optional<Candidate> Relinker::Relink(const Knowledge& knowledge, Answers& answers,
+                                          const Candidate& earlier) {
+  const PriceList& prices = *knowledge.prices();
+  const std::optional<Term> program = Relink(earlier.program);
+  if (redefines_) return program ? answers.Rejudge(earlier, *program, prices) : std::nullopt;
+  if (program == earlier.program) return earlier;
+  std::optional<Candidate> heir =
+      program ? answers.Rewrite(earlier, *program, prices) : std::nullopt;
+  if (heir && !(earlier.verdict.trusted && answers.task() != nullptr &&
+                FindDisagreement(*answers.task(), earlier.program, heir->program))) {
+    return heir;
   }
-  if (changed) SetPrograms(known, std::move(programs));
+  // A successor only seemed to behave alike, so this caller keeps the old code for itself.
+  return answers.Rejudge(earlier, InlineStrangers(earlier.program, knowledge.library()), prices);
 }
 
 void Relinker::Apply(Knowledge& knowledge, Library library) && {
   const bool changes = redefines_ || !successors_.empty() || !dissolved_.empty();
   if (changes) {
-    for (auto& [key, known] : knowledge.tasks) {
-      const LibraryEntry* entry = knowledge.library.Find(known.entry);
+    for (auto& [key, known] : knowledge.tasks()) {
+      const LibraryEntry* entry = knowledge.library().Find(known.entry);
       const FunctionPtr function = entry == nullptr ? nullptr : Resolve(entry->function);
       known.entry = function == nullptr ? 0 : function->id();
     }
-    Refill(library, knowledge.library);
-    knowledge.library = std::move(library);
+    Refill(library, knowledge.library());
+    knowledge.library() = std::move(library);
   }
-  Reprice(knowledge);
+  knowledge.Reprice();
   if (!changes) return;
-  for (auto& [key, known] : knowledge.tasks) RelinkPrograms(knowledge, known);
+  for (KnownTask& known : std::views::values(knowledge.tasks()))
+    known.answers.Revise(
+        [&](const Candidate& one) { return Relink(knowledge, known.answers, one); });
 }
 
 }  // namespace levin

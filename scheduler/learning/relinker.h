@@ -11,6 +11,15 @@
 
 namespace levin {
 
+// Calls choose(callee) in place of each defined callee, unless that is null or has another arity.
+Term Redirect(const Term& term, absl::FunctionRef<FunctionPtr(const FunctionPtr&)> choose);
+
+// Whether a new program may call `function`. An old version must be written out instead, or its
+// callers would get its code for the price of a name, and nothing would pay for the rest.
+bool IsCallable(const Library& library, const Function& function);
+// Writes out each callee that is not callable.
+Term InlineStrangers(const Term& term, const Library& library);
+
 // Functions are addressed by content, so changing one changes all that call it. This collects such
 // changes, and then makes them in one pass over the library and the programs.
 class Relinker {
@@ -43,8 +52,9 @@ class Relinker {
  private:
   // Nothing, if it can no longer be typed.
   std::optional<Term> Relink(const Term& term);
+  std::optional<Candidate> Relink(const Knowledge& knowledge, Answers& answers,
+                                  const Candidate& earlier);
   void Refill(Library& library, const Library& before);
-  void RelinkPrograms(const Knowledge& knowledge, KnownTask& known);
 
   absl::flat_hash_map<uint64_t, FunctionPtr> successors_;
   absl::flat_hash_set<uint64_t> dissolved_;

@@ -10,8 +10,8 @@ namespace levin {
 struct Totals {
   // Adds a task, or with a `sign` of -1 takes it out again.
   void Count(const KnownTask& known, int sign) {
-    if (known.fresh && known.task != nullptr) fresh += sign;
-    const Candidate* best = known.best_programs->best();
+    if (known.answers.fresh() && known.answers.task() != nullptr) fresh += sign;
+    const Candidate* best = known.answers.best();
     if (best == nullptr) return;
     bits += sign * best->verdict.bits;
     programs += sign;

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "interpreter/library.h"
 #include "interpreter/vocabulary.h"
+#include "scheduler/learning/library.h"
 #include "scheduler/learning/traits.h"
 
 namespace levin {

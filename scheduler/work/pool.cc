@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "config/resources.h"
+#include "scheduler/learning/promotion.h"
 #include "scheduler/work/budget.h"
 
 namespace levin {
@@ -190,7 +191,7 @@ void Pool::RunPromotion(Lock& lock) {
   const std::shared_ptr<Promotion> promotion = promotion_;
   promotion_state_ = PromotionState::kRunning;
   lock.unlock();
-  const bool finished = Learner::Run(*promotion, [&] {
+  const bool finished = promotion->Run([&] {
     Lock inner(mutex_);
     while (AwaitResume(inner) && promotion_ == promotion) {
       // Where there is another thread, that one sees to a new file.

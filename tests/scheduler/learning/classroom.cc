@@ -78,7 +78,7 @@ TaskKey Classroom::Solve(const std::string& name, std::string_view type, std::st
 Changes Classroom::Promote() {
   const std::shared_ptr<Promotion> promotion = learner_->PlanPromotion();
   if (promotion == nullptr) return {};
-  Learner::Run(*promotion, [] { return true; });
+  promotion->Run([] { return true; });
   return learner_->Apply(*promotion, sweep_++);
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "scheduler/learning/learner.h"
+#include "scheduler/learning/promotion.h"
 
 namespace levin::test {
 

@@ -196,7 +196,7 @@ TEST(Promotion, ProgramsFoundWhileItRunsAreKeptAndRelinked) {
   const std::shared_ptr<Promotion> promotion = room.learner().PlanPromotion();
   room.Pose("early", "[int] -> int", "(lambda (xs) (+ 1 (total xs)))");
   room.Tell("early", early);
-  ASSERT_TRUE(Learner::Run(*promotion, [] { return true; }));
+  ASSERT_TRUE(promotion->Run([] { return true; }));
   room.learner().Apply(*promotion, 1);
   room.Pose("late", "[int] -> int", "(lambda (xs) (- 1 (total xs)))");
   room.Tell("late", late);
@@ -211,7 +211,7 @@ TEST(Promotion, ProgramsFoundWhileItRunsAreKeptAndRelinked) {
 TEST(Promotion, AStoppedJobIsPlannedAgain) {
   Classroom room;
   SolveMaps(room);
-  EXPECT_FALSE(Learner::Run(*room.learner().PlanPromotion(), [] { return false; }));
+  EXPECT_FALSE(room.learner().PlanPromotion()->Run([] { return false; }));
   EXPECT_THAT(room.Current(), IsEmpty());
   room.Promote();
   EXPECT_THAT(room.Current(), Contains("map-2"));

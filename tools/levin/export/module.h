@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "interpreter/library.h"
+#include "scheduler/learning/library.h"
 #include "tools/levin/export/names.h"
 
 namespace levin::exports {

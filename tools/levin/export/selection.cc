@@ -11,7 +11,7 @@
 #include "interpreter/errors.h"
 #include "interpreter/inference.h"
 #include "interpreter/rewrite.h"
-#include "scheduler/learning/knowledge.h"
+#include "scheduler/learning/relinker.h"
 #include "tools/levin/display/text.h"
 #include "tools/levin/query/entries.h"
 #include "tools/levin/query/present.h"
@@ -74,7 +74,7 @@ class Selector {
   void AddEverything() {
     whole_ = true;
     for (const LibraryEntry& entry : library_.entries()) {
-      if (!entry.retired && !IsSuperseded(entry) && HasName(*entry.function))
+      if (!entry.retired && !entry.is_old_version() && HasName(*entry.function))
         module_.Add(Prepare(entry.function));
     }
     for (const auto& view : snapshot_.problems) {
@@ -142,7 +142,7 @@ class Selector {
   // Whether a reader gains by seeing `function` on its own.
   bool IsSharedIdea(const Function& function) const {
     const LibraryEntry* entry = library_.Find(function.id());
-    if (entry == nullptr || IsSuperseded(*entry) || !HasName(function)) return false;
+    if (entry == nullptr || entry->is_old_version() || !HasName(function)) return false;
     if (entry->origin == LibraryEntry::Origin::kDefined || Lookalike(entry->function)) return true;
     return UsageOf(snapshot_, *entry).uses > 1 &&
            (entry->origin == LibraryEntry::Origin::kMined || entry->convincing);

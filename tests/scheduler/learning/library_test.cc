@@ -1,4 +1,4 @@
-#include "interpreter/library.h"
+#include "scheduler/learning/library.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -48,7 +48,7 @@ TEST_F(LibraryTest, TheSameFunctionIsOneEntryWithSeveralNames) {
 
 TEST_F(LibraryTest, AnOldNameStillRuns) {
   Add("f1", "(lambda (x) (+ x x))");
-  library_.Rename(Id("f1"), "twice");
+  library_.Prefer(Add("twice", "(lambda (x) (+ x x))"));
   EXPECT_EQ(Print(Parse("(f1 1)", library_.scope()), library_.scope()), "(twice 1)");
 }
 

@@ -1,4 +1,4 @@
-#include "interpreter/library.h"
+#include "scheduler/learning/library.h"
 
 #include <algorithm>
 #include <boost/graph/adjacency_list.hpp>
@@ -49,16 +49,7 @@ Library::Library(const Library& other)
       calls_(std::make_unique<CallGraph>(*other.calls_)) {}
 
 Library::Library(Library&& other) noexcept = default;
-
-Library& Library::operator=(Library other) {
-  entries_ = std::move(other.entries_);
-  positions_ = std::move(other.positions_);
-  scope_ = std::move(other.scope_);
-  reserved_ = std::move(other.reserved_);
-  calls_ = std::move(other.calls_);
-  return *this;
-}
-
+Library& Library::operator=(Library&& other) noexcept = default;
 Library::~Library() = default;
 
 std::string Library::Add(LibraryEntry entry) {
@@ -94,12 +85,6 @@ std::string Library::Add(LibraryEntry entry) {
   }
   scope_.Bind(added.name(), added.function);
   return first;
-}
-
-void Library::Rename(uint64_t id, std::string_view name) {
-  LibraryEntry& entry = Edit(id);
-  entry.names.insert(entry.names.begin(), FreeName(name));
-  scope_.Bind(entry.name(), entry.function);
 }
 
 void Library::Release(const std::string& name) {

@@ -1,4 +1,4 @@
-#include "scheduler/learning/pricing.h"
+#include "scheduler/learning/pricer.h"
 
 #include <algorithm>
 #include <bit>
@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "interpreter/behaviour.h"
+#include "interpreter/hash.h"
 
 namespace levin {
 namespace {
@@ -15,6 +16,16 @@ namespace {
 constexpr uint64_t kLeastSharedSteps = uint64_t{1} << 17;
 // The part of a deep budget that ignores all that was learnt.
 constexpr double kPlainFraction = 0.25;
+
+// A convincing program no longer than this is not worth searching for again.
+constexpr double kShortProgramBits = 24;
+// Each version of the library revisits convincing programs of about this many tasks, drawn anew.
+constexpr size_t kConvincingRevisits = 256;
+// Once the examples are blamed, the search for an exact program goes on with a part of each large
+// budget: a smaller one where mistakes are common.
+constexpr double kConvincedPart = 1.0 / 8;
+constexpr double kNoisyConvincedPart = 1.0 / 64;
+constexpr double kLeastCutSteps = 1 << 20;
 
 // The prior probability of calling any entry at all, and the most that one entry gets of it.
 constexpr double kLibraryMass = 0.25;
@@ -61,10 +72,26 @@ std::shared_ptr<const Vocabulary> Without(std::shared_ptr<const Vocabulary> voca
 
 }  // namespace
 
-Pricer::Pricer(Vocabulary plain, const Library& library, LearningOptions options)
-    : plain_(std::make_shared<const Vocabulary>(std::move(plain))) {
-  CollectOffers(library, options);
-  if (options.weights) evidence_ = Evidence(library);
+Pricer::Pricer(const Knowledge& knowledge, LearningOptions options)
+    : knowledge_(knowledge),
+      plain_(std::make_shared<const Vocabulary>(knowledge.PlainVocabulary())) {
+  for (const LibraryEntry& entry : knowledge.library().entries())
+    solutions_[entry.owner()].push_back(entry.function->id());
+  CollectOffers(knowledge.library(), options);
+  if (options.weights) evidence_ = Evidence(knowledge.library());
+}
+
+// The entries that rest on any version of the task's solution.
+absl::flat_hash_set<uint64_t> Pricer::Barred(TaskKey key) const {
+  std::vector<uint64_t> own;
+  const auto add = [&](TaskKey owner) {
+    if (solutions_.contains(owner))
+      std::ranges::copy(solutions_.at(owner), std::back_inserter(own));
+  };
+  add(key);
+  std::ranges::for_each(knowledge_.tasks().at(key).other_versions, add);
+  const std::vector<uint64_t> barred = knowledge_.library().Dependents(own);
+  return {barred.begin(), barred.end()};
 }
 
 void Pricer::CollectOffers(const Library& library, LearningOptions options) {
@@ -134,13 +161,27 @@ std::shared_ptr<const Vocabulary> Pricer::VocabularyFor(Traits traits, size_t co
   return made;
 }
 
-std::vector<Pricing> Pricer::Share(Traits traits, uint64_t steps, Pass pass,
-                                   const absl::flat_hash_set<uint64_t>& barred) {
-  if (empty()) return {{plain_, 1}};
+std::vector<Pricing> Pricer::Pricings(TaskKey key, uint64_t steps, Pass pass) {
+  const Answers& answers = knowledge_.tasks().at(key).answers;
+  double part = 1;
+  if (answers.best() != nullptr && answers.best()->verdict.blames_examples()) {
+    part = std::clamp(kLeastCutSteps / static_cast<double>(steps),
+                      knowledge_.summary().noisy ? kNoisyConvincedPart : kConvincedPart, 1.0);
+  }
+  if (empty()) return {{plain_, part}};
   const size_t count = std::min(SelectionSize(steps), offers_.size());
-  const std::shared_ptr<const Vocabulary> learnt = Without(VocabularyFor(traits, count), barred);
-  if (pass == Pass::kLibrary || steps < kLeastSharedSteps) return {{learnt, 1}};
-  return {{learnt, 1 - kPlainFraction}, {plain_, kPlainFraction}};
+  const auto learnt = Without(VocabularyFor(TraitsOf(*answers.task()), count), Barred(key));
+  if (pass == Pass::kLibrary || steps < kLeastSharedSteps) return {{learnt, part}};
+  return {{learnt, part * (1 - kPlainFraction)}, {plain_, part * kPlainFraction}};
+}
+
+bool Pricer::DeservesPass(TaskKey key) const {
+  if (empty()) return false;
+  const auto found = knowledge_.tasks().find(key);
+  if (found == knowledge_.tasks().end() || !found->second.answers.programs()->convincing())
+    return true;
+  return found->second.answers.best()->verdict.bits > kShortProgramBits &&
+         Mix(knowledge_.summary().version, key) % knowledge_.tasks().size() < kConvincingRevisits;
 }
 
 }  // namespace levin

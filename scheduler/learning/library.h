@@ -38,6 +38,10 @@ struct LibraryEntry {
   bool retired = false;
 
   const std::string& name() const { return names.front(); }
+  // Whether it was a task's solution until a different one took its place.
+  bool is_old_version() const { return origin == Origin::kSolution && task == 0; }
+  // The task that it is or was the solution of, or 0.
+  uint64_t owner() const { return is_old_version() ? former_task : task; }
 
   friend bool operator==(const LibraryEntry&, const LibraryEntry&) = default;
 };
@@ -51,7 +55,7 @@ class Library {
   Library();
   Library(const Library& other);
   Library(Library&& other) noexcept;
-  Library& operator=(Library other);
+  Library& operator=(Library&& other) noexcept;
   ~Library();
 
   // Adds `entry` under those of its names that are free, or else under its first with a suffix. A
@@ -59,8 +63,6 @@ class Library {
   // gains the names. Requires at least one name, and that everything it calls is here. Returns the
   // first name that it was given.
   std::string Add(LibraryEntry entry);
-  // Gives an entry a new name, with a suffix if that is taken. The old names still run.
-  void Rename(uint64_t id, std::string_view name);
   // Takes `name` from its entry, if any. One that has no other gets the like of "name-old".
   void Release(const std::string& name);
   // Makes `name`, which an entry has, the one that it goes by.

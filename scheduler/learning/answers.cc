@@ -1,0 +1,140 @@
+#include "scheduler/learning/answers.h"
+
+#include <algorithm>
+
+#include "interpreter/behaviour.h"
+#include "interpreter/inference.h"
+
+namespace levin {
+namespace {
+
+constexpr size_t kProgramsKept = 4;
+// By how much the examples must favour a program that computes something else than a trusted one.
+constexpr double kClearlyShorterBits = 3;
+
+bool RanksBefore(const Candidate& a, const Candidate& b) {
+  if (Better(a.verdict, b.verdict)) return true;
+  return !Better(b.verdict, a.verdict) && a.program.hash() < b.program.hash();
+}
+
+bool SameCandidate(const Candidate& a, const Candidate& b) {
+  return a.program == b.program && a.verdict.bits == b.verdict.bits &&
+         a.verdict.misses == b.verdict.misses;
+}
+
+// Whether two programs give the same values and failures, near the examples and far from them.
+bool BehaveAlikeOn(const Task& task, const Term& a, const Term& b) {
+  return !FindDisagreement(task, a, b) && AgreeInTheWild(a, b, task.type) &&
+         Fingerprint(Function::Define(a, task.type)) == Fingerprint(Function::Define(b, task.type));
+}
+
+}  // namespace
+
+void Answers::Attach(std::shared_ptr<const Task> task, const PriceList& prices) {
+  if (task_ != nullptr || task == nullptr) return;
+  task_ = std::move(task);
+  sketch_ = task_->sketch ? task_->sketch->hash() : 0;
+  if (std::exchange(unjudged_, false))
+    Revise([&](const Candidate& earlier) { return Rejudge(earlier, earlier.program, prices); });
+}
+
+bool Answers::Add(std::vector<Candidate> found) {
+  // A program that is known already keeps its verdict.
+  std::erase_if(found, [&](const Candidate& one) { return programs_->Has(one.program); });
+  found.insert(found.begin(), programs_->Candidates().begin(), programs_->Candidates().end());
+  return Rank(std::move(found), true);
+}
+
+void Answers::Inherit(const Answers& version, const PriceList& prices) {
+  const Candidate* earlier = version.best();
+  if (earlier == nullptr || best() != nullptr || (sketch_ != 0 && sketch_ != version.sketch_))
+    return;
+  if (const std::optional<Candidate> heir = Rewrite(*earlier, earlier->program, prices)) {
+    Add({*heir});
+    Date(version.programs_->solved_sweep, version.programs_->improved_sweep);
+  }
+}
+
+void Answers::Revise(absl::FunctionRef<std::optional<Candidate>(const Candidate&)> revise) {
+  std::vector<Candidate> programs;
+  for (const Candidate& candidate : programs_->Candidates()) {
+    if (auto revised = revise(candidate)) programs.push_back(std::move(*revised));
+  }
+  Rank(std::move(programs), false);
+}
+
+void Answers::Date(uint32_t solved_sweep, uint32_t improved_sweep) {
+  programs_ = std::make_shared<const BestPrograms>(
+      BestPrograms{programs_->programs, programs_->nearest_miss, solved_sweep, improved_sweep});
+}
+
+std::optional<Candidate> Answers::Rejudge(const Candidate& earlier, Term program,
+                                          const PriceList& prices) {
+  unjudged_ = unjudged_ || task_ == nullptr;
+  if (task_ != nullptr && !TryInferType(program, task_->type)) return std::nullopt;
+  Verdict verdict = task_ == nullptr ? earlier.verdict : Judge(*task_, program, prices);
+  return Candidate{std::move(program), std::move(verdict)};
+}
+
+std::optional<Candidate> Answers::Rewrite(const Candidate& earlier, Term program,
+                                          const PriceList& prices) {
+  std::optional<Candidate> heir = Rejudge(earlier, std::move(program), prices);
+  const bool fits = heir && heir->verdict.fit <= earlier.verdict.fit &&
+                    heir->verdict.misses.size() <= earlier.verdict.misses.size();
+  return fits ? heir : std::nullopt;
+}
+
+Candidate Answers::Reprice(Candidate candidate, const PriceList& judged_by,
+                           const PriceList& prices) {
+  const Term& program = candidate.program;
+  if (judged_by.Bits(program) == prices.Bits(program) &&
+      judged_by.RepeatBits(program) == prices.RepeatBits(program) &&
+      (candidate.verdict.misses.empty() || judged_by.doubt_bits() == prices.doubt_bits())) {
+    return candidate;
+  }
+  return Rejudge(candidate, program, prices).value_or(candidate);
+}
+
+// The first of `programs` is the best so far, as it is now written.
+bool Answers::Rank(std::vector<Candidate> programs, bool some_are_new) {
+  const BestPrograms& before = *programs_;
+  if (std::ranges::equal(before.Candidates(), programs, SameCandidate)) return false;
+  std::optional<Candidate> trusted;
+  if (before.trusted() && !programs.empty() && programs[0].verdict.fit == Verdict::Fit::kExact)
+    trusted = programs[0];
+  std::ranges::sort(programs, RanksBefore);
+  const auto first = std::ranges::find_if(programs, [&](const Candidate& rival) {
+    if (!trusted || rival.program == trusted->program) return true;
+    if (rival.verdict.fit != Verdict::Fit::kExact || task_ == nullptr) return false;
+    const bool is_new = some_are_new && !before.Has(rival.program);
+    return (is_new && rival.verdict.bits + kClearlyShorterBits <= trusted->verdict.bits) ||
+           BehaveAlikeOn(*task_, trusted->program, rival.program);
+  });
+  if (first != programs.end()) std::rotate(programs.begin(), first, first + 1);
+
+  BestPrograms after{.programs = {},
+                     .nearest_miss = std::nullopt,
+                     .solved_sweep = before.solved_sweep,
+                     .improved_sweep = before.improved_sweep};
+  for (Candidate& candidate : programs) {
+    if (candidate.verdict.fit == Verdict::Fit::kMiss) {
+      if (after.programs.empty()) after.nearest_miss = std::move(candidate);
+      break;
+    }
+    const bool repeated = std::ranges::any_of(
+        after.programs, [&](const Candidate& kept) { return kept.program == candidate.program; });
+    if (!repeated && after.programs.size() < kProgramsKept) {
+      after.programs.push_back(std::move(candidate));
+    }
+  }
+  if (std::ranges::equal(before.Candidates(), after.Candidates(), SameCandidate)) return false;
+
+  const bool has_same_best = before.best() != nullptr && after.best() != nullptr
+                                 ? SameCandidate(*before.best(), *after.best())
+                                 : before.best() == after.best();
+  fresh_ = fresh_ || !has_same_best;
+  programs_ = std::make_shared<const BestPrograms>(std::move(after));
+  return true;
+}
+
+}  // namespace levin
