@@ -36,15 +36,15 @@ uint64_t FootprintOfExamples(const std::vector<Example>& examples) {
   return bytes;
 }
 
-uint64_t FootprintOfTerm(const Term& term) {
+}  // namespace
+
+uint64_t FootprintOf(const Term& term) {
   constexpr size_t kNodeBytes = 160;
   uint64_t bytes = kNodeBytes;
   if (term.kind() == Term::Kind::kLiteral) bytes += FootprintOfDatum(term.literal());
-  for (const Term& child : term.children()) bytes += FootprintOfTerm(child);
+  for (const Term& child : term.children()) bytes += FootprintOf(child);
   return bytes;
 }
-
-}  // namespace
 
 uint64_t FootprintOf(const Problem& problem) {
   // Measured: a problem's place in every index, and its programs with a promotion's copy of them.
@@ -56,8 +56,8 @@ uint64_t FootprintOf(const Problem& problem) {
   if (!problem.task) return bytes;
   const Task& task = *problem.task;
   bytes += kLearntBytes + FootprintOfExamples(task.examples) + FootprintOfExamples(problem.tests);
-  for (const Term& constant : task.constants) bytes += FootprintOfTerm(constant);
-  return bytes + (task.sketch ? FootprintOfTerm(*task.sketch) : 0);
+  for (const Term& constant : task.constants) bytes += FootprintOf(constant);
+  return bytes + (task.sketch ? FootprintOf(*task.sketch) : 0);
 }
 
 Problem ParseProblem(std::string_view bytes, std::string_view file, const Scope& scope) {

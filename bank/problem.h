@@ -45,6 +45,7 @@ using ProblemPtr = std::shared_ptr<const Problem>;
 
 // About the memory that an engine needs for the problem, with all that it learns from it.
 uint64_t FootprintOf(const Problem& problem);
+uint64_t FootprintOf(const Term& term);
 
 // Reads the contents of `file`, a path in a bank, whose extension tells JSON from YAML. A sketch
 // may use the names in `scope`. A wrong file gives an invalid problem, not an exception.

@@ -64,6 +64,7 @@ class BankScanner::Impl {
   std::shared_ptr<const Settings> settings() const { return settings_; }
   bool has_more() const { return has_more_; }
   void ExpectFiles() { coverage_.directory = {}; }
+  void Reserve(std::function<uint64_t()> bytes) { reserved_ = std::move(bytes); }
 
   BankChanges Scan(const Paths& busy, const DirectoryVisitor& visit, const Patience& patience) {
     BankChanges changes;
@@ -78,7 +79,7 @@ class BankScanner::Impl {
       if (std::ranges::none_of(busy, IsSettingsFile)) UpdateSettings(listing.settings, changes);
       NoteFiles(listing.problems, busy);
     }
-    if (unread_ != waiting) stalled_ = false;
+    if (unread_ != waiting || reserved_() < reserved_when_stalled_) stalled_ = false;
     Finish(changes, patience);
     return changes;
   }
@@ -131,7 +132,7 @@ class BankScanner::Impl {
   }
 
   bool Fits(uint64_t footprint, const Settings& settings) const {
-    return !may_fill_ || footprint <= MaxBankBytes(settings.memory);
+    return !may_fill_ || footprint + reserved_() <= MaxBankBytes(settings.memory);
   }
 
   void UpdateSettings(const std::vector<ListedFile>& files, BankChanges& changes) {
@@ -213,7 +214,10 @@ class BankScanner::Impl {
     if (place != files_.end() && place->first == path) Drop(place++);
     const bool fits = Fits(footprint_ + file.footprint, *settings_);
     stalled_ = was_stalled || !fits;
-    if (!fits) return;
+    if (!fits) {
+      reserved_when_stalled_ = reserved_();
+      return;
+    }
     footprint_ += file.footprint;
     touched_.emplace(WithoutExtension(path));
     files_.emplace_hint(place, path, std::move(file));
@@ -302,6 +306,7 @@ class BankScanner::Impl {
   uint64_t scan_ = 0;
   Files files_;
   uint64_t footprint_ = 0;
+  std::function<uint64_t()> reserved_ = [] { return 0; };
   // By stem: a path without its extension, which is the id unless it is not UTF-8.
   absl::flat_hash_map<std::string, ProblemPtr> reported_;
 
@@ -311,6 +316,7 @@ class BankScanner::Impl {
   bool has_more_ = false;
   // Whether a file has found no room, and nothing has changed since.
   bool stalled_ = false;
+  uint64_t reserved_when_stalled_ = 0;
 };
 
 BankScanner::BankScanner(const std::filesystem::path& root, const Overrides& overrides)
@@ -326,6 +332,8 @@ const std::filesystem::path& BankScanner::root() const { return impl_->root(); }
 std::shared_ptr<const Settings> BankScanner::settings() const { return impl_->settings(); }
 
 void BankScanner::ExpectFiles() { impl_->ExpectFiles(); }
+
+void BankScanner::Reserve(std::function<uint64_t()> bytes) { impl_->Reserve(std::move(bytes)); }
 
 BankChanges BankScanner::Scan(const Paths& busy, const DirectoryVisitor& visit,
                               const Patience& patience) {

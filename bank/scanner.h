@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -57,6 +58,9 @@ class BankScanner {
 
   // Until the directory has had a problem or settings in it, the bank counts as vanished.
   void ExpectFiles();
+
+  // From now on, the problems get only the room that is left beside so many bytes.
+  void Reserve(std::function<uint64_t()> bytes);
 
   // Looks at the whole bank. The first scan reports the settings and every problem.
   // It leaves the files in `busy` as they were. For `visit`, see ListBank.

@@ -6,6 +6,7 @@
 #include <array>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <chrono>
 #include <cstring>
@@ -58,6 +59,14 @@ class BankWatcher::Impl {
   ~Impl() {
     context_.stop();
     thread_.join();
+  }
+
+  void Reread(BankScanner::Paths files, std::function<void()> then) {
+    boost::asio::post(context_, [this, files = std::move(files), then = std::move(then)] {
+      Report(scanner_.Reread(files, OneBatch));
+      AwaitWork();
+      then();
+    });
   }
 
  private:
@@ -177,5 +186,9 @@ BankWatcher::BankWatcher(BankScanner scanner, Listener listener)
     : impl_(std::make_unique<Impl>(std::move(scanner), std::move(listener))) {}
 
 BankWatcher::~BankWatcher() = default;
+
+void BankWatcher::Reread(BankScanner::Paths files, std::function<void()> then) {
+  impl_->Reread(std::move(files), std::move(then));
+}
 
 }  // namespace levin

@@ -20,6 +20,9 @@ class BankWatcher {
   BankWatcher(BankScanner scanner, Listener listener);
   ~BankWatcher();
 
+  // Reads these files at once, reports any change, and calls `then` on the watcher's thread.
+  void Reread(BankScanner::Paths files, std::function<void()> then);
+
  private:
   class Impl;
   std::unique_ptr<Impl> impl_;

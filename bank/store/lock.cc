@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <fstream>
+#include <string>
 #include <system_error>
 
 #include "interpreter/errors.h"
@@ -33,7 +35,7 @@ StateLock::StateLock(const std::filesystem::path& directory) {
   if (descriptor_ < 0) FailToLock(directory, {errno, std::generic_category()});
 
   struct flock lock = WholeFileLock();
-  if (fcntl(descriptor_, F_OFD_SETLK, &lock) == 0) return;
+  if (fcntl(descriptor_, F_OFD_SETLK, &lock) == 0 && ftruncate(descriptor_, 0) == 0) return;
   const int cause = errno;
   close(descriptor_);
   if (cause != EAGAIN) FailToLock(directory, {cause, std::generic_category()});
@@ -42,6 +44,18 @@ StateLock::StateLock(const std::filesystem::path& directory) {
 }
 
 StateLock::~StateLock() { close(descriptor_); }
+
+void StateLock::Advertise(const std::filesystem::path& directory,
+                          const std::filesystem::path& socket) {
+  std::ofstream(directory / kLockFile) << std::filesystem::absolute(socket).native();
+}
+
+std::filesystem::path StateLock::Advertised(const std::filesystem::path& directory) {
+  std::ifstream file(directory / kLockFile);
+  std::string socket;
+  std::getline(file, socket, '\0');
+  return socket;
+}
 
 bool StateLock::IsHeld(const std::filesystem::path& directory) {
   const int descriptor = open((directory / kLockFile).c_str(), O_RDONLY | O_CLOEXEC);

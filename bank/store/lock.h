@@ -16,6 +16,12 @@ class StateLock {
   StateLock& operator=(const StateLock&) = delete;
   ~StateLock();
 
+  // Leaves word of where the holder's socket is, until the lock is next taken.
+  static void Advertise(const std::filesystem::path& directory,
+                        const std::filesystem::path& socket);
+  // Empty if there is no such word.
+  static std::filesystem::path Advertised(const std::filesystem::path& directory);
+
   // Asks without taking the lock, so that a query never keeps an engine from starting.
   static bool IsHeld(const std::filesystem::path& directory);
 

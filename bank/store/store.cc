@@ -213,6 +213,12 @@ uint64_t StoreReader::LastEvent() const {
   return QueryNumber(database_, "SELECT max(seq) FROM events");
 }
 
+RunState StoreReader::LastRun() const { return ReadRun(database_); }
+
+bool StoreReader::Mentions(std::string_view id) const {
+  return Statement(database_, "SELECT 1 FROM events WHERE id = ?").Bind(id).Step();
+}
+
 bool StoreReader::KnowsProblems() const {
   return QueryNumber(database_, "SELECT 1 FROM announcements LIMIT 1") != 0;
 }

@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "bank/store/database.h"
@@ -26,10 +27,13 @@ class StoreReader {
 
   // All of one commit.
   Rows Read() const;
+  RunState LastRun() const;
   // Up to `limit` events with a `seq` above `since`, led by a "gap" if some of those were pruned.
   std::vector<Event> EventsSince(uint64_t since, size_t limit) const;
   // 0 if there are no events.
   uint64_t LastEvent() const;
+  // Whether any event has this id.
+  bool Mentions(std::string_view id) const;
   // Whether the bank had problems when it was last seen.
   bool KnowsProblems() const;
 

@@ -6,6 +6,8 @@
 #include <map>
 #include <utility>
 
+#include "interpreter/errors.h"
+
 namespace levin {
 
 std::vector<Record> TakeRecords(Rows& rows) {
@@ -28,7 +30,9 @@ Background BackgroundOf(const Settings& settings) {
 BankState::BankState(const EngineOptions& options, Pool& pool, std::function<void()> wake,
                      Rows stored, uint64_t last_event, const BankChanges& bank,
                      const std::vector<Record>& imported)
-    : settings_(bank.settings),
+    : pool_(pool),
+      earlier_cpu_seconds_(stored.run.cpu_seconds),
+      settings_(bank.settings),
       learner_(BackgroundOf(*settings_), options.learning, TakeRecords(stored)),
       problems_(std::move(wake)),
       event_log_(last_event, std::move(stored.announcements),
@@ -36,13 +40,15 @@ BankState::BankState(const EngineOptions& options, Pool& pool, std::function<voi
                    event.sweep = planner_.sweeps();
                    event.solved = problems_.count(Status::kSolved);
                    event.bits = learner_.description_bits();
+                   event.cpu_seconds = CpuSeconds();
                  }),
       planner_(learner_, pool,
                {.seed = options.seed,
                 .rules = options.rules,
                 .alone = options.mode == EngineOptions::Mode::kSolve,
                 .on_changes = [this](const Changes& changes) { Report(changes); },
-                .on_sweep = [this] { event_log_.Add("sweep"); }},
+                .on_sweep = [this] { event_log_.Add("sweep"); },
+                .cpu_seconds = [this] { return CpuSeconds(); }},
                std::move(stored.progress), stored.run.sweeps),
       coverage_(bank.coverage.value_or(Coverage())) {
   planner_.SetLimits(settings_->sweeps, settings_->memory);
@@ -50,7 +56,8 @@ BankState::BankState(const EngineOptions& options, Pool& pool, std::function<voi
     planner_.SwitchLanguage(stored.run.language, settings_->language_hash);
   }
   if (!imported.empty()) planner_.Spread(learner_.Import(imported));
-  ReplaceProblems(bank);
+  ReplaceProblems(bank, /*welcome=*/false);
+  for (const TaskKey key : planner_.Dormant()) remnants_.Set(key, *learner_.BestProgramsOf(key));
   if (!coverage_.complete()) return;
   event_log_.ForgetUnless([&](const std::string& id) { return problems_.Find(id) != nullptr; });
 }
@@ -59,9 +66,59 @@ void BankState::Apply(const BankChanges& changes) {
   settings_error_ = changes.settings_error.value_or(settings_error_);
   coverage_ = changes.coverage.value_or(coverage_);
   if (changes.settings) SetSettings(changes.settings);
-  ReplaceProblems(changes);
+  ReplaceProblems(changes, changes.updated.size() <= budget::kNewcomers);
   bank_changed_ = true;
   if (new_events() > 0) idle_ = false;
+}
+
+bool BankState::Decide(const Decision& decision) {
+  bank_changed_ = true;
+  const ProblemView* view = FindProblem(decision.word);
+  switch (decision.kind) {
+    case Decision::Kind::kPin:
+      if (view == nullptr) return false;
+      if (!view->problem->task) throw InputError(view->problem->error);
+      learner_.Pin(view->id(), view->key);
+      return true;
+    case Decision::Kind::kUnpin:
+      return learner_.Unpin(view == nullptr ? decision.word : view->id()) || view != nullptr;
+    case Decision::Kind::kRename:
+      planner_.Spread(learner_.Rename(decision.word, decision.new_name));
+      return true;
+    case Decision::Kind::kForget:
+      break;
+  }
+  return Forget(decision.word);
+}
+
+const ProblemView* BankState::FindProblem(const std::string& word) const {
+  if (const ProblemView* view = problems_.Find(word)) return view;
+  const std::shared_ptr<const Catalogue> catalogue = learner_.catalogue();
+  const auto named = catalogue->problem_ids.find(word);
+  return named == catalogue->problem_ids.end() ? nullptr : problems_.Find(named->second);
+}
+
+bool BankState::Forget(const std::string& word) {
+  Erasure erasure = learner_.Forget(word, planner_.OldVersions(word));
+  const bool known = !erasure.ids.empty() || !erasure.names.empty();
+  erasure.ids.insert(word);
+  for (const std::string& id : erasure.ids) {
+    for (const TaskKey key : planner_.OldVersions(id)) erasure.tasks.insert(key);
+  }
+  for (const TaskKey key : erasure.tasks) {
+    planner_.Erase(key);
+    remnants_.Erase(key);
+  }
+  erasure.ids.merge(erasure.names);
+  for (const std::string& id : erasure.ids) {
+    if (problems_.Find(id) != nullptr) continue;
+    event_log_.Forget(id);
+    forgotten_.push_back(id);
+  }
+  planner_.Spread(erasure.changes);
+  // The jobs in hand could bring back what they were offered.
+  if (known) planner_.Replan();
+  return known;
 }
 
 void BankState::SetSettings(std::shared_ptr<const Settings> settings) {
@@ -74,7 +131,7 @@ void BankState::SetSettings(std::shared_ptr<const Settings> settings) {
   planner_.SetLimits(settings_->sweeps, settings_->memory);
 }
 
-void BankState::ReplaceProblems(const BankChanges& changes) {
+void BankState::ReplaceProblems(const BankChanges& changes, bool welcome) {
   // Whether each task that is touched had a problem before. One that still has, as after a rename
   // or an edit of the tests, is searched on without a break.
   std::map<TaskKey, bool> was_attached;
@@ -104,21 +161,28 @@ void BankState::ReplaceProblems(const BankChanges& changes) {
 
   // In order of content, so that ids and file order change nothing.
   for (const auto& [key, attached] : was_attached) {
-    if (problems_.IdsOf(key).empty()) {
-      if (attached) planner_.Detach(key);
-      continue;
+    if (!problems_.IdsOf(key).empty()) {
+      Attach(key, arrivals[key]);
+      if (welcome && !attached) planner_.Welcome(key);
+    } else if (attached) {
+      planner_.Detach(key);
+      remnants_.Set(key, *learner_.BestProgramsOf(key));
     }
-    const ProblemPtr problem = problems_.Find(problems_.IdsOf(key).front())->problem;
-    const std::shared_ptr<const Task> task(problem, &*problem->task);
-    for (const ProblemPtr& twin : arrivals[key]) learner_.AddProblem(task, twin->id, twin->name);
-    planner_.Attach(key, task, problem->id);
-    problems_.Update(key, learner_.BestProgramsOf(key));
-    problems_.Update(key, planner_.progress(key).spent, planner_.IsResting(key));
   }
   for (const ProblemPtr& problem : changes.updated) {
     event_log_.Announce(*problems_.Find(problem->id));
-    planner_.DropOldVersions(problem->id);
+    for (const TaskKey key : planner_.DropOldVersions(problem->id)) remnants_.Erase(key);
   }
+}
+
+void BankState::Attach(TaskKey key, const std::vector<ProblemPtr>& arrivals) {
+  const ProblemPtr first = problems_.Find(problems_.IdsOf(key).front())->problem;
+  const std::shared_ptr<const Task> task(first, &*first->task);
+  for (const ProblemPtr& twin : arrivals) learner_.AddProblem(task, twin->id, twin->name);
+  planner_.Attach(key, task, first->id, problems_.PriorityOf(key));
+  remnants_.Erase(key);
+  problems_.Update(key, learner_.BestProgramsOf(key));
+  problems_.Update(key, planner_.progress(key).spent, planner_.IsResting(key));
 }
 
 void BankState::Report(const Changes& changes) {
@@ -160,7 +224,7 @@ bool BankState::Advance() {
 }
 
 void BankState::Drain() {
-  planner_.Drain();
+  if (const auto task = planner_.Drain()) too_long_ = planner_.progress(*task).id;
   ReportTested();
   drained_ = true;
 }
@@ -173,6 +237,11 @@ std::vector<std::string> BankState::Warnings() const {
   if (drained_ && coverage_.loading()) {
     warnings.push_back(
         fmt::format("the run ended with {} of the bank's files unread", coverage_.unread));
+  }
+  if (too_long_) {
+    warnings.push_back(fmt::format(
+        "the run was short for the attempt on {}; the next will take it in smaller parts",
+        *too_long_));
   }
   if (drained_ && problems_.testing() > 0) {
     warnings.emplace_back("the run ended with tests unfinished; `levin status` runs them all");
@@ -187,12 +256,14 @@ BankState::Batch BankState::TakeBatch() {
   rows.run.sweeps = planner_.sweeps();
   rows.run.language = settings_->language_hash;
   rows.run.idle = idle_;
+  rows.run.cpu_seconds = CpuSeconds();
+  rows.forgotten = std::exchange(forgotten_, {});
   for (Record& record : learner_.TakeRecords()) {
     rows.learned[std::move(record.key)] = std::move(record.value);
   }
   rows.progress = planner_.TakeChanged();
   for (const auto& [key, progress] : rows.progress) {
-    problems_.Update(key, progress.spent, planner_.IsResting(key));
+    if (!progress.id.empty()) problems_.Update(key, progress.spent, planner_.IsResting(key));
   }
   rows.announcements = event_log_.TakeAnnouncements();
   batch.events = event_log_.TakeEvents();
@@ -200,6 +271,7 @@ BankState::Batch BankState::TakeBatch() {
   batch.snapshot = std::make_shared<Snapshot>();
   Snapshot& snapshot = *batch.snapshot;
   problems_.Fill(snapshot);
+  snapshot.footprint = bank_bytes();
   snapshot.sweeps = planner_.sweeps();
   snapshot.catalogue = learner_.catalogue();
   snapshot.settings = settings_;

@@ -3,15 +3,18 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "bank/scanner.h"
 #include "bank/store/rows.h"
+#include "scheduler/engine/decision.h"
 #include "scheduler/engine/engine.h"
 #include "scheduler/engine/event_log.h"
 #include "scheduler/engine/job_planner.h"
 #include "scheduler/engine/problem_table.h"
+#include "scheduler/engine/remnants.h"
 
 namespace levin {
 
@@ -26,12 +29,16 @@ class BankState {
             uint64_t last_event, const BankChanges& bank, const std::vector<Record>& imported);
 
   void Apply(const BankChanges& changes);
+  // Returns whether anything was known of the word. Throws InputError if it cannot be done.
+  bool Decide(const Decision& decision);
   // See JobPlanner.
   bool Advance();
+  void NoteBarrenShares() { planner_.NoteBarrenShares(); }
   void Drain();
 
   const Settings& settings() const { return *settings_; }
-  uint64_t bank_bytes() const { return problems_.footprint(); }
+  uint64_t bank_bytes() const { return problems_.footprint() + remnants_.bytes(); }
+  const Remnants& remnants() const { return remnants_; }
   bool idle() const { return idle_; }
   // Whether there is something to commit that someone may be waiting for, or just effort spent.
   bool has_news() const { return bank_changed_ || new_events() > 0; }
@@ -48,21 +55,33 @@ class BankState {
 
  private:
   void SetSettings(std::shared_ptr<const Settings> settings);
-  void ReplaceProblems(const BankChanges& changes);
+  // `welcome` gives new tasks a head start.
+  void ReplaceProblems(const BankChanges& changes, bool welcome);
+  void Attach(TaskKey key, const std::vector<ProblemPtr>& arrivals);
+  // Null if no problem has that id, or gives that name to its solution.
+  const ProblemView* FindProblem(const std::string& word) const;
+  bool Forget(const std::string& word);
   void Report(const Changes& changes);
   void ReportTested();
+  double CpuSeconds() const { return earlier_cpu_seconds_ + pool_.CpuSeconds(); }
   std::string NameOf(uint64_t entry) const;
   std::vector<std::string> Warnings() const;
 
+  const Pool& pool_;
+  const double earlier_cpu_seconds_;
   std::shared_ptr<const Settings> settings_;
   Learner learner_;
   ProblemTable problems_;
   EventLog event_log_;
+  Remnants remnants_;
   JobPlanner planner_;
 
+  std::vector<std::string> forgotten_;
   std::string settings_error_;
   Coverage coverage_;
   bool drained_ = false;
+  // The problem whose attempt was too long for this run.
+  std::optional<std::string> too_long_;
   bool bank_changed_ = false;
   bool idle_ = false;
 };

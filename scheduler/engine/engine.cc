@@ -3,12 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
+#include <cassert>
 #include <condition_variable>
 #include <mutex>
 #include <utility>
 
+#include "bank/file_names.h"
 #include "bank/store/store.h"
 #include "bank/watcher.h"
+#include "config/memory.h"
 #include "interpreter/errors.h"
 #include "scheduler/cluster/cluster.h"
 #include "scheduler/engine/bank_state.h"
@@ -29,6 +33,8 @@ constexpr auto kLongestRest = std::chrono::seconds(2);
 constexpr size_t kFewEvents = 8;
 // With nothing to commit, a daemon still looks this often at whether its store is there.
 constexpr auto kStoreCheckInterval = std::chrono::seconds(1);
+// How often the finished shares of long attempts are noted, in case of a kill.
+constexpr auto kNoteInterval = std::chrono::milliseconds(500);
 // How closely a limit on CPU time is watched as it nears.
 constexpr auto kShortestSleep = std::chrono::milliseconds(5);
 
@@ -61,15 +67,27 @@ class Engine::Owner {
  public:
   struct Request {
     BankChanges changes;
-    std::function<void(const Snapshot&)> loaded;
+    std::optional<Decision> decision;
+    std::promise<void> done;
   };
 
   explicit Owner(EngineOptions options);
 
   StopReason Run(const Listener& listener);
 
-  void Post(Request request) {
+  std::future<void> Post(Request request) {
+    std::future<void> done = request.done.get_future();
     Wake([&] { requests_.push_back(std::move(request)); });
+    return done;
+  }
+  std::future<void> Reread(std::set<std::string> files) {
+    assert(watcher_);
+    const auto done = std::make_shared<std::promise<void>>();
+    std::future<void> future = done->get_future();
+    watcher_->Reread(std::move(files), [this, done] {
+      Wake([&] { requests_.push_back({{}, {}, std::move(*done)}); });
+    });
+    return future;
   }
   void Stop() {
     Wake([&] { stop_requested_ = true; });
@@ -92,6 +110,7 @@ class Engine::Owner {
 
  private:
   BankChanges ReadBank(BankScanner& scanner) const;
+  void CheckRoomForRemnants() const;
   bool IsTimeUp() const;
   // The earliest that it can be.
   Clock::time_point SoonestEnd() const;
@@ -101,11 +120,13 @@ class Engine::Owner {
   }
   // Returns whether a stop was requested.
   bool TakeRequests();
+  // Commits too. Throws InputError.
+  void Decide(const Decision& decision);
   void ConfigurePool();
   // When the next commit is due, if there is anything to commit.
   std::optional<Clock::time_point> NextCommit() const;
   void Sleep();
-  void Commit();
+  void Commit(StoreWriter::Outlives outlives = StoreWriter::Outlives::kProcess);
   void Notify(const Listener& listener);
 
   const EngineOptions options_;
@@ -125,7 +146,9 @@ class Engine::Owner {
   Clock::duration commit_took_ = {};
   // Committed, and not yet told to the listener.
   std::optional<std::vector<Event>> untold_;
-  std::vector<std::function<void(const Snapshot&)>> awaiting_load_;
+  std::vector<std::promise<void>> awaiting_commit_;
+  // For the watcher's thread.
+  std::atomic<uint64_t> remnant_bytes_ = 0;
 
   Cluster cluster_ = Cluster::Take();
   Pool pool_{cluster_.size(), options_.mode == Mode::kServe, Waker()};
@@ -159,9 +182,12 @@ Engine::Owner::Owner(EngineOptions options)
     if (!location.state.empty() && reader_->KnowsProblems()) scanner.ExpectFiles();
     const BankChanges bank = ReadBank(scanner);
     state_.emplace(options_, pool_, Waker(), reader_->Read(), reader_->LastEvent(), bank, imported);
+    if (options_.mode != Mode::kAmend) CheckRoomForRemnants();
     if (options_.mode == Mode::kServe) {
+      remnant_bytes_ = state_->remnants().bytes();
+      scanner.Reserve([this] { return remnant_bytes_.load(); });
       watcher_.emplace(std::move(scanner),
-                       [this](BankChanges changes) { Post({std::move(changes), nullptr}); });
+                       [this](BankChanges changes) { Post({std::move(changes), {}, {}}); });
     }
   }
   Commit();
@@ -179,6 +205,16 @@ BankChanges Engine::Owner::ReadBank(BankScanner& scanner) const {
   return bank;
 }
 
+void Engine::Owner::CheckRoomForRemnants() const {
+  // A daemon can overfill its bank a little, and must still start again.
+  const uint64_t memory = state_->settings().memory;
+  if (state_->bank_bytes() <= MaxBankBytes(memory) / 4 * 5) return;
+  throw InputError(
+      fmt::format("the bank and what was learnt from {} deleted or edited problems do not fit in "
+                  "`memory`, {} MiB; raise it, or use `levin forget`",
+                  state_->remnants().count(), memory >> 20));
+}
+
 bool Engine::Owner::IsTimeUp() const {
   if (Clock::now() >= deadline_) return true;
   return options_.cpu_time && Seconds(pool_.CpuSeconds()) >= *options_.cpu_time;
@@ -194,9 +230,10 @@ Clock::time_point Engine::Owner::SoonestEnd() const {
 
 StopReason Engine::Owner::Run(const Listener& listener) {
   ConfigurePool();
+  Clock::time_point next_note = Clock::now() + kNoteInterval;
   std::unique_ptr<Relay> relay = cluster_.StartRelay(pool_);
   StopReason reason = StopReason::kRequested;
-  while (!TakeRequests()) {
+  while (!TakeRequests() && options_.mode != Mode::kAmend) {
     const bool more = state_->Advance();
     if (state_->idle() && options_.mode != Mode::kServe) {
       reason = StopReason::kNothingToGain;
@@ -205,6 +242,10 @@ StopReason Engine::Owner::Run(const Listener& listener) {
     if (IsTimeUp()) {
       reason = StopReason::kTime;
       break;
+    }
+    if (Clock::now() >= next_note) {
+      state_->NoteBarrenShares();
+      next_note = Clock::now() + kNoteInterval;
     }
     if (Clock::now() >= NextCommit().value_or(Clock::time_point::max())) Commit();
     Notify(listener);
@@ -234,11 +275,35 @@ bool Engine::Owner::TakeRequests() {
   std::vector<Request> requests = std::exchange(requests_, {});
   lock.unlock();
   for (Request& request : requests) {
-    state_->Apply(request.changes);
+    try {
+      request.decision ? Decide(*request.decision) : state_->Apply(request.changes);
+      awaiting_commit_.push_back(std::move(request.done));
+    } catch (const InputError&) {
+      if (!request.decision) throw;
+      request.done.set_exception(std::current_exception());
+    }
+    remnant_bytes_ = state_->remnants().bytes();
     ConfigurePool();
-    if (request.loaded) awaiting_load_.push_back(std::move(request.loaded));
   }
   return false;
+}
+
+void Engine::Owner::Decide(const Decision& decision) {
+  const std::string& word = decision.word;
+  const bool forgets = decision.kind == Decision::Kind::kForget;
+  if (forgets && FaultInId(word).empty() && !FilesWithId(options_.location.bank, word).empty()) {
+    throw InputError(fmt::format("cannot forget {} while its file is there", word));
+  }
+  bool known = state_->Decide(decision);
+  if (forgets && !known) {
+    const std::lock_guard lock(reader_mutex_);
+    known = reader_->Mentions(word);
+  }
+  Commit(StoreWriter::Outlives::kPowerCut);
+  if (forgets && !writer_->Scrub()) {
+    throw InputError("another program is reading the store, so traces may remain; try again");
+  }
+  if (!known) throw InputError(fmt::format("nothing is known of \"{}\"", word));
 }
 
 void Engine::Owner::ConfigurePool() {
@@ -265,7 +330,7 @@ void Engine::Owner::Sleep() {
   if (writer_) writer_->CheckFiles();
 }
 
-void Engine::Owner::Commit() {
+void Engine::Owner::Commit(StoreWriter::Outlives outlives) {
   const Clock::time_point start = Clock::now();
   BankState::Batch batch = state_->TakeBatch();
   RunState& run = batch.rows.run;
@@ -274,7 +339,7 @@ void Engine::Owner::Commit() {
   batch.snapshot->paused = run.paused = pool_.paused();
   batch.snapshot->workers = run.workers =
       cluster_.Workers(state_->settings().threads, pool_.PartsFinished());
-  if (writer_) writer_->Commit(batch.rows, batch.events);
+  if (writer_) writer_->Commit(batch.rows, batch.events, outlives);
 
   std::shared_ptr<const Snapshot> published = std::move(batch.snapshot);
   {
@@ -293,7 +358,7 @@ void Engine::Owner::Notify(const Listener& listener) {
   if (listener) listener(*latest, *untold_);
   untold_.reset();
   if (state_->has_news()) return;
-  for (const auto& loaded : std::exchange(awaiting_load_, {})) loaded(*latest);
+  for (std::promise<void>& done : std::exchange(awaiting_commit_, {})) done.set_value();
 }
 
 Engine::Engine(EngineOptions options) : owner_(std::make_unique<Owner>(std::move(options))) {}
@@ -304,10 +369,18 @@ void Engine::Stop() { owner_->Stop(); }
 void Engine::Pause() { owner_->SetPaused(true); }
 void Engine::Resume() { owner_->SetPaused(false); }
 
-void Engine::Submit(ProblemPtr problem, std::function<void(const Snapshot&)> loaded) {
+std::future<void> Engine::Submit(ProblemPtr problem) {
   BankChanges changes;
   changes.updated.push_back(std::move(problem));
-  owner_->Post({std::move(changes), std::move(loaded)});
+  return owner_->Post({std::move(changes), {}, {}});
+}
+
+std::future<void> Engine::Reread(std::set<std::string> files) {
+  return owner_->Reread(std::move(files));
+}
+
+std::future<void> Engine::Decide(Decision decision) {
+  return owner_->Post({{}, std::move(decision), {}});
 }
 
 std::shared_ptr<const Snapshot> Engine::snapshot() const { return owner_->snapshot(); }

@@ -5,15 +5,19 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <future>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <stop_token>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "bank/store/event.h"
 #include "config/settings.h"
+#include "scheduler/engine/decision.h"
 #include "scheduler/engine/query.h"
 #include "scheduler/engine/snapshot.h"
 
@@ -28,6 +32,8 @@ struct EngineOptions {
     kLearn,
     // Follows the bank as it changes, and waits when nothing is left to gain.
     kServe,
+    // Searches nothing: Run only carries out the decisions that were made before it.
+    kAmend,
   };
 
   Mode mode = Mode::kLearn;
@@ -71,9 +77,14 @@ class Engine {
   void Pause();
   void Resume();
 
-  // Takes in a problem that SaveProblem has written, without waiting for the watcher. `loaded` is
-  // called on Run's thread with the first snapshot that has it, unless Run ends first.
-  void Submit(ProblemPtr problem, std::function<void(const Snapshot&)> loaded);
+  // These return at once too. Each future is ready when snapshot() shows the effect, unless Run
+  // ends first.
+  // Takes in a problem that SaveProblem has written, without waiting for the watcher.
+  std::future<void> Submit(ProblemPtr problem);
+  // Looks at these files of the bank now, be they changed or gone. Requires kServe.
+  std::future<void> Reread(std::set<std::string> files);
+  // The effect outlives a power cut. The future throws InputError if it cannot be done.
+  std::future<void> Decide(Decision decision);
 
   // The latest. Takes constant time.
   std::shared_ptr<const Snapshot> snapshot() const;

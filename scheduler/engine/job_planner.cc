@@ -1,10 +1,13 @@
 #include "scheduler/engine/job_planner.h"
 
 #include <algorithm>
+#include <cassert>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
 #include "interpreter/hash.h"
+#include "scheduler/engine/progress.h"
 #include "scheduler/judge/verdict.h"
 
 namespace levin {
@@ -14,54 +17,10 @@ namespace {
 constexpr int kOutcomesPerTurn = 64;
 constexpr size_t kVersionsKept = 8;
 
-// Returns whether any of `counterexamples` was new.
-bool AddFocus(std::vector<uint32_t>& focus, const std::vector<uint32_t>& counterexamples) {
-  bool added = false;
-  for (const uint32_t example : counterexamples) {
-    if (std::ranges::find(focus, example) != focus.end()) continue;
-    if (focus.size() == budget::kMaxFocus) focus.erase(focus.begin());
-    focus.push_back(example);
-    added = true;
-  }
-  return added;
-}
-
-// A task that rests has no next level to wait for. So its passes grow to the size of its last, and
-// beyond that for as long as the bank is being searched anyway.
-uint64_t NextPassSteps(uint64_t steps, const TaskProgress& progress,
-                       const BestPrograms& best_programs, bool bank_is_open) {
-  if (best_programs.convincing()) return 0;
-  uint64_t most = budget::LastPassSteps(progress.spent.level);
-  if (best_programs.exact() && progress.spent.level >= progress.rest_level) {
-    most = budget::Steps(bank_is_open ? budget::kLevels : progress.rest_level);
-  }
-  return steps <= most / budget::kPassGrowth ? steps * budget::kPassGrowth : 0;
-}
-
-void Reshelve(TaskProgress& progress, uint64_t from, uint64_t to, bool has_program) {
-  std::vector<Shelved>& shelf = progress.shelved;
-  const uint32_t level = std::exchange(progress.spent.level, 0);
-  if (level > 0) shelf.push_back({from, level, progress.rest_level});
-  progress.pass_steps = 0;
-  if (const auto old = std::ranges::find(shelf, to, &Shelved::language); old != shelf.end()) {
-    // A program that was lost meanwhile must be found again.
-    if (has_program || old->rest_level == 0) progress.spent.level = old->level;
-    progress.rest_level = std::max(progress.rest_level, old->rest_level);
-    shelf.erase(old);
-  }
-  if (!has_program) progress.rest_level = 0;
-  std::ranges::stable_sort(shelf, std::greater(), &Shelved::level);
-  if (shelf.size() > budget::kMaxShelved) shelf.pop_back();
-}
+// A gain of 1, as a whole number, so that sums of them are exact.
+constexpr double kUnitGain = 256;
 
 }  // namespace
-
-bool IsOpen(const TaskProgress& progress, const BestPrograms& best_programs,
-            std::optional<int> sweeps) {
-  const uint32_t level = progress.spent.level;
-  if (level >= std::min<uint32_t>(budget::kLevels, sweeps.value_or(budget::kLevels))) return false;
-  return !best_programs.exact() || level < progress.rest_level;
-}
 
 JobPlanner::JobPlanner(Learner& learner, Pool& pool, Options options,
                        std::map<TaskKey, TaskProgress> progress, uint32_t sweeps)
@@ -69,10 +28,13 @@ JobPlanner::JobPlanner(Learner& learner, Pool& pool, Options options,
       pool_(pool),
       options_(std::move(options)),
       sweeps_(sweeps),
-      version_(learner.version()) {
+      version_(learner.version()),
+      promotions_(learner, pool) {
   for (auto& [key, restored] : progress) {
     dormant_.emplace(restored.id, key);
-    tasks_[key].progress = std::move(restored);
+    TaskState& state = tasks_.try_emplace(tasks_.end(), key)->second;
+    state.inherited = restored.unfinished;
+    state.progress = std::move(restored);
   }
 }
 
@@ -86,24 +48,29 @@ void JobPlanner::SetLimits(std::optional<int> sweeps, uint64_t memory) {
 }
 
 void JobPlanner::SwitchLanguage(uint64_t from, uint64_t to) {
-  promotion_ = nullptr;
-  pool_.SetPromotion(nullptr);
-  may_promote_ = true;
+  promotions_.Cancel();
   version_ = learner_.version();
   for (auto& [key, state] : tasks_) {
     Cancel(state);
+    state.inherited.clear();
     Reshelve(state.progress, from, to, learner_.BestProgramsOf(key)->best() != nullptr);
     changed_.insert(key);
     Review(key);
   }
 }
 
-void JobPlanner::Attach(TaskKey key, std::shared_ptr<const Task> task, const std::string& id) {
+void JobPlanner::Replan() {
+  for (const auto& [ticket, flight] : std::map(flights_)) {
+    Cancel(tasks_.at(ticket.task));
+    Review(ticket.task);
+  }
+}
+
+void JobPlanner::Attach(TaskKey key, std::shared_ptr<const Task> task, const std::string& id,
+                        int priority) {
   TaskState& state = tasks_[key];
   TaskProgress& progress = state.progress;
-  const auto [first, last] = dormant_.equal_range(progress.id);
-  const auto dormant = std::find_if(first, last, [&](auto& one) { return one.second == key; });
-  if (dormant != last) dormant_.erase(dormant);
+  EndDormancy(key, progress.id);
 
   const TaskProgress before = progress;
   progress.id = id;
@@ -119,15 +86,33 @@ void JobPlanner::Attach(TaskKey key, std::shared_ptr<const Task> task, const std
   }
   if (progress != before) changed_.insert(key);
   state.task = std::move(task);
-  may_promote_ = true;
+  state.priority = priority;
+  // One that is solved without ever having been searched is solved now.
+  state.is_exact = !before.id.empty() && learner_.BestProgramsOf(key)->exact();
+  promotions_.NoteNews();
   Review(key);
+}
+
+void JobPlanner::EndDormancy(TaskKey key, const std::string& id) {
+  const auto [first, last] = dormant_.equal_range(id);
+  const auto dormant = std::find_if(first, last, [&](auto& one) { return one.second == key; });
+  if (dormant != last) dormant_.erase(dormant);
+}
+
+void JobPlanner::Welcome(TaskKey key) {
+  newcomers_.push_back(key);
+  Review(key);
+  if (newcomers_.size() <= budget::kNewcomers) return;
+  const TaskKey oldest = newcomers_.front();
+  newcomers_.pop_front();
+  if (tasks_.contains(oldest)) Review(oldest);
 }
 
 void JobPlanner::Detach(TaskKey key) {
   TaskState& state = tasks_.at(key);
   Cancel(state);
   state.task = nullptr;
-  may_promote_ = true;
+  promotions_.NoteNews();
   dormant_.emplace(state.progress.id, key);
   Review(key);
 }
@@ -136,22 +121,32 @@ void JobPlanner::Review(TaskKey key) {
   TaskState& state = tasks_.at(key);
   for (const Ticket& ticket : std::exchange(state.waiting, {})) waiting_.erase(ticket);
   if (const auto level = std::exchange(state.open_level, std::nullopt)) --open_tasks_[*level];
+  SetGain(state, 0);
   if (!state.task) return;
 
   const std::shared_ptr<const BestPrograms> best_programs = learner_.BestProgramsOf(key);
-  const uint32_t level = state.progress.spent.level;
+  Spent& spent = state.progress.spent;
+  const bool was_exact = std::exchange(state.is_exact, best_programs->exact());
+  if (state.is_exact && !was_exact && !spent.first_solved_cpu_seconds) {
+    spent.first_solved_cpu_seconds = options_.cpu_seconds();
+    changed_.insert(key);
+  }
+  const uint32_t level = spent.level;
   if (IsOpen(state.progress, *best_programs, sweep_limit_)) {
     state.open_level = level;
     ++open_tasks_[level];
+    if (!state.is_exact)
+      SetGain(state, prospects_.Gain(Prospects::GroupsOf(*state.task, *best_programs)));
     const auto levels_flying = std::ranges::count(state.flying, Pass::kDeep, &Ticket::pass);
-    TaskProgress ahead = state.progress;
-    ahead.spent.level += levels_flying;
+    TaskProgress ahead;
+    ahead.spent.level = level + levels_flying;
+    ahead.rest_level = state.progress.rest_level;
     const bool overlaps =
         levels_flying == 1 && IsOpen(ahead, *best_programs, sweep_limit_) &&
         budget::Steps(level) >= budget::kSplitSteps / 8 &&
         std::reduce(open_tasks_.begin(), open_tasks_.end()) <= budget::kOverlapTasks;
     const uint64_t steps = budget::Steps(ahead.spent.level);
-    if (levels_flying == 0 || overlaps) Enqueue(state, {steps, Pass::kDeep, key}, steps);
+    if (levels_flying == 0 || overlaps) Enqueue(key, state, Pass::kDeep, steps, steps);
   } else {
     Cancel(state, Pass::kDeep);
   }
@@ -163,11 +158,36 @@ void JobPlanner::Review(TaskKey key) {
       (state.open_level ? budget::kPassHandicap : budget::kRestingPassHandicap);
   // Otherwise its next level comes first, and will use the new library anyway.
   if (!state.open_level || wait < budget::Steps(level)) {
-    Enqueue(state, {wait, Pass::kLibrary, key}, steps);
+    Enqueue(key, state, Pass::kLibrary, steps, wait);
   }
 }
 
-void JobPlanner::Enqueue(TaskState& state, const Ticket& ticket, uint64_t steps) {
+void JobPlanner::SetGain(TaskState& state, double gain) {
+  if (state.gain != 0) --hopeful_tasks_;
+  total_gain_ -= state.gain;
+  state.gain = static_cast<uint64_t>(std::ceil(gain * kUnitGain));
+  total_gain_ += state.gain;
+  if (state.gain != 0) ++hopeful_tasks_;
+}
+
+void JobPlanner::Enqueue(TaskKey key, TaskState& state, Pass pass, uint64_t steps, uint64_t cost) {
+  double weight = std::exp2(state.priority);
+  if (state.gain != 0) {
+    const double relative_gain =
+        static_cast<double>(state.gain * hopeful_tasks_) / static_cast<double>(total_gain_);
+    weight *= std::lerp(relative_gain, 1, budget::kEvenFraction);
+  }
+  if (pass == Pass::kDeep && steps <= budget::kNewcomerSteps &&
+      std::ranges::count(newcomers_, key) > 0) {
+    weight *= budget::kNewcomerWeight;
+  }
+  Ticket ticket = {
+      static_cast<uint64_t>(std::clamp(static_cast<double>(cost) / weight, 1.0, 0x1p63)), pass,
+      key};
+  // A level that overlaps the last comes after it, however the weight has changed.
+  for (const Ticket& earlier : state.flying) {
+    if (earlier.pass == pass) ticket.wait = std::max(ticket.wait, earlier.wait + 1);
+  }
   state.waiting.push_back(ticket);
   waiting_.emplace(ticket, steps);
 }
@@ -179,7 +199,11 @@ void JobPlanner::Plan() {
     if (ahead >= budget::Window(steps)) break;
     Launch(ticket, steps);
   }
-  ConsiderPromotion();
+  if (!options_.alone) promotions_.StartIfDue(NextSteps());
+}
+
+std::optional<uint64_t> JobPlanner::NextSteps() const {
+  return flights_.empty() ? std::nullopt : std::optional(flights_.begin()->second.steps);
 }
 
 void JobPlanner::Launch(const Ticket& ticket, uint64_t steps) {
@@ -187,6 +211,8 @@ void JobPlanner::Launch(const Ticket& ticket, uint64_t steps) {
   const std::shared_ptr<const BestPrograms> best_programs = learner_.BestProgramsOf(ticket.task);
   auto job = std::make_shared<Job>(Job{ticket, steps, state.task, {}, learner_.prices(), memory_});
   job->ends_when_trusted = !best_programs->trusted();
+  job->skipped = FinishedShares(state.inherited, ticket.pass, steps);
+  const bool resumed = !job->skipped.empty();
   for (Pricing& pricing : learner_.Pricings(ticket.task, steps, ticket.pass)) {
     Effort effort;
     effort.steps = static_cast<uint64_t>(static_cast<double>(steps) * pricing.fraction);
@@ -198,7 +224,9 @@ void JobPlanner::Launch(const Ticket& ticket, uint64_t steps) {
     job->searches.push_back({std::move(pricing.vocabulary), std::move(effort)});
   }
   pool_.Add(std::move(job));
-  flights_[ticket] = {steps, version_, learner_.prices()};
+  // The shares that it skips did not have the present library.
+  flights_[ticket] = {steps, resumed ? state.progress.version : version_, learner_.prices(),
+                      resumed};
   state.flying.push_back(ticket);
   Review(ticket.task);
 }
@@ -226,29 +254,42 @@ bool JobPlanner::Advance() {
 }
 
 bool JobPlanner::ApplyNext() {
-  const auto next = flights_.begin();
-  if (promotion_ &&
-      (next == flights_.end() || steps_since_promotion_ + next->second.steps > promotion_steps_)) {
-    if (!pool_.IsPromotionDone()) return false;
-    ApplyPromotion();
-    return true;
+  if (promotions_.IsNext(NextSteps())) {
+    const std::optional<Changes> changes = promotions_.ApplyIfDone(sweeps_);
+    if (changes) Spread(*changes);
+    return changes.has_value();
   }
-  if (next == flights_.end()) return false;
-  const Ticket ticket = next->first;
+  if (flights_.empty()) return false;
+  const Ticket ticket = flights_.begin()->first;
   std::optional<Outcome> outcome = pool_.Collect(ticket);
   if (outcome) Apply(ticket, std::move(*outcome));
   return outcome.has_value();
 }
 
-void JobPlanner::Drain() {
-  if (promotion_ && pool_.IsPromotionDone()) {
-    options_.on_changes(learner_.Apply(*promotion_, sweeps_));
+void JobPlanner::NoteBarrenShares() {
+  for (const auto& [ticket, flight] : flights_) {
+    if (NoteShares(tasks_.at(ticket.task).progress.unfinished, ticket.pass, flight.steps,
+                   pool_.BarrenShares(ticket))) {
+      changed_.insert(ticket.task);
+    }
   }
-  promotion_ = nullptr;
+}
+
+std::optional<TaskKey> JobPlanner::Drain() {
+  assert(pool_.stopped());
+  if (const auto changes = promotions_.ApplyIfDone(sweeps_)) options_.on_changes(*changes);
+  promotions_.Cancel();
+  std::optional<TaskKey> too_long;
   while (!flights_.empty()) {
-    const Ticket ticket = flights_.begin()->first;
-    Apply(ticket, pool_.Remove(ticket));
+    const auto [ticket, flight] = *flights_.begin();
+    Outcome outcome = pool_.Remove(ticket);
+    if (!too_long && outcome.stopped && outcome.steps / 4 > steps_this_run_ &&
+        FitPartsToRun(tasks_.at(ticket.task).progress, flight.steps, outcome)) {
+      too_long = ticket.task;
+    }
+    Apply(ticket, std::move(outcome));
   }
+  return too_long;
 }
 
 void JobPlanner::Apply(const Ticket& ticket, Outcome outcome) {
@@ -258,17 +299,25 @@ void JobPlanner::Apply(const Ticket& ticket, Outcome outcome) {
   TaskProgress& progress = state.progress;
   progress.spent.steps = budget::SaturatingAdd(progress.spent.steps, outcome.steps);
   progress.spent.cpu_seconds += outcome.cpu_seconds;
-  steps_since_promotion_ = budget::SaturatingAdd(steps_since_promotion_, outcome.steps);
+  steps_this_run_ = budget::SaturatingAdd(steps_this_run_, outcome.steps);
+  promotions_.NoteSteps(outcome.steps);
   changed_.insert(key);
 
   const bool refocused = AddFocus(progress.focus, outcome.counterexamples);
+  const Prospects::Groups groups = Prospects::GroupsOf(*state.task, *learner_.BestProgramsOf(key));
   const Changes changes =
       learner_.Absorb(key, std::move(outcome.found), *flight.prices, sweeps_ + 1);
   const bool improved = !changes.improved.empty();
   if (improved)
     progress.rest_level = RestLevel(*learner_.BestProgramsOf(key)->best(), flight.steps);
-  if (!changes.tasks.empty()) may_promote_ = true;
-  if (!outcome.stopped) {
+  if (!changes.tasks.empty()) promotions_.NoteNews();
+  if (outcome.stopped) {
+    NoteShares(progress.unfinished, ticket.pass, flight.steps, outcome.finished);
+  } else {
+    if (ticket.pass == Pass::kDeep && !state.is_exact) {
+      prospects_.Record(groups, budget::LevelOf(flight.steps),
+                        learner_.BestProgramsOf(key)->exact());
+    }
     RecordSearch(key, ticket.pass, flight);
     // An overlapping level was planned without what this one has taught.
     if (ticket.pass == Pass::kDeep && (refocused || improved)) Cancel(state, Pass::kDeep);
@@ -286,7 +335,11 @@ uint32_t JobPlanner::RestLevel(const Candidate& best, uint64_t steps) const {
 void JobPlanner::RecordSearch(TaskKey key, Pass pass, const Flight& flight) {
   TaskState& state = tasks_.at(key);
   TaskProgress& progress = state.progress;
+  NoteEnd(progress.unfinished, pass, flight.steps);
+  NoteEnd(state.inherited, pass, flight.steps);
   if (pass == Pass::kDeep) {
+    // Runs may have grown longer, so parts are given the chance to.
+    progress.part_steps = flight.resumed ? 2 * progress.part_steps : 0;
     // While draining, the level before this one may not have been finished.
     if (flight.steps == budget::Steps(progress.spent.level)) ++progress.spent.level;
     state.passed = 0;
@@ -336,48 +389,43 @@ void JobPlanner::CountSweeps(uint32_t level_reached) {
   const uint32_t done = lowest == open_tasks_.end() ? level_reached : lowest - open_tasks_.begin();
   while (sweeps_ < done) {
     ++sweeps_;
-    sweep_ended_ = true;
+    promotions_.NoteSweep();
     options_.on_sweep();
   }
 }
 
 // A file's last few contents keep their answers and effort, in case one is put back.
-void JobPlanner::DropOldVersions(const std::string& id) {
-  while (dormant_.count(id) > kVersionsKept) {
-    const TaskKey oldest = dormant_.extract(dormant_.lower_bound(id)).mapped();
-    tasks_.at(oldest).progress = {};
-    changed_.insert(oldest);
-    Spread(learner_.RemoveTask(oldest));
+std::vector<TaskKey> JobPlanner::DropOldVersions(const std::string& id) {
+  std::vector<TaskKey> dropped = OldVersions(id);
+  dropped.resize(dropped.size() - std::min(dropped.size(), kVersionsKept));
+  for (const TaskKey key : dropped) {
+    Erase(key);
+    Spread(learner_.RemoveTask(key));
   }
+  return dropped;
 }
 
-void JobPlanner::ConsiderPromotion() {
-  if (promotion_ || !may_promote_ || options_.alone) return;
-  const uint64_t cost = budget::PromotionSteps(learner_.program_count());
-  const bool due = sweep_ended_ || flights_.empty() ||
-                   budget::SaturatingAdd(steps_since_promotion_, flights_.begin()->second.steps) >=
-                       cost * budget::kPromotionInterval;
-  if (!due) return;
-  sweep_ended_ = false;
-  may_promote_ = false;
-  promotion_ = learner_.PlanPromotion();
-  if (!promotion_) return;
-  steps_since_promotion_ = 0;
-  promotion_steps_ = cost;
-  pool_.SetPromotion(promotion_);
+std::vector<TaskKey> JobPlanner::OldVersions(const std::string& id) const {
+  std::vector<TaskKey> keys;
+  for (auto [old, end] = dormant_.equal_range(id); old != end; ++old) keys.push_back(old->second);
+  return keys;
 }
 
-void JobPlanner::ApplyPromotion() {
-  const std::shared_ptr<Promotion> promotion = std::exchange(promotion_, nullptr);
-  pool_.SetPromotion(nullptr);
-  may_promote_ = true;
-  Spread(learner_.Apply(*promotion, sweeps_));
+void JobPlanner::Erase(TaskKey key) {
+  const auto state = tasks_.find(key);
+  if (state == tasks_.end()) return;
+  assert(!state->second.task);
+  EndDormancy(key, state->second.progress.id);
+  tasks_.erase(state);
+  changed_.insert(key);
 }
 
 std::map<TaskKey, TaskProgress> JobPlanner::TakeChanged() {
   std::map<TaskKey, TaskProgress> changed;
   for (const TaskKey key : std::exchange(changed_, {})) {
-    changed.emplace_hint(changed.end(), key, tasks_.at(key).progress);
+    const auto state = tasks_.find(key);
+    changed.emplace_hint(changed.end(), key,
+                         state == tasks_.end() ? TaskProgress() : state->second.progress);
   }
   return changed;
 }

@@ -3,31 +3,31 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
 #include <optional>
+#include <ranges>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "bank/store/rows.h"
+#include "scheduler/engine/promotion_timer.h"
+#include "scheduler/engine/prospects.h"
 #include "scheduler/learning/learner.h"
 #include "scheduler/work/budget.h"
 #include "scheduler/work/pool.h"
 
 namespace levin {
 
-// Whether a task's budget goes on doubling, given the doublings after which every task rests.
-bool IsOpen(const TaskProgress& progress, const BestPrograms& best_programs,
-            std::optional<int> sweeps);
-
 // Decides what is searched next, and applies what is found.
 //
-// Every job has a place in one line, cheapest first. The first few are planned and given to the
-// pool. The outcome of the very first is applied when it is done, and then the line moves up. So
-// there is no barrier for cores to wait at, and yet each plan and each change to the learner
-// depends only on the outcomes before it, never on timing or on the number of threads.
+// Every job has a place in one line, by its steps over its task's weight. The first few are planned
+// and given to the pool. The outcome of the very first is applied when it is done, and then the
+// line moves up. So there is no barrier for cores to wait at, and yet each plan and each change to
+// the learner depends only on the outcomes before it, never on timing or on the number of threads.
 //
 // One thread at a time.
 class JobPlanner {
@@ -40,6 +40,8 @@ class JobPlanner {
     // These hear of each change as it is made.
     std::function<void(const Changes&)> on_changes;
     std::function<void()> on_sweep;
+    // As RunState::cpu_seconds. It is only recorded.
+    std::function<double()> cpu_seconds;
   };
 
   // Goes on from `progress` and `sweeps`. Its tasks lie dormant until they are attached.
@@ -51,23 +53,39 @@ class JobPlanner {
   // starts again unless one was put aside for the new language. Both are Settings::language_hash.
   void SwitchLanguage(uint64_t from, uint64_t to);
 
+  // Plans the jobs in hand again, with the library as it is now.
+  void Replan();
+
   // Takes account of a change to the learner, and passes it on to `on_changes`.
   void Spread(const Changes& changes);
 
   // Requires a task that the learner has. If it is attached already, its jobs go on.
-  void Attach(TaskKey key, std::shared_ptr<const Task> task, const std::string& id);
+  void Attach(TaskKey key, std::shared_ptr<const Task> task, const std::string& id,
+              int priority = 0);
+  // Gives an attached task a head start, for someone may be waiting for it.
+  void Welcome(TaskKey key);
   // Stops work on a task, but keeps its progress in case it comes back.
   void Detach(TaskKey key);
-  // Forgets all but the last few tasks that the problem has had and no other has now.
-  void DropOldVersions(const std::string& id);
+  // Forgets all but the last few tasks that the problem has had and no other has now, and
+  // returns them.
+  std::vector<TaskKey> DropOldVersions(const std::string& id);
+  // The tasks that have progress and are not attached.
+  auto Dormant() const { return std::views::values(dormant_); }
+  // Those of them that the problem was the last to have.
+  std::vector<TaskKey> OldVersions(const std::string& id) const;
+  // Forgets the progress of a task, if it has any. Requires that it is not attached.
+  void Erase(TaskKey key);
 
   // Applies the outcomes whose turn has come, and plans more jobs. Returns true if it broke off
   // with more to do at once.
   bool Advance();
-  // Takes in all that unfinished jobs have found. Requires that the pool has stopped.
-  void Drain();
+  // Notes in the progress what running jobs need not do again, should the process be killed.
+  void NoteBarrenShares();
+  // Takes in all that unfinished jobs have found and done. Returns any task whose job took the run
+  // and lost most of it. Requires that the pool has stopped.
+  std::optional<TaskKey> Drain();
   // Whether nothing is left to gain, as of the last Advance.
-  bool idle() const { return flights_.empty() && !promotion_; }
+  bool idle() const { return flights_.empty() && !promotions_.running(); }
 
   uint32_t sweeps() const { return sweeps_; }
   // Requires a task that has been attached.
@@ -82,6 +100,12 @@ class JobPlanner {
     // Null while it is dormant.
     std::shared_ptr<const Task> task;
     TaskProgress progress;
+    // What earlier runs left unfinished. Unlike progress.unfinished, it does not depend on timing.
+    std::vector<UnfinishedJob> inherited;
+    int priority = 0;
+    bool is_exact = false;
+    // Its part of total_gain_, if it is open and not exact.
+    uint64_t gain = 0;
     // The steps of its passes since its last level.
     uint64_t passed = 0;
     // The level at which open_tasks_ counts it, if it is open.
@@ -94,12 +118,17 @@ class JobPlanner {
     uint64_t steps = 0;
     uint64_t version = 0;
     std::shared_ptr<const PriceList> prices;
+    bool resumed = false;
   };
 
+  void EndDormancy(TaskKey key, const std::string& id);
   // Brings a task's tickets into line with its state.
   void Review(TaskKey key);
-  void Enqueue(TaskState& state, const Ticket& ticket, uint64_t steps);
+  void SetGain(TaskState& state, double gain);
+  // Puts a job in line as if it had `cost` steps and the task had the average weight.
+  void Enqueue(TaskKey key, TaskState& state, Pass pass, uint64_t steps, uint64_t cost);
   void Plan();
+  std::optional<uint64_t> NextSteps() const;
   void Launch(const Ticket& ticket, uint64_t steps);
   // Takes a job out of flights_ and its task's list.
   Flight Land(const Ticket& ticket);
@@ -114,8 +143,6 @@ class JobPlanner {
   void RecordSearch(TaskKey key, Pass pass, const Flight& flight);
   void OnNewLibrary();
   void CountSweeps(uint32_t level_reached);
-  void ConsiderPromotion();
-  void ApplyPromotion();
 
   Learner& learner_;
   Pool& pool_;
@@ -129,17 +156,19 @@ class JobPlanner {
   std::array<size_t, budget::kLevels> open_tasks_ = {};  // By level.
   uint32_t sweeps_;
   uint64_t version_;
+  uint64_t steps_this_run_ = 0;
+
+  Prospects prospects_;
+  // The sum of the tasks' gains, and how many have one.
+  uint64_t total_gain_ = 0;
+  size_t hopeful_tasks_ = 0;
+  std::deque<TaskKey> newcomers_;
 
   // The line: jobs yet to be planned, with their steps, and jobs in the pool.
   std::map<Ticket, uint64_t> waiting_;
   std::map<Ticket, Flight> flights_;
 
-  std::shared_ptr<Promotion> promotion_;
-  // The steps of search since the last promotion was planned.
-  uint64_t steps_since_promotion_ = 0;
-  uint64_t promotion_steps_ = 0;
-  bool sweep_ended_ = false;
-  bool may_promote_ = true;
+  PromotionTimer promotions_;
 };
 
 }  // namespace levin

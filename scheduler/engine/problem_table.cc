@@ -29,6 +29,7 @@ void ProblemTable::Add(ProblemPtr problem, TaskKey key, Status presumed) {
   if (view->problem->task) {
     Twins& twins = tasks_[key];
     member.place = twins.ids.insert(twins.ids.end(), view->id());
+    ++twins.priorities[view->problem->priority];
     view->spent = twins.spent;
     view->resting = twins.resting;
     SetBestPrograms(*view, twins.best_programs);
@@ -47,9 +48,11 @@ void ProblemTable::Remove(const std::string& id) {
   footprint_ -= FootprintOf(*view.problem);
   if (!view.problem->task) return;
   test_runs_.erase(view.id());
-  std::list<std::string>& ids = tasks_.at(view.key).ids;
-  ids.erase(member.place);
-  if (ids.empty()) tasks_.erase(view.key);
+  Twins& twins = tasks_.at(view.key);
+  twins.ids.erase(member.place);
+  const int priority = view.problem->priority;
+  if (--twins.priorities[priority] == 0) twins.priorities.erase(priority);
+  if (twins.ids.empty()) tasks_.erase(view.key);
 }
 
 const ProblemView* ProblemTable::Find(const std::string& id) const {

@@ -37,6 +37,8 @@ class ProblemTable {
   const ProblemView* Find(const std::string& id) const;
   // The ids of the problems that have this task, oldest first.
   const std::list<std::string>& IdsOf(TaskKey key) const;
+  // The highest of their priorities. Requires that there is such a problem.
+  int PriorityOf(TaskKey key) const { return tasks_.at(key).priorities.rbegin()->first; }
 
   // These apply to every problem that has the task.
   void Update(TaskKey key, const std::shared_ptr<const BestPrograms>& best_programs);
@@ -57,6 +59,8 @@ class ProblemTable {
   // What the problems of one task have in common.
   struct Twins {
     std::list<std::string> ids;
+    // How many have each.
+    std::map<int, size_t> priorities;
     std::shared_ptr<const BestPrograms> best_programs = NoPrograms();
     Spent spent;
     bool resting = false;

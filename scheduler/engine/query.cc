@@ -10,8 +10,8 @@
 #include "bank/store/store.h"
 #include "interpreter/errors.h"
 #include "scheduler/engine/bank_state.h"
-#include "scheduler/engine/job_planner.h"
 #include "scheduler/engine/problem_table.h"
+#include "scheduler/engine/progress.h"
 
 namespace levin {
 namespace {
@@ -28,9 +28,7 @@ std::shared_ptr<const Snapshot> Load(const Location& location, std::optional<std
   std::optional<Learner> learner;
   if (!rows.learned.empty()) learner.emplace(TakeRecords(rows));
 
-  Overrides overrides;
-  if (!rows.run.primitives.empty()) overrides.primitives = rows.run.primitives;
-  if (rows.run.memory != 0) overrides.memory = rows.run.memory;
+  const Overrides overrides = OverridesOf(rows.run);
   Settings settings;
   bool new_language = false;
   try {
@@ -101,6 +99,13 @@ std::unique_ptr<StoreReader> OpenStore(const Location& location) {
     throw InputError("--state: there is no directory " + location.state.string());
   }
   return StoreReader::Open(location.state_directory());
+}
+
+Overrides OverridesOf(const RunState& run) {
+  Overrides overrides;
+  if (!run.primitives.empty()) overrides.primitives = run.primitives;
+  if (run.memory != 0) overrides.memory = run.memory;
+  return overrides;
 }
 
 std::shared_ptr<const Snapshot> LoadSnapshot(const Location& location) {

@@ -29,6 +29,9 @@ struct Location {
 // Null if nothing has been learnt. Throws InputError if `state` is given and is no directory.
 std::unique_ptr<StoreReader> OpenStore(const Location& location);
 
+// The flags of a run that decide what its files and its store mean.
+Overrides OverridesOf(const RunState& run);
+
 // The files as they are now, each with the answers that were found for its present content.
 std::shared_ptr<const Snapshot> LoadSnapshot(const Location& location);
 

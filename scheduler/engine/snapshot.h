@@ -85,7 +85,7 @@ struct Snapshot {
   // Empty unless an engine is running on the bank.
   std::vector<WorkerView> workers;
   bool paused = false;
-  // The sum of FootprintOf the problems.
+  // The sum of FootprintOf the problems, and under an engine the Remnants too.
   uint64_t footprint = 0;
   // The directory that they were read from. Empty while it has vanished.
   std::optional<FileIdentity> directory;

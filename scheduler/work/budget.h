@@ -20,6 +20,15 @@ constexpr uint32_t LevelOf(uint64_t steps) { return std::bit_width((steps - 1) /
 
 constexpr uint64_t SaturatingAdd(uint64_t a, uint64_t b) { return a + std::min(b, ~a); }
 
+// A job waits for its steps, divided by its task's weight. This fraction of all weight is spread
+// evenly, and the rest by the chance of a program.
+inline constexpr double kEvenFraction = 0.5;
+// Of the files that came while the bank was being searched, the latest few go before all others,
+// up to a job of this size.
+inline constexpr size_t kNewcomers = 8;
+inline constexpr uint64_t kNewcomerSteps = uint64_t{1} << 25;
+inline constexpr double kNewcomerWeight = 1 << 16;
+
 // After the library changes, a task gets passes that start cheap and grow, up to a part of its last
 // deep budget. Another change starts them over.
 inline constexpr uint64_t kFirstPassSteps = uint64_t{1} << 20;

@@ -18,6 +18,8 @@ size_t PartOf(const Assignment& assignment) {
   return assignment.kind == Assignment::Kind::kShare ? assignment.share + 1 : 0;
 }
 
+bool IsMiss(const Candidate& found) { return found.verdict.fit == Verdict::Fit::kMiss; }
+
 bool HasSite(const std::vector<size_t>& sites, size_t site) {
   return std::ranges::find(sites, site) != sites.end();
 }
@@ -195,7 +197,13 @@ void Dispatcher::Finish(size_t site, const Assignment& assignment, Outcome outco
 void Dispatcher::Record(Entry& entry, Position position, Outcome outcome) {
   Stage& stage = entry.stages[position.first];
   stage.running.erase(position.second);
-  if (position.second == 0) stage.share_count = outcome.share_count;
+  if (position.second == 0) {
+    stage.share_count = outcome.share_count;
+  } else {
+    outcome.finished = {ShareIdOf(position.first, position.second)};
+    outcome.finished_steps = outcome.steps;
+    if (std::ranges::all_of(outcome.found, IsMiss)) entry.barren.push_back(outcome.finished[0]);
+  }
   if (outcome.Settles(*entry.job)) entry.last = position;
   entry.early.emplace(position, std::move(outcome));
   while (!entry.done()) {
@@ -203,7 +211,9 @@ void Dispatcher::Record(Entry& entry, Position position, Outcome outcome) {
     if (part.empty()) break;
     entry.outcome.Append(std::move(part.mapped()));
     auto& [search, number] = entry.next;
-    if (number++ == *entry.stages[search].share_count) entry.next = {search + 1, 0};
+    if (number++ < *entry.stages[search].share_count) continue;
+    entry.outcome.finished.push_back(ShareIdOf(search, 0));
+    entry.next = {search + 1, 0};
   }
 }
 

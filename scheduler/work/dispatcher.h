@@ -34,6 +34,10 @@ class Dispatcher {
   // Takes a job off the dispatcher, and returns all that it has found so far.
   Outcome Remove(const Ticket& ticket);
   bool IsDone(const Ticket& ticket) const { return jobs_.at(ticket).done(); }
+  // The shares of a job that have ended and found no program, so that losing them loses nothing.
+  const std::vector<ShareId>& BarrenShares(const Ticket& ticket) const {
+    return jobs_.at(ticket).barren;
+  }
   // How many jobs at the head of the line are done, counting no further than `limit`.
   size_t CountDone(size_t limit) const;
 
@@ -76,6 +80,7 @@ class Dispatcher {
     std::map<Position, Outcome> early;
     // The first part known to settle the job.
     Position last = kNoPosition;
+    std::vector<ShareId> barren;
 
     bool done() const { return next > last || next.first == stages.size(); }
   };

@@ -1,5 +1,6 @@
 #include "scheduler/work/executor.h"
 
+#include <algorithm>
 #include <ctime>
 #include <utility>
 
@@ -16,6 +17,10 @@ double UnchargedSeconds() {
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
   return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9 -
          charged_seconds;
+}
+
+bool IsSkipped(const Assignment& assignment, size_t part) {
+  return std::ranges::binary_search(assignment.job->skipped, ShareIdOf(assignment.search, part));
 }
 
 Outcome Judged(const Job& job, Findings findings) {
@@ -70,6 +75,7 @@ Outcome Executor::Run(const Assignment& assignment, const Checkpoint& checkpoint
 Outcome Executor::Prepare(const Assignment& assignment, const Checkpoint& checkpoint) {
   const Job& job = *assignment.job;
   const Job::Search& search = job.searches[assignment.search];
+  if (IsSkipped(assignment, 0)) return {};
   ReturnFreedMemoryIfNear(job.memory);
   auto attempt = std::make_unique<Attempt>(job.task, search.vocabulary, search.effort);
   Outcome outcome = Judged(job, attempt->Prepare(checkpoint));
@@ -81,6 +87,7 @@ Outcome Executor::Prepare(const Assignment& assignment, const Checkpoint& checkp
 }
 
 Outcome Executor::RunShare(const Assignment& assignment, const Checkpoint& checkpoint) {
+  if (IsSkipped(assignment, assignment.share + 1)) return {};
   std::unique_lock lock(mutex_);
   const Attempt& attempt = *prepared_.at(assignment.attempt);
   lock.unlock();

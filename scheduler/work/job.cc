@@ -23,6 +23,8 @@ void Outcome::Append(Outcome later) {
   steps = budget::SaturatingAdd(steps, later.steps);
   cpu_seconds += later.cpu_seconds;
   stopped = stopped || later.stopped;
+  finished.insert(finished.end(), later.finished.begin(), later.finished.end());
+  finished_steps = budget::SaturatingAdd(finished_steps, later.finished_steps);
 }
 
 }  // namespace levin

@@ -23,6 +23,10 @@ struct Ticket {
   friend auto operator<=>(const Ticket&, const Ticket&) = default;
 };
 
+// Names a share within its job. Part 0 stands for a whole search, and its shares count from 1.
+using ShareId = uint32_t;
+constexpr ShareId ShareIdOf(size_t search, size_t part) { return (search << 16) | part; }
+
 // One budget spent on one task: an attempt for each pricing.
 struct Job {
   struct Search {
@@ -40,6 +44,8 @@ struct Job {
   uint64_t memory = 0;
   // Whether any trusted program will do. Once the task has one, the search is for a better one.
   bool ends_when_trusted = true;
+  // What an earlier run has done of it, in order.
+  std::vector<ShareId> skipped = {};  // NOLINT(readability-redundant-member-init): may be left out.
 };
 
 using JobPtr = std::shared_ptr<const Job>;
@@ -66,6 +72,9 @@ struct Outcome {
   size_t share_count = 0;
   // Whether the work was cut short.
   bool stopped = false;
+  // Of a job: the shares that ran to their end, and the steps that they took.
+  std::vector<ShareId> finished;
+  uint64_t finished_steps = 0;
 
   // Whether this makes the later parts of `job` needless.
   bool Settles(const Job& job) const;

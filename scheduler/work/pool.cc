@@ -73,6 +73,11 @@ Outcome Pool::Remove(const Ticket& ticket) {
   return dispatcher_.Remove(ticket);
 }
 
+std::vector<ShareId> Pool::BarrenShares(const Ticket& ticket) const {
+  const Lock lock(mutex_);
+  return dispatcher_.BarrenShares(ticket);
+}
+
 void Pool::SetPromotion(std::shared_ptr<Promotion> promotion) {
   const Lock lock(mutex_);
   promotion_state_ = promotion ? PromotionState::kWaiting : PromotionState::kNone;
@@ -124,6 +129,11 @@ void Pool::Fail(std::exception_ptr failure) {
 bool Pool::paused() const {
   const Lock lock(mutex_);
   return paused_;
+}
+
+bool Pool::stopped() const {
+  const Lock lock(mutex_);
+  return stopped_;
 }
 
 std::vector<uint64_t> Pool::PartsFinished() const {

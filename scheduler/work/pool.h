@@ -41,6 +41,8 @@ class Pool {
   std::optional<Outcome> Collect(const Ticket& ticket);
   // Removes the job, done or not.
   Outcome Remove(const Ticket& ticket);
+  // See Dispatcher.
+  std::vector<ShareId> BarrenShares(const Ticket& ticket) const;
 
   // Runs `promotion` before any job, in place of any earlier one. Null only stops that.
   void SetPromotion(std::shared_ptr<Promotion> promotion);
@@ -56,6 +58,7 @@ class Pool {
   // Makes the next Collect throw.
   void Fail(std::exception_ptr failure);
   bool paused() const;
+  bool stopped() const;
 
   // How many assignments each site has finished.
   std::vector<uint64_t> PartsFinished() const;

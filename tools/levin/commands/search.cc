@@ -6,6 +6,7 @@
 #include <iostream>
 #include <optional>
 
+#include "bank/store/lock.h"
 #include "config/io/json_text.h"
 #include "fmt/core.h"
 #include "interpreter/errors.h"
@@ -45,7 +46,7 @@ void Drive(Engine& engine, const RunOptions& options, Server* server = nullptr) 
   std::optional<Progress> progress(std::in_place, engine, ProgressStyle(options),
                                    options.engine.time);
   const StopReason reason = engine.Run([&](const Snapshot& now, std::span<const Event> events) {
-    if (server != nullptr && !events.empty()) server->Announce();
+    if (server != nullptr) server->Announce();
     progress->Note(now, events);
   });
   progress.reset();
@@ -141,6 +142,7 @@ ExitStatus RunServe(Flags& flags) {
   const Location& location = options.engine.location;
   socket = SocketPath(location, socket);
   Server server(engine, location.bank, socket);
+  StateLock::Advertise(location.state_directory(), socket);
   Log(fmt::format("listening on {}", socket.string()));
   Drive(engine, options, &server);
 

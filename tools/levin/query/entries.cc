@@ -58,12 +58,16 @@ boost::json::object DescribeInvalidProblem(const Problem& problem) {
           {"cpu_seconds", 0},
           {"sweeps", 0},
           {"solved_sweep", nullptr},
+          {"first_solved_cpu_seconds", nullptr},
           {"resting", false},
+          {"priority", problem.priority},
+          {"pinned", false},
           {"error", problem.error}};
 }
 
 boost::json::object DescribeProblem(const Snapshot& snapshot, const ProblemView& view) {
   boost::json::object entry = DescribeInvalidProblem(*view.problem);
+  entry["pinned"] = snapshot.catalogue->PinOf(view.id()) != nullptr;
   if (view.status == Status::kInvalid) return entry;
   entry["status"] = ToString(view.status);
   entry["type"] = ToString(view.task().type);
@@ -72,6 +76,8 @@ boost::json::object DescribeProblem(const Snapshot& snapshot, const ProblemView&
   entry["sweeps"] = view.spent.level;
   entry["resting"] = view.resting;
   entry["error"] = nullptr;
+  if (const auto seconds = view.spent.first_solved_cpu_seconds)
+    entry["first_solved_cpu_seconds"] = RoundSeconds(*seconds);
   if (view.program() == nullptr) return entry;
   entry["program"] = snapshot.Text(view, *view.program());
   entry["trusted"] = view.best_programs->trusted();

@@ -1,8 +1,8 @@
 #include "tools/levin/service/conversation.h"
 
+#include <algorithm>
 #include <cassert>
 #include <chrono>
-#include <future>
 #include <memory>
 #include <utility>
 
@@ -12,6 +12,7 @@
 #include "fmt/core.h"
 #include "interpreter/errors.h"
 #include "tools/levin/query/entries.h"
+#include "tools/levin/service/changes.h"
 #include "tools/levin/service/queries.h"
 
 namespace levin {
@@ -19,36 +20,17 @@ namespace {
 
 constexpr size_t kMaxInstantLineBytes = 4096;
 constexpr size_t kEventsPerStep = 256;
+constexpr double kLongestWaitSeconds = 1e9;
 // The most that a byte of JSON takes once it is parsed, as in [[1],[1]].
 constexpr size_t kParsedBytesPerByte = 20;
 
 Conversation::Lane LaneOf(std::string_view method) {
   if (method == "eval") return Conversation::Lane::kEval;
-  if (method == "submit") return Conversation::Lane::kSubmit;
+  if (method == "wait" || IsChange(method)) return Conversation::Lane::kChange;
   if (method == "problems" || method == "problem" || method == "library") {
     return Conversation::Lane::kQuery;
   }
   return Conversation::Lane::kInstant;
-}
-
-Problem SaveSubmission(const Snapshot& snapshot, const std::filesystem::path& bank,
-                       const rpc::Params& params) {
-  // The watcher may not have noticed yet. A file in an empty mount point would pass for the bank.
-  if (const std::optional<Stamp> stamp = StampOf(bank);
-      !stamp || stamp->identity != snapshot.directory) {
-    throw InputError("the bank has vanished; if it is meant to be empty, put a file in it");
-  }
-  const uint64_t memory = snapshot.settings->memory;
-  const auto check = [&](const Problem& problem, size_t file_bytes) {
-    CheckFileSize(file_bytes, MaxInputBytes(memory));
-    const ProblemView* old = snapshot.Find(problem.id);
-    const uint64_t others = snapshot.footprint - (old == nullptr ? 0 : FootprintOf(*old->problem));
-    if (others + FootprintOf(problem) > MaxBankBytes(memory)) {
-      throw InputError("the bank is full; raise `memory`");
-    }
-  };
-  return SaveProblem(bank, params.Text("id"), params.Any("problem"), snapshot.settings->scope,
-                     {.replace = params.Has("replace") && params.Flag("replace"), .check = check});
 }
 
 }  // namespace
@@ -61,12 +43,13 @@ void Conversation::Receive(std::string_view bytes) {
 }
 
 std::optional<Conversation::Lane> Conversation::NextStep() {
+  if (awaited_) return IsWaitOver() ? std::optional(Lane::kQuery) : std::nullopt;
   if (IsAnswering()) return LaneOf(message_.requests[answered_].method);
   // Not before now, so that the response has been sent.
   if (shutdown_requested_) service_.engine.Stop();
   line_ = input_.Next();
   if (line_) return line_->text.size() <= kMaxInstantLineBytes ? Lane::kInstant : Lane::kQuery;
-  if (wants_events() && *last_event_sent_ < service_.engine.snapshot()->last_event) {
+  if (last_event_sent_ && *last_event_sent_ < service_.engine.snapshot()->last_event) {
     return Lane::kQuery;
   }
   return std::nullopt;
@@ -94,7 +77,12 @@ void Conversation::StartMessage(const LineBuffer::Line& line) {
 }
 
 std::string Conversation::AnswerNext() {
-  const rpc::Request& request = message_.requests[answered_++];
+  rpc::Request& request = message_.requests[answered_];
+  if (request.method == "wait" && !request.error && !awaited_) {
+    StartWaiting(request);
+    return {};
+  }
+  ++answered_;
   std::string output;
   if (const auto response = rpc::Respond(request, [&] { return Dispatch(request); })) {
     if (message_.is_batch) output = has_responded_ ? ", " : "[";
@@ -113,9 +101,11 @@ std::string Conversation::AnswerNext() {
 std::string Conversation::NextEvents() {
   std::string output;
   for (const Event& event : service_.engine.EventsSince(*last_event_sent_, kEventsPerStep)) {
-    output += rpc::Notification(
-        "event",
-        {{"seq", event.seq}, {"time", event.time}, {"kind", event.kind}, {"id", event.id}});
+    output += rpc::Notification("event", {{"seq", event.seq},
+                                          {"time", event.time},
+                                          {"kind", event.kind},
+                                          {"id", event.id},
+                                          {"cpu_seconds", event.cpu_seconds}});
     output += '\n';
     last_event_sent_ = event.seq;
   }
@@ -124,7 +114,11 @@ std::string Conversation::NextEvents() {
 
 std::string Conversation::Dispatch(const rpc::Request& request) {
   const std::string& method = request.method;
-  if (method == "submit") return JsonText(Submit({request.params, {"id", "problem", "replace"}}));
+  if (IsChange(method)) return JsonText(MakeChange(service_, request));
+  if (const std::optional<Awaited> awaited = std::exchange(awaited_, std::nullopt)) {
+    const std::shared_ptr<const Snapshot> snapshot = service_.engine.snapshot();
+    return JsonText(DescribeProblem(*snapshot, ProblemWithId(*snapshot, awaited->id)));
+  }
   if (method == "subscribe") return JsonText(Subscribe({request.params, {"since"}}));
   if (method != "pause" && method != "resume" && method != "shutdown") {
     return AnswerQuery(*service_.engine.snapshot(), request);
@@ -136,22 +130,28 @@ std::string Conversation::Dispatch(const rpc::Request& request) {
   return "{}";
 }
 
-boost::json::value Conversation::Submit(const rpc::Params& params) const {
-  const auto problem = std::make_shared<const Problem>(
-      SaveSubmission(*service_.engine.snapshot(), service_.bank, params));
-
-  const auto loaded = std::make_shared<std::promise<void>>();
-  const std::future<void> signal = loaded->get_future();
-  service_.engine.Submit(problem, [loaded](const Snapshot&) { loaded->set_value(); });
-  while (signal.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
-    if (service_.stopping.stop_requested()) {
-      throw StateError("the file was written, but the daemon stopped before loading it");
+void Conversation::StartWaiting(rpc::Request& request) {
+  try {
+    const rpc::Params params(request.params, {"id", "timeout"});
+    Awaited awaited = {params.Text("id"), std::nullopt};
+    if (params.Has("timeout")) {
+      const std::chrono::duration<double> timeout(
+          std::min(params.Amount("timeout"), kLongestWaitSeconds));
+      awaited.deadline = Clock::now() + std::chrono::ceil<Clock::duration>(timeout);
     }
+    CatchUpWith(service_, awaited.id);
+    awaited_ = std::move(awaited);
+  } catch (const InputError& error) {
+    request.error.emplace(rpc::Code::kInvalidParams, error.what());
   }
+}
+
+bool Conversation::IsWaitOver() const {
+  if (awaited_->deadline && Clock::now() >= *awaited_->deadline) return true;
   const std::shared_ptr<const Snapshot> snapshot = service_.engine.snapshot();
-  const ProblemView* view = snapshot->Find(problem->id);
-  if (view == nullptr) throw InputError("the file was deleted as soon as it was written");
-  return DescribeProblem(*snapshot, *view);
+  const ProblemView* view = snapshot->Find(awaited_->id);
+  if (view == nullptr || view->status == Status::kInvalid) return true;
+  return !view->testing && (view->resting || view->best_programs->trusted());
 }
 
 boost::json::value Conversation::Subscribe(const rpc::Params& params) {

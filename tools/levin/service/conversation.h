@@ -1,29 +1,17 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <optional>
-#include <stop_token>
 #include <string>
 #include <string_view>
 
-#include "scheduler/engine/engine.h"
 #include "tools/levin/service/line_buffer.h"
 #include "tools/levin/service/rpc.h"
+#include "tools/levin/service/service.h"
 
 namespace levin {
-
-// What all of a daemon's conversations share.
-struct Service {
-  Engine& engine;
-  std::filesystem::path bank;
-  // Ends any wait for the engine.
-  std::stop_token stopping;
-
-  // The cap in force.
-  uint64_t memory() const { return engine.snapshot()->settings->memory; }
-};
 
 // What one client says and is told, apart from its socket: bytes in, and bytes out in short steps.
 //
@@ -31,33 +19,48 @@ struct Service {
 // in the history, so a client that does not read costs one step's output. One thread at a time.
 class Conversation {
  public:
+  using Clock = std::chrono::steady_clock;
+
   // The kinds of step. Each but the first may be slow, and needs threads of its own if it is not to
   // hold up the others.
-  enum class Lane : uint8_t { kInstant, kQuery, kEval, kSubmit };
+  enum class Lane : uint8_t { kInstant, kQuery, kEval, kChange };
 
   explicit Conversation(const Service& service) : service_(service) {}
 
   // No bytes mean that the client has finished sending. Requires that there is no step to take.
   void Receive(std::string_view bytes);
 
-  // Nothing if the conversation is waiting for bytes or events, or is over.
+  // Nothing if the conversation is waiting for bytes or news, or is over.
   std::optional<Lane> NextStep();
   // Takes the step that NextStep announced, and returns what to send before the next.
   std::string Step();
 
-  bool wants_bytes() const { return wants_bytes_; }
-  bool wants_events() const { return last_event_sent_.has_value(); }
+  bool wants_bytes() const { return wants_bytes_ && !awaited_; }
+  // Whether a new snapshot could give it a step to take.
+  bool wants_news() const { return last_event_sent_ || awaited_; }
+  // When it will have one anyway.
+  std::optional<Clock::time_point> deadline() const {
+    return awaited_ ? awaited_->deadline : std::nullopt;
+  }
   // The memory taken by what was received and is not answered yet.
   size_t backlog() const { return input_.size() + message_bytes_; }
 
  private:
+  // What a `wait` is waiting for.
+  struct Awaited {
+    std::string id;
+    std::optional<Clock::time_point> deadline;
+  };
+
   bool IsAnswering() const { return answered_ < message_.requests.size(); }
   void StartMessage(const LineBuffer::Line& line);
   std::string AnswerNext();
   std::string NextEvents();
 
   std::string Dispatch(const rpc::Request& request);
-  boost::json::value Submit(const rpc::Params& params) const;
+  // Leaves what is wrong with the request in it, to be answered like any other error.
+  void StartWaiting(rpc::Request& request);
+  bool IsWaitOver() const;
   boost::json::value Subscribe(const rpc::Params& params);
 
   const Service& service_;
@@ -69,6 +72,7 @@ class Conversation {
   size_t message_bytes_ = 0;
   size_t answered_ = 0;
   bool has_responded_ = false;
+  std::optional<Awaited> awaited_;
 
   std::optional<uint64_t> last_event_sent_;
   bool shutdown_requested_ = false;

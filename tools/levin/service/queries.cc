@@ -6,6 +6,7 @@
 #include "tools/levin/query/callable.h"
 #include "tools/levin/query/details.h"
 #include "tools/levin/query/entries.h"
+#include "tools/levin/service/changes.h"
 
 namespace levin {
 namespace {
@@ -34,10 +35,7 @@ std::string AnswerProblems(const Snapshot& snapshot, const rpc::Params& params) 
 }
 
 boost::json::value AnswerProblem(const Snapshot& snapshot, const rpc::Params& params) {
-  const std::string id = params.Text("id");
-  const ProblemView* view = snapshot.Find(id);
-  if (view == nullptr) throw InputError(fmt::format("no problem has the id \"{}\"", id));
-  return DetailProblem(snapshot, *view);
+  return DetailProblem(snapshot, ProblemWithId(snapshot, params.Text("id")));
 }
 
 boost::json::value AnswerLibrary(const Snapshot& snapshot, const rpc::Params& params) {

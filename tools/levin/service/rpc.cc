@@ -150,6 +150,12 @@ uint64_t Params::Count(std::string_view name) const {
   return count;
 }
 
+double Params::Amount(std::string_view name) const {
+  if (!Any(name).is_number() || Any(name).to_number<double>() < 0)
+    RefuseParam(name, "a number from 0");
+  return Any(name).to_number<double>();
+}
+
 bool Params::Flag(std::string_view name) const {
   if (!Any(name).is_bool()) RefuseParam(name, "true or false");
   return Any(name).get_bool();

@@ -77,6 +77,8 @@ class Params {
   std::string Text(std::string_view name) const;
   const boost::json::array& Array(std::string_view name) const;
   uint64_t Count(std::string_view name) const;
+  // Any number from 0.
+  double Amount(std::string_view name) const;
   bool Flag(std::string_view name) const;
 
  private:

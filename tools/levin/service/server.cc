@@ -46,9 +46,7 @@ class Server::Reactor {
 
   void Announce() {
     asio::post(io_, [this] {
-      for (const ClientPtr& client : clients_) {
-        if (std::exchange(client->awaits_events, false)) client->socket.cancel();
-      }
+      for (const ClientPtr& client : clients_) Rouse(*client);
     });
   }
 
@@ -60,9 +58,10 @@ class Server::Reactor {
 
   struct Client {
     Client(Protocol::socket connected, const Service& service)
-        : socket(std::move(connected)), conversation(service) {}
+        : socket(std::move(connected)), alarm(socket.get_executor()), conversation(service) {}
 
     Protocol::socket socket;
+    asio::steady_timer alarm;
     // These two pass to a lane's thread during a step.
     Conversation conversation;
     std::string output;
@@ -70,10 +69,14 @@ class Server::Reactor {
     std::array<char, 4096> input{};
     bool in_step = false;
     size_t held_bytes = 0;
-    bool awaits_events = false;
+    bool awaits_news = false;
     std::chrono::steady_clock::time_point last_active = std::chrono::steady_clock::now();
   };
   using ClientPtr = std::shared_ptr<Client>;
+
+  static void Rouse(Client& client) {
+    if (std::exchange(client.awaits_news, false) && client.socket.is_open()) client.socket.cancel();
+  }
 
   std::optional<FileIdentity> FileAtPath() const {
     const std::optional<Stamp> stamp = StampOf(path_);
@@ -129,13 +132,14 @@ class Server::Reactor {
 
   void Advance(const ClientPtr& client) {
     client->last_active = std::chrono::steady_clock::now();
-    client->awaits_events = false;
+    client->awaits_news = false;
+    client->alarm.cancel();
     std::string().swap(client->output);
     Account(*client);
     if (!client->socket.is_open()) return;
     if (const std::optional<Conversation::Lane> lane = client->conversation.NextStep()) {
       TakeStep(client, *lane);
-    } else if (client->conversation.wants_bytes() || client->conversation.wants_events()) {
+    } else if (client->conversation.wants_bytes() || client->conversation.wants_news()) {
       Wait(client);
     } else {
       Drop(*client);
@@ -159,7 +163,7 @@ class Server::Reactor {
     if (lane == Conversation::Lane::kInstant) step();
     if (lane == Conversation::Lane::kQuery) asio::post(queries_, step);
     if (lane == Conversation::Lane::kEval) asio::post(evaluations_, step);
-    if (lane == Conversation::Lane::kSubmit) asio::post(submissions_, step);
+    if (lane == Conversation::Lane::kChange) asio::post(changes_, step);
   }
 
   // Failure is ignored: a client that has gone still has its last requests carried out.
@@ -170,9 +174,15 @@ class Server::Reactor {
                       [this, client](const ErrorCode&, size_t) { Advance(client); });
   }
 
-  // Waits for bytes, for the client to hang up, or for Announce to cancel the wait.
+  // Waits for bytes, for the client to hang up, or to be roused.
   void Wait(const ClientPtr& client) {
-    client->awaits_events = client->conversation.wants_events();
+    client->awaits_news = client->conversation.wants_news();
+    if (const auto deadline = client->conversation.deadline()) {
+      client->alarm.expires_at(*deadline);
+      client->alarm.async_wait([client](const ErrorCode& cancelled) {
+        if (!cancelled) Rouse(*client);
+      });
+    }
     if (!client->conversation.wants_bytes()) {
       client->socket.async_wait(Protocol::socket::wait_error, [this, client](const ErrorCode& end) {
         if (end != asio::error::operation_aborted) Drop(*client);
@@ -207,14 +217,14 @@ class Server::Reactor {
     if (held_bytes_ - client.held_bytes > limit && is_hoarding(client)) Drop(client);
   }
 
-  // Subscribers go last, since they are meant to be silent. Dropping a client in the middle of a
-  // step would free nothing. False if there is none to drop.
+  // Those who wait for news go last, since they are meant to be silent. Dropping a client in the
+  // middle of a step would free nothing. False if there is none to drop.
   bool DropQuietest(absl::FunctionRef<bool(const Client&)> filter) {
     const auto is_eligible = [&](const Client& client) {
       return !client.in_step && filter(client);
     };
     const auto quietest = std::ranges::min_element(clients_, {}, [&](const ClientPtr& client) {
-      return std::tuple(!is_eligible(*client), client->awaits_events, client->last_active);
+      return std::tuple(!is_eligible(*client), client->awaits_news, client->last_active);
     });
     if (quietest == clients_.end() || !is_eligible(**quietest)) return false;
     Drop(**quietest);
@@ -240,7 +250,7 @@ class Server::Reactor {
   // After io_, so that they are stopped and joined while a step can still post to it.
   asio::thread_pool queries_{2};
   asio::thread_pool evaluations_{1};
-  asio::thread_pool submissions_{1};
+  asio::thread_pool changes_{1};
   std::thread thread_;
 };
 

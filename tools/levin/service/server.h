@@ -21,7 +21,7 @@ class Server {
   Server(Engine& engine, std::filesystem::path bank, const std::filesystem::path& socket);
   ~Server();
 
-  // Tells subscribers that the engine has new events. Returns at once, on any thread.
+  // Tells those who wait that the engine has a new snapshot. Returns at once, on any thread.
   void Announce();
 
  private:

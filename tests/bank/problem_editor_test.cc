@@ -1,0 +1,51 @@
+#include "bank/problem_editor.h"
+
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <array>
+
+#include "bank/problem.h"
+#include "config/io/json_text.h"
+
+namespace levin {
+namespace {
+
+// Each layout has an @ where the example {"input": "x", "output": "y"} should go, with what joins
+// it.
+TEST(ProblemEditor, AddsExamplesAndChangesNothingElse) {
+  const std::string added = R"({"input": "x", "output": "y"})";
+  const std::vector<std::array<std::string, 4>> layouts = {
+      {"p.yaml", "# Mine\nexamples: # these\n  - {input: a, output: b} # one\n", "  - @\n",
+       "\n# More\ntests: []\n"},
+      {"p.yaml", "examples:\n- input: a\n  output: b", "\n- @\n", ""},
+      {"p.yaml",
+       "\xef\xbb\xbf"
+       "Examples:\r\n - {input: a, output: b}\r\n",
+       " - @\r\n", "...\r\n"},
+      {"p.yaml", "examples: [{input: don't, output: 'it''s ]'}", ", @", "] # ]\nname: n\n"},
+      {"p.yaml", "examples: [\n  {input: a, output: b}", ",\n  @", ", # ]\n]\n"},
+      {"p.json", R"({"description": "examples", "examples": [{"input": "\"]", "output": "b"})",
+       ", @", "]}"},
+  };
+  for (const auto& [file, before, joint, after] : layouts) {
+    std::string middle = joint;
+    middle.replace(middle.find('@'), 1, added);
+    EXPECT_EQ(WithExamples(before + after, file, {ParseJsonText(added)}),
+              fmt::format("{}{}{}", before, middle, after));
+  }
+}
+
+TEST(ProblemEditor, SetsThePriorityInAnyLayout) {
+  for (const auto& [file, text] :
+       {std::pair("p.yaml", "# {Mine}\n---\nexamples: [{input: 1, output: 2}]\n"),
+        {"p.yaml", "examples:\n- {input: 1, output: 2}\npriority: 12 # Urgent\n"},
+        {"p.json", "{\n  \"examples\": [{\"input\": 1, \"output\": 2}]\n}"},
+        {"p.json", R"({"examples": [{"input": 1, "output": 2}], "priority":1})"}}) {
+    const Problem edited = ParseProblem(WithPriority(text, file, -3), file, Scope());
+    EXPECT_EQ(edited.priority, -3) << text << edited.error;
+  }
+}
+
+}  // namespace
+}  // namespace levin
