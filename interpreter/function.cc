@@ -8,6 +8,15 @@
 #include "interpreter/inference.h"
 
 namespace levin {
+namespace {
+
+bool Loops(const Term& term) {
+  return term.kind() == Term::Kind::kLambda || term.kind() == Term::Kind::kRecurse ||
+         (term.kind() == Term::Kind::kCall && term.function()->loops()) ||
+         std::ranges::any_of(term.children(), Loops);
+}
+
+}  // namespace
 
 Function::~Function() = default;
 
@@ -19,6 +28,7 @@ FunctionPtr Function::Define(Term code, std::optional<Type> declared) {
   function->id_ = function->symbol_ = Mix(code.hash(), function->type_.hash());
   function->compiled_ = std::make_unique<const CompiledTerm>(code);
   function->arity_ = function->compiled_->arity();
+  function->loops_ = function->arity_ > 0 && Loops(code.body());
   if (function->type_.is_data()) function->constant_ = EvaluateConstant(code);
   function->code_ = std::move(code);
   return function;
@@ -68,11 +78,27 @@ std::string_view Function::builtin_name() const { return is_defined() ? "" : bui
 
 bool Function::is_lazy() const { return !is_defined() && builtin_->lazy; }
 
+Value Function::CallThroughMemo(Machine& machine, Value argument) const {
+  if (const Value known = machine.memo().Find(id_, argument.AsInt());
+      known.bits() != Memo::kUnknown.bits()) {
+    return known;
+  }
+  Value* mark = machine.Mark();
+  const Value result = machine.Outcome(compiled_->Call(machine, &argument));
+  if (result.is_small() || (result.failed() && !result.gave_up())) {
+    machine.Release(mark);
+    machine.memo().Keep(id_, argument.AsInt(), result);
+  }
+  return result;
+}
+
 Value Function::Call(Machine& machine, const Value* arguments) const {
   switch (kind_) {
     case Kind::kBuiltin:
       return builtin_->native(machine, arguments);
     case Kind::kDefined:
+      if (loops_ && arity_ == 1 && arguments[0].is_small() && arguments[0].AsInt() >= 0)
+        return CallThroughMemo(machine, arguments[0]);
       return constant_ ? constant_->value() : compiled_->Call(machine, arguments);
     case Kind::kGet:
       return arguments[0][field_];

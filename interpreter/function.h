@@ -54,6 +54,8 @@ class Function {
   std::string_view builtin_name() const;
   // Whether some arguments may be skipped: `if`, `and` and `or`. The first never is.
   bool is_lazy() const;
+  // Whether it is defined with a lambda inside, a call of itself, or a call of one that loops.
+  bool loops() const { return loops_; }
   // Requires kind() == kGet.
   uint32_t field() const { return field_; }
   // Requires is_defined().
@@ -68,7 +70,10 @@ class Function {
   Function() = default;
   static FunctionPtr FamilyMember(Kind kind, const Builtin& family, uint32_t number, Type type);
 
+  Value CallThroughMemo(Machine& machine, Value argument) const;
+
   Kind kind_ = Kind::kBuiltin;
+  bool loops_ = false;
   uint32_t arity_ = 0;
   uint32_t field_ = 0;
   uint64_t id_ = 0;

@@ -2,8 +2,10 @@
 // break ties. Abseil's hashes and the standard distributions are not.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 namespace levin {
@@ -24,6 +26,12 @@ class Random {
   uint64_t Next() { return Mix(Mix(seed_, ++draws_), seed_); }
   // Requires bound > 0.
   size_t Below(size_t bound) { return Next() % bound; }
+  // From 0 up to, not including, 1.
+  double Fraction() { return static_cast<double>(Next() >> 11) * 0x1p-53; }
+  // An index, drawn by weights of which `totals` are the running totals. Requires at least one.
+  size_t Weighted(std::span<const double> totals) {
+    return std::ranges::lower_bound(totals, Fraction() * totals.back()) - totals.begin();
+  }
 
  private:
   uint64_t seed_;

@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 
+#include "interpreter/memo.h"
 #include "interpreter/value.h"
 
 namespace levin {
@@ -111,6 +112,9 @@ class Machine {
   }
   void Leave(int height) { depth_ -= height; }
 
+  // It lasts from one evaluation to the next.
+  Memo& memo() { return memo_; }
+
  private:
   static constexpr size_t kShortList = 12;
 
@@ -125,6 +129,7 @@ class Machine {
   int64_t fuel_ = 0;
   int depth_ = 0;
   Failure limit_ = Failure::kOutOfSteps;
+  Memo memo_;
 };
 
 }  // namespace levin

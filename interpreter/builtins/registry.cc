@@ -9,8 +9,9 @@ namespace {
 
 struct BuiltinRegistry {
   BuiltinRegistry() {
-    for (const auto table : {builtins::Logic(), builtins::Numbers(), builtins::Lists(),
-                             builtins::Collections(), builtins::HigherOrder(), builtins::Text()}) {
+    for (const auto table :
+         {builtins::Logic(), builtins::Numbers(), builtins::Lists(), builtins::Collections(),
+          builtins::HigherOrder(), builtins::Iteration(), builtins::Text()}) {
       for (const Builtin& builtin : table) all.push_back(Function::FromBuiltin(builtin));
     }
     all.insert(all.end(), {Function::List(1), Function::Tuple(2), Function::Get(0)});

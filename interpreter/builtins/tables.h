@@ -19,6 +19,7 @@ std::span<const Builtin> Numbers();
 std::span<const Builtin> Lists();
 std::span<const Builtin> Collections();
 std::span<const Builtin> HigherOrder();
+std::span<const Builtin> Iteration();
 std::span<const Builtin> Text();
 
 // Prices in the set `core`.

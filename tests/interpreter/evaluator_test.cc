@@ -57,6 +57,10 @@ TEST(Evaluator, RunsTheMorphisms) {
       {"(fold - 0 (list 1 2 3))", "2"},
       {"(fold-left - 0 (list 1 2 3))", "-6"},
       {"(paranat cons 3 nil)", "(list 2 1 0)"},
+      {"(recur (lambda (i a) (+ (nth (dec i) a) (nth (- i 2) a))) (list 0 1) 10)", "55"},
+      {"(recur (lambda (i a) (fail)) (list 4 5) 1)", "5"},
+      {"(nth-where even? 3 2)", "8"},
+      {R"((rewrite (lambda (w) (= w "aa")) upper 2 "aaabaa"))", R"("AAabAA")"},
       {"(paralist (lambda (h t r) (cons (length t) r)) (list 7 7 7) nil)", "(list 2 1 0)"},
       {"(analist sort (list 3 1 2))", "(list 1 2 3)"},
       {"(unfold (lambda (n) (< 3 n)) (lambda (n) (* n n)) inc 1)", "(list 1 4 9)"},
@@ -117,6 +121,15 @@ TEST(Evaluator, StepsGrowInLineWithTheList) {
   const int64_t steps = evaluator.steps();
   ASSERT_EQ(evaluator.Run(std::vector{Datum::Int(1000)}).size(), 1000);
   EXPECT_LT(evaluator.steps(), 12 * steps);
+}
+
+TEST(Evaluator, RemembersWhatALoopingFunctionGave) {
+  Scope scope;
+  DefineIn(scope, "total", "(lambda (n) (sum (map inc (range n))))");
+  Evaluator evaluator(
+      Parse("(lambda (n) (sum (map (lambda (i) (total (+ 500 (mod i 2)))) (range n))))", scope));
+  EXPECT_EQ(evaluator.Run(std::vector{Datum::Int(1000)}).AsInt(), 500 * (125'250 + 125'751));
+  EXPECT_LT(evaluator.steps(), 10'000);
 }
 
 TEST(Evaluator, ALowStepLimitNeverChangesAValue) {

@@ -262,6 +262,43 @@ paranat(F, N, Start, Result) :-
     numbers_below(N, Ns),
     foldl(F, Ns, Start, Result).
 
+recur(F, Xs, N, X) :-
+    length(Xs, I),
+    (   N < I
+    ->  item_at(N, Xs, X)
+    ;   call(F, I, Xs, Next),
+        append(Xs, [Next], Longer),
+        recur(F, Longer, N, X)
+    ).
+
+nth_where(P, From, N, Number) :-
+    N >= 0,
+    call(P, From, Truth),
+    (   Truth == true
+    ->  Left is N - 1
+    ;   Left = N
+    ),
+    (   Left < 0
+    ->  Number = From
+    ;   Next is From + 1,
+        nth_where(P, Next, Left, Number)
+    ).
+
+rewrite(P, F, N, Xs, Ys) :-
+    N > 0,
+    split_at(N, Xs, Run, After),
+    (   length(Run, N)
+    ->  call(P, Run, Truth),
+        (   Truth == true
+        ->  call(F, Run, Part),
+            Rest = After
+        ;   split_at(1, Xs, Part, Rest)
+        ),
+        rewrite(P, F, N, Rest, Later),
+        append(Part, Later, Ys)
+    ;   Ys = Xs
+    ).
+
 paralist(F, Xs, Start, Result) :-
     (   Xs = [X|Rest]
     ->  paralist(F, Rest, Start, Total),

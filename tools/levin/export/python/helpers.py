@@ -165,6 +165,38 @@ def _analist(f: Callable[[Items], Items], xs: Items) -> list[Any]:
     return items
 
 
+def _recur(f: Callable[[int, Items], Any], xs: Items, n: int) -> Any:
+    """Return item n of xs, extended by f of each place and the items before it."""
+    if n < 0:
+        raise IndexError("negative index")
+    for i in range(len(xs), n + 1):
+        xs = xs + (f(i, xs) if isinstance(xs, str) else [f(i, xs)])
+    return xs[n]
+
+
+def _nth_where(holds: Callable[[int], bool], number: int, n: int) -> int:
+    """Return item n of the integers from number up for which the test holds."""
+    if n < 0:
+        raise IndexError("negative index")
+    while (n := n - holds(number)) >= 0:
+        number += 1
+    return number
+
+
+def _rewrite(
+    holds: Callable[[Items], bool], f: Callable[[Items], Items], n: int, xs: Items
+) -> Items:
+    """From the left, replace each run of n items for which the test holds by f of it."""
+    if n < 1:
+        raise ValueError("empty run")
+    done = xs[:0]
+    while len(xs) >= n:
+        found = holds(xs[:n])
+        done += f(xs[:n]) if found else xs[:1]
+        xs = xs[n if found else 1:]
+    return done + xs
+
+
 def _capitalize(s: str) -> str:
     """Unlike str.capitalize, put the first character in upper case, not title case."""
     return s[:1].upper() + s[1:].lower()
