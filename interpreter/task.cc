@@ -4,6 +4,12 @@
 
 namespace levin {
 
+size_t Weight(const Example& example) {
+  size_t weight = Weight(example.output.value());
+  for (const Datum& input : example.inputs) weight += Weight(input.value());
+  return weight;
+}
+
 uint64_t Hash(const Task& task) {
   uint64_t hash = Mix(task.type.hash(), task.examples.size());
   for (const Example& example : task.examples) {

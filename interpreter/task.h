@@ -15,6 +15,9 @@ struct Example {
   Datum output;
 };
 
+// The size of an example's inputs and output.
+size_t Weight(const Example& example);
+
 // All that a search may know of a problem. It has no tests, id, name or description, so those
 // cannot steer it.
 struct Task {

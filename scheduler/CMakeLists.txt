@@ -1,5 +1,8 @@
-levin_library(search EXCLUDE cluster engine learning work)
-target_link_libraries(levin_search PUBLIC levin_interpreter PRIVATE ${UNISTRING_LIBRARY})
+levin_library(judge EXCLUDE cluster engine learning search work)
+target_link_libraries(levin_judge PUBLIC levin_interpreter PRIVATE ${UNISTRING_LIBRARY})
+
+levin_library(search EXCLUDE cluster engine judge learning work)
+target_link_libraries(levin_search PUBLIC levin_judge)
 
 levin_library(scheduler EXCLUDE judge search cluster/mpi)
 target_link_libraries(

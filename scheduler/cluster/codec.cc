@@ -52,9 +52,10 @@ class Codec::Writer {
     Put(maybe.has_value());
     if (maybe) Put(*maybe);
   }
-  void Put(const PriceList& prices) {
-    Put(std::vector<std::pair<uint64_t, double>>(prices.table().begin(), prices.table().end()));
+  void Put(const PriceList::Prices& prices) {
+    Put(std::vector<std::pair<uint64_t, double>>(prices.begin(), prices.end()));
   }
+  void Put(const PriceList& prices) { Put(prices.table()); }
 
   void Put(Value value) {
     Put(value.is_sequence());
@@ -153,10 +154,11 @@ class Codec::Reader {
   std::optional<T> Get(Of<std::optional<T>>) {
     return Get<bool>() ? std::optional(Get<T>()) : std::nullopt;
   }
-  PriceList Get(Of<PriceList>) {
+  PriceList::Prices Get(Of<PriceList::Prices>) {
     const auto entries = Get<std::vector<std::pair<uint64_t, double>>>();
-    return PriceList(absl::flat_hash_map<uint64_t, double>(entries.begin(), entries.end()));
+    return {entries.begin(), entries.end()};
   }
+  PriceList Get(Of<PriceList>) { return PriceList(Get<PriceList::Table>()); }
 
   Datum Get(Of<Datum>) {
     return Get<bool>() ? Datum::Sequence(Get<std::vector<Datum>>()) : Datum::Int(Get<int64_t>());

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
-#include "interpreter/vocabulary.h"
+#include "scheduler/judge/prices.h"
 
 namespace levin::search {
 namespace {

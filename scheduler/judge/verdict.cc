@@ -6,13 +6,13 @@
 
 #include "interpreter/evaluator.h"
 #include "interpreter/random_data.h"
-#include "scheduler/judge/examiner.h"
+#include "scheduler/judge/judge.h"
 #include "scheduler/judge/nearby.h"
 
 namespace levin {
 
-Verdict Judge(const Task& task, const Term& program, const PriceList& prices) {
-  return search::Examiner(task).Examine(program, prices).verdict;
+Verdict VerdictOn(const Task& task, const Term& program, const PriceList& prices) {
+  return search::Judge(task).Examine(program, prices).verdict;
 }
 
 bool Better(const Verdict& a, const Verdict& b) {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "interpreter/task.h"
-#include "interpreter/vocabulary.h"
+#include "scheduler/judge/prices.h"
 
 namespace levin {
 
@@ -40,7 +40,7 @@ struct Verdict {
 };
 
 // Runs `program`, a closed lambda of the task's type, through the plain evaluator. A pure function.
-Verdict Judge(const Task& task, const Term& program, const PriceList& prices);
+Verdict VerdictOn(const Task& task, const Term& program, const PriceList& prices);
 
 // Whether `a` is the better explanation. Exact and approximate programs compete on bits, so one
 // that only memorises the exceptions loses. Misses come last, the nearest first.

@@ -33,7 +33,8 @@ bool CanStandIn(const Knowledge& knowledge, const KnownTask& known, const Functi
   if (function->arity() != best.program.arity()) return false;
   const Term call = Term::Reference(function);
   return TryInferType(call, known.answers.task()->type) &&
-         Judge(*known.answers.task(), call, *knowledge.prices()).misses == best.verdict.misses &&
+         VerdictOn(*known.answers.task(), call, *knowledge.prices()).misses ==
+             best.verdict.misses &&
          !FindDisagreement(*known.answers.task(), best.program, call) &&
          AgreeInTheWild(best.program, call, known.answers.task()->type);
 }

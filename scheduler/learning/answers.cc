@@ -72,7 +72,7 @@ std::optional<Candidate> Answers::Rejudge(const Candidate& earlier, Term program
                                           const PriceList& prices) {
   unjudged_ = unjudged_ || task_ == nullptr;
   if (task_ != nullptr && !TryInferType(program, task_->type)) return std::nullopt;
-  Verdict verdict = task_ == nullptr ? earlier.verdict : Judge(*task_, program, prices);
+  Verdict verdict = task_ == nullptr ? earlier.verdict : VerdictOn(*task_, program, prices);
   return Candidate{std::move(program), std::move(verdict)};
 }
 

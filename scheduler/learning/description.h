@@ -3,7 +3,7 @@
 // next.
 #pragma once
 
-#include "interpreter/vocabulary.h"
+#include "scheduler/judge/prices.h"
 #include "scheduler/learning/library.h"
 
 namespace levin {
@@ -11,8 +11,8 @@ namespace levin {
 // A call of a mined function, unless it is familiar.
 inline constexpr double kMinedCallBits = 7;
 
-// Doubting an example, in a bank where many are wrong.
-inline constexpr double kCommonDoubtBits = 6;
+// The share of wrong examples, in a bank where many are.
+inline constexpr double kCommonMistakeRate = 1.0 / 64;
 
 // A call of a learned entry, in a library of that many.
 double CallBits(const LibraryEntry& entry, size_t library_size);

@@ -38,7 +38,7 @@ Knowledge::Knowledge(Background background, Library library, Tasks tasks, Summar
 
 Vocabulary Knowledge::PlainVocabulary() const {
   Vocabulary vocabulary = background_->vocabulary;
-  if (summary_.noisy) vocabulary.doubt_bits = kCommonDoubtBits;
+  if (summary_.noisy) vocabulary.mistake_rate = kCommonMistakeRate;
   return vocabulary;
 }
 

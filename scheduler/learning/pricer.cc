@@ -78,7 +78,7 @@ Pricer::Pricer(const Knowledge& knowledge, LearningOptions options)
   for (const LibraryEntry& entry : knowledge.library().entries())
     solutions_[entry.owner()].push_back(entry.function->id());
   CollectOffers(knowledge.library(), options);
-  if (options.weights) evidence_ = Evidence(knowledge.library());
+  if (options.weights) weights_ = Weights(knowledge.library());
 }
 
 // The entries that rest on any version of the task's solution.
@@ -155,7 +155,7 @@ std::shared_ptr<const Vocabulary> Pricer::VocabularyFor(Traits traits, size_t co
   if (made == nullptr) {
     Vocabulary vocabulary = *plain_;
     std::ranges::move(Select(traits, count), std::back_inserter(vocabulary.functions));
-    evidence_.Fit(traits, vocabulary);
+    weights_.Fit(traits, vocabulary);
     made = std::make_shared<const Vocabulary>(std::move(vocabulary));
   }
   return made;

@@ -38,7 +38,7 @@ class Pricer {
     Traits needs;
   };
 
-  bool empty() const { return offers_.empty() && evidence_.empty(); }
+  bool empty() const { return offers_.empty() && weights_.empty(); }
   absl::flat_hash_set<uint64_t> Barred(TaskKey key) const;
   void CollectOffers(const Library& library, LearningOptions options);
   std::vector<Vocabulary::PricedFunction> Select(Traits traits, size_t count) const;
@@ -49,7 +49,7 @@ class Pricer {
   absl::flat_hash_map<TaskKey, std::vector<uint64_t>> solutions_;
   std::shared_ptr<const Vocabulary> plain_;
   std::vector<Offer> offers_;
-  Evidence evidence_;
+  Weights weights_;
   std::map<std::pair<Traits, size_t>, std::shared_ptr<const Vocabulary>> made_;
 };
 

@@ -33,7 +33,7 @@ constexpr size_t kKindCount = Type::kSorts;
 using PerKind = std::array<double, kKindCount>;
 
 void CollectChoices(const TypedTerm& node, uint64_t parent, uint32_t position,
-                    std::vector<Evidence::Choice>& choices) {
+                    std::vector<Weights::Choice>& choices) {
   if (node.term.kind() == Term::Kind::kLambda) {
     CollectChoices(node.children.front(), parent, position, choices);
     return;
@@ -50,7 +50,7 @@ void CollectChoices(const TypedTerm& node, uint64_t parent, uint32_t position,
 struct ChoiceTally {
   using Place = std::pair<uint64_t, uint32_t>;
 
-  void Add(const Evidence::Choice& choice, double weight) {
+  void Add(const Weights::Choice& choice, double weight) {
     const size_t kind = choice.kind;
     needs[kind] += weight;
     uses[choice.symbol][kind] += weight;
@@ -132,7 +132,7 @@ void FitAffinities(const ChoiceTally& tally, Vocabulary& vocabulary) {
 
 }  // namespace
 
-Evidence::Evidence(const Library& library) {
+Weights::Weights(const Library& library) {
   std::vector<const LibraryEntry*> solutions;
   for (const LibraryEntry& entry : library.entries()) {
     if (entry.task != 0) solutions.push_back(&entry);
@@ -156,7 +156,7 @@ Evidence::Evidence(const Library& library) {
   }
 }
 
-void Evidence::Fit(Traits traits, Vocabulary& vocabulary) const {
+void Weights::Fit(Traits traits, Vocabulary& vocabulary) const {
   if (empty()) return;
   std::vector<std::pair<double, const Sample*>> nearest;
   nearest.reserve(samples_.size());

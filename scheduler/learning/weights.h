@@ -10,11 +10,11 @@
 namespace levin {
 
 // The choices that a library's solutions made, from which prices are fitted.
-class Evidence {
+class Weights {
  public:
-  Evidence() = default;
+  Weights() = default;
   // Looks at a bounded number of solutions, spread over the kinds of task.
-  explicit Evidence(const Library& library);
+  explicit Weights(const Library& library);
 
   bool empty() const { return samples_.empty(); }
 

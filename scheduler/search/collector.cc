@@ -22,9 +22,9 @@ int Collector::bound() const {
 }
 
 int Collector::Add(const Solution& body) {
-  if (!examiner_) examiner_.emplace(task_);
+  if (!judge_) judge_.emplace(task_);
   const Term program = Term::Lambda(task_.type.parameters().size(), SpellIdioms(body.term));
-  Examiner::Report report = examiner_->Examine(program, prices_);
+  Judge::Report report = judge_->Examine(program, prices_);
   meter_.Charge(kStepsToExamine + report.steps);
   const Verdict& verdict = report.verdict;
   if (verdict.fit != Verdict::Fit::kMiss) best_bits_ = std::min(best_bits_, verdict.bits);

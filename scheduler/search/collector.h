@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "scheduler/judge/examiner.h"
+#include "scheduler/judge/judge.h"
 #include "scheduler/search/attempt.h"
 #include "scheduler/search/attempt_setup.h"
 
@@ -30,7 +30,7 @@ class Collector {
  private:
   struct Kept {
     Term program;
-    Examiner::Report report;
+    Judge::Report report;
   };
 
   const Task& task_;
@@ -39,7 +39,7 @@ class Collector {
   double best_bits_;
   StepMeter& meter_;
   // Made on first use, since most parts find nothing.
-  std::optional<Examiner> examiner_;
+  std::optional<Judge> judge_;
   // Best first.
   std::vector<Kept> kept_;
   std::vector<uint32_t> counterexamples_;

@@ -43,15 +43,6 @@ int Oddness(const FunctionPtr& instance, const Universe& universe,
 
 }  // namespace
 
-uint64_t EssentialParameters(std::string_view role, size_t arity) {
-  if (arity == 0 || arity >= 64) return 0;
-  const FunctionPtr builtin = FindBuiltin(role);
-  const Builtin::Needs needs = builtin == nullptr ? Builtin::Needs::kAll : builtin->builtin().needs;
-  if (needs == Builtin::Needs::kLast) return uint64_t{1} << (arity - 1);
-  if (needs == Builtin::Needs::kFirst) return 1;
-  return (uint64_t{1} << arity) - 1;
-}
-
 int ToCost(double bits) { return static_cast<int>(std::lround(std::clamp<double>(bits, 1, 1e6))); }
 
 Grammar::Grammar(Universe universe, const Vocabulary& vocabulary)

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "interpreter/builtins.h"
-#include "interpreter/vocabulary.h"
+#include "scheduler/judge/prices.h"
 #include "scheduler/search/universe.h"
 
 namespace levin::search {
@@ -129,9 +129,6 @@ class Grammar {
   int variable_cost_;
   bool open_literals_;
 };
-
-// The parameters that a lambda given to that built-in is there for, one bit each.
-uint64_t EssentialParameters(std::string_view role, size_t arity);
 
 // A price in whole bits, and at least one, so that a term costs more than its parts.
 int ToCost(double bits);

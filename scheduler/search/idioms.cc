@@ -6,6 +6,7 @@
 #include "interpreter/behaviour.h"
 #include "interpreter/parser.h"
 #include "interpreter/rewrite.h"
+#include "scheduler/judge/prices.h"
 
 namespace levin::search {
 namespace {

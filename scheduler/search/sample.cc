@@ -11,12 +11,6 @@
 
 namespace levin::search {
 
-size_t Weight(const Example& example) {
-  size_t weight = Weight(example.output.value());
-  for (const Datum& input : example.inputs) weight += Weight(input.value());
-  return weight;
-}
-
 std::vector<uint32_t> ChooseSample(const Task& task, std::span<const uint32_t> focus,
                                    uint64_t turn) {
   constexpr size_t kMostWeighed = 96;

@@ -8,9 +8,6 @@
 
 namespace levin::search {
 
-// The size of an example's inputs and output.
-size_t Weight(const Example& example);
-
 // The examples to search on: those in `focus`, and a few that are small and telling. The first is
 // the one that best rules programs out; which of the best it is goes by `turn`, so that one wrong
 // example cannot hold up every attempt.

@@ -31,8 +31,6 @@ inline constexpr int kDearestIdleBody = 9;
 
 // How many times more steps a guess at `map` or `filter` gets if the examples bear it out.
 inline constexpr double kSureShare = 4;
-// One of the constants that a problem lists.
-inline constexpr int kGivenConstantCost = 4;
 // Where any literal may be written, a term without variables may cost at most this.
 inline constexpr int kDearestComputedConstant = 11;
 

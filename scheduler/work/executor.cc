@@ -26,7 +26,7 @@ bool IsSkipped(const Assignment& assignment, size_t part) {
 Outcome Judged(const Job& job, Findings findings) {
   Outcome outcome;
   for (Term& program : findings.programs) {
-    Verdict verdict = Judge(*job.task, program, *job.prices);
+    Verdict verdict = VerdictOn(*job.task, program, *job.prices);
     outcome.found.push_back({std::move(program), std::move(verdict)});
   }
   outcome.counterexamples = std::move(findings.counterexamples);

@@ -13,7 +13,7 @@
 #include "interpreter/function.h"
 #include "interpreter/term.h"
 #include "interpreter/type.h"
-#include "interpreter/vocabulary.h"
+#include "scheduler/judge/prices.h"
 
 namespace levin {
 

@@ -11,7 +11,7 @@
 #include "compress/forest.h"
 #include "interpreter/function.h"
 #include "interpreter/term.h"
-#include "interpreter/vocabulary.h"
+#include "scheduler/judge/prices.h"
 #include "scheduler/learning/mining/mining.h"
 
 namespace levin::mining {

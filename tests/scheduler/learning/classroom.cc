@@ -65,7 +65,7 @@ Changes Classroom::Tell(const std::string& name, std::string_view program) {
 }
 
 Changes Classroom::Tell(const std::string& name, const Term& program) {
-  const Verdict verdict = Judge(*tasks_.at(name), program, *learner_->prices());
+  const Verdict verdict = VerdictOn(*tasks_.at(name), program, *learner_->prices());
   return learner_->Absorb(Key(name), {{program, verdict}}, *learner_->prices(), sweep_);
 }
 

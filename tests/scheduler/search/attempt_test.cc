@@ -219,8 +219,8 @@ TEST(Verdict, RandomOutputsAreNotExplained) {
 TEST(Verdict, TrustNeedsEvidence) {
   const PriceList prices(VocabularyOf(kListFunctions));
   const Term square = Parse("(lambda (x) (* x x))", {});
-  EXPECT_FALSE(Judge(TaskOf("(lambda (x) (* x x))", {"2"}), square, prices).trusted);
-  EXPECT_TRUE(Judge(TaskOf("(lambda (x) (* x x))", {"2", "7", "12"}), square, prices).trusted);
+  EXPECT_FALSE(VerdictOn(TaskOf("(lambda (x) (* x x))", {"2"}), square, prices).trusted);
+  EXPECT_TRUE(VerdictOn(TaskOf("(lambda (x) (* x x))", {"2", "7", "12"}), square, prices).trusted);
 }
 
 TEST(Verdict, ALimitIsTrustedOnlyIfExamplesLieOnBothSidesOfIt) {
@@ -229,7 +229,7 @@ TEST(Verdict, ALimitIsTrustedOnlyIfExamplesLieOnBothSidesOfIt) {
     const Task task =
         TaskOf(program, {"(list 3 97 12 64 71 8 88)", "(list 55 20 91 33 76 60)",
                          "(list 82 47 5 69 58 14 99)", "(list 73 66 29 85 41)", last});
-    return Judge(task, Parse(program, {}), PriceList(VocabularyOf("filter <"))).trusted;
+    return VerdictOn(task, Parse(program, {}), PriceList(VocabularyOf("filter <"))).trusted;
   };
   EXPECT_TRUE(is_trusted("(list 50 51)"));
   EXPECT_FALSE(is_trusted("(list 49 51)"));
@@ -252,29 +252,30 @@ TEST(Verdict, ACutAtASeparatorBeatsOneAtAPlaceThatOnlyHappensToFit) {
   const Task task =
       TaskOf(meant, {R"("north;7;ab")", R"("quick;412;c")", R"("stone;56;def")", R"("river;9;g")"});
   const PriceList prices(VocabularyOf("take car split"));
-  const Verdict by_place = Judge(task, Parse("(lambda (s) (take 5 s))", {}), prices);
-  const Verdict by_separator = Judge(task, Parse(meant, {}), prices);
+  const Verdict by_place = VerdictOn(task, Parse("(lambda (s) (take 5 s))", {}), prices);
+  const Verdict by_separator = VerdictOn(task, Parse(meant, {}), prices);
   ASSERT_EQ(by_place.fit, Verdict::Fit::kExact);
   EXPECT_FALSE(by_place.trusted);
   EXPECT_TRUE(Better(by_separator, by_place));
 
   const std::string cut = "(lambda (s) (take 3 s))";
   const Task codes = TaskOf(cut, {R"("Lisbon")", R"("Nairobi")", R"("Oslo")", R"("Toronto")"});
-  EXPECT_TRUE(Judge(codes, Parse(cut, {}), prices).trusted) << "these examples cut words too";
+  EXPECT_TRUE(VerdictOn(codes, Parse(cut, {}), prices).trusted) << "these examples cut words too";
 
   const std::string without = R"((lambda (s) (concat (split "e" s))))";
   const Task repeats =
       TaskOf(without, {R"("tree tree")", R"("oak maple oak")", R"("elm, elm")", R"("birch pine")"});
-  EXPECT_TRUE(Judge(repeats, Parse(without, {}), PriceList(VocabularyOf("concat split"))).trusted);
+  EXPECT_TRUE(
+      VerdictOn(repeats, Parse(without, {}), PriceList(VocabularyOf("concat split"))).trusted);
 }
 
 TEST(Verdict, ATasksOwnConstantIsNamedRatherThanSpelt) {
   const std::string program = R"((lambda (s) (append s "a long suffix")))";
   Task task = TaskOf(program);
   const PriceList prices(VocabularyOf("append"));
-  const double spelt = Judge(task, Parse(program, {}), prices).bits;
+  const double spelt = VerdictOn(task, Parse(program, {}), prices).bits;
   task.constants = {Parse(R"("a long suffix")", {})};
-  EXPECT_EQ(Judge(task, Parse(program, {}), prices).bits, spelt - (13 * 5));
+  EXPECT_EQ(VerdictOn(task, Parse(program, {}), prices).bits, spelt - (13 * 5));
 }
 
 TEST(Verdict, OneSlipInALongOutputIsNotWorthMemorising) {
@@ -284,9 +285,9 @@ TEST(Verdict, OneSlipInALongOutputIsNotWorthMemorising) {
       memorising, {"(list 9 5 31 14 2 27 18 40 6)", "(list 3 8 1)", "(list 7 70 4 12)",
                    "(list 6 0 22)", "(list 11 4 9 2)", "(list 30 20 21)", "(list 8 8 13 1)"});
   const PriceList prices(VocabularyOf("append init sort list + count maximum"));
-  const Verdict plain = Judge(task, Parse("(lambda (xs) (sort xs))", {}), prices);
+  const Verdict plain = VerdictOn(task, Parse("(lambda (xs) (sort xs))", {}), prices);
   EXPECT_EQ(plain.fit, Verdict::Fit::kApproximate);
-  EXPECT_TRUE(Better(plain, Judge(task, Parse(memorising, {}), prices)));
+  EXPECT_TRUE(Better(plain, VerdictOn(task, Parse(memorising, {}), prices)));
 }
 
 TEST(Verdict, ASpecialCaseAtTheEdgeIsBelievedEvenWhereMistakesAreCommon) {
@@ -295,10 +296,10 @@ TEST(Verdict, ASpecialCaseAtTheEdgeIsBelievedEvenWhereMistakesAreCommon) {
       TaskOf(special, {"(list 9 5 31)", "(cdr (list 0))", "(list 7 70 4)", "(list 6 22)",
                        "(list 11 4 9 2)", "(list 30 20 21)", "(list 8 8 13 1)"});
   Vocabulary vocabulary = VocabularyOf("if null? sum");
-  vocabulary.doubt_bits = 6;
+  vocabulary.mistake_rate = 1.0 / 64;
   const PriceList prices(vocabulary);
-  EXPECT_TRUE(Better(Judge(task, Parse(special, {}), prices),
-                     Judge(task, Parse("(lambda (xs) (sum xs))", {}), prices)));
+  EXPECT_TRUE(Better(VerdictOn(task, Parse(special, {}), prices),
+                     VerdictOn(task, Parse("(lambda (xs) (sum xs))", {}), prices)));
 }
 
 TEST(Verdict, NamesAnObstacle) {

@@ -74,7 +74,7 @@ inline Swept SweepTask(const Task& task, const Vocabulary& vocabulary, int last_
     effort.focus.insert(effort.focus.end(), findings.counterexamples.begin(),
                         findings.counterexamples.end());
     for (const Term& program : findings.programs) {
-      const Verdict verdict = Judge(task, program, PriceList(vocabulary));
+      const Verdict verdict = VerdictOn(task, program, PriceList(vocabulary));
       if (best.program == Term::Hole() || Better(verdict, best.verdict))
         best = {program, verdict, best.steps};
     }
@@ -83,7 +83,8 @@ inline Swept SweepTask(const Task& task, const Vocabulary& vocabulary, int last_
 }
 
 inline bool Fits(const Task& task, const Term& program) {
-  return program != Term::Hole() && Judge(task, program, PriceList(Vocabulary())).misses.empty();
+  return program != Term::Hole() &&
+         VerdictOn(task, program, PriceList(Vocabulary())).misses.empty();
 }
 
 }  // namespace levin

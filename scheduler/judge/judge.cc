@@ -1,4 +1,4 @@
-#include "scheduler/judge/examiner.h"
+#include "scheduler/judge/judge.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,9 +11,6 @@
 #include "interpreter/rewrite.h"
 #include "scheduler/judge/evidence.h"
 #include "scheduler/judge/nearby.h"
-#include "scheduler/search/grammar.h"
-#include "scheduler/search/sample.h"
-#include "scheduler/search/tuning.h"
 
 namespace levin::search {
 namespace {
@@ -125,7 +122,7 @@ double OddCallBits(const TypedTerm& node) {
 
 }  // namespace
 
-Examiner::Examiner(const Task& task) : task_(task), evidence_(EvidenceBits(task)) {
+Judge::Judge(const Task& task) : task_(task), evidence_(EvidenceBits(task)) {
   size_t heaviest = 0;
   for (const Example& example : task.examples) heaviest = std::max(heaviest, Weight(example));
   // Room for a program that is quadratic in its input.
@@ -133,7 +130,7 @@ Examiner::Examiner(const Task& task) : task_(task), evidence_(EvidenceBits(task)
       std::min<size_t>(1'000'000 + (16 * heaviest * heaviest), kDefaultStepLimit));
 }
 
-double Examiner::ExceptionBits(uint32_t example, Value given, const PriceList& prices) const {
+double Judge::ExceptionBits(uint32_t example, Value given, const PriceList& prices) const {
   const Datum& output = task_.examples[example].output;
   double bits = CorrectionBits(given, output.value(), task_.type.result());
   // An output that another example has too, as after pasting a row, is described by pointing there.
@@ -147,7 +144,7 @@ double Examiner::ExceptionBits(uint32_t example, Value given, const PriceList& p
   return bits + (at_edge ? kRareDoubtBits : prices.doubt_bits());
 }
 
-bool Examiner::TryOtherInputs(const Term& program, Report& report) {
+bool Judge::TryOtherInputs(const Term& program, Report& report) {
   if (!words_) {
     nearby_ = NearbyInputs(task_, kNearbyInputs);
     words_.emplace(task_);
@@ -171,7 +168,7 @@ bool Examiner::TryOtherInputs(const Term& program, Report& report) {
   return breaks_words;
 }
 
-bool Examiner::LimitsAreSettled(const Term& program, Report& report) const {
+bool Judge::LimitsAreSettled(const Term& program, Report& report) const {
   return std::ranges::none_of(Nudged(program, task_), [&](const Term& variant) {
     Evaluator evaluator(variant, step_limit_);
     return std::ranges::all_of(task_.examples, [&](const Example& example) {
@@ -182,7 +179,7 @@ bool Examiner::LimitsAreSettled(const Term& program, Report& report) const {
   });
 }
 
-Examiner::Report Examiner::Examine(const Term& program, const PriceList& prices) {
+Judge::Report Judge::Examine(const Term& program, const PriceList& prices) {
   Report report;
   Verdict& verdict = report.verdict;
   Evaluator evaluator(program, step_limit_);

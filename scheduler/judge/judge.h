@@ -10,7 +10,7 @@
 namespace levin::search {
 
 // Judges any number of programs for one task, working out only once what they share.
-class Examiner {
+class Judge {
  public:
   struct Report {
     Verdict verdict;
@@ -19,7 +19,7 @@ class Examiner {
     uint64_t steps = 0;
   };
 
-  explicit Examiner(const Task& task);
+  explicit Judge(const Task& task);
 
   Report Examine(const Term& program, const PriceList& prices);
 
