@@ -56,6 +56,10 @@ uint64_t FootprintOf(const Problem& problem) {
   if (!problem.task) return bytes;
   const Task& task = *problem.task;
   bytes += kLearntBytes + FootprintOfExamples(task.examples) + FootprintOfExamples(problem.tests);
+  for (const std::vector<Datum>& inputs : task.unlabelled.inputs) {
+    bytes += sizeof(std::vector<Datum>);
+    for (const Datum& input : inputs) bytes += FootprintOfDatum(input);
+  }
   for (const Term& constant : task.constants) bytes += FootprintOf(constant);
   return bytes + (task.sketch ? FootprintOf(*task.sketch) : 0);
 }

@@ -25,17 +25,21 @@ constexpr size_t kExamplesToOutvoteNoise = 5;
 struct Row {
   int line;
   std::span<const Node> inputs;
+  // Null for an unlabelled input.
   const Node* output;
 };
 
-Row ReadRow(const Node& node) {
-  const Fields fields(node, "an example", {"input", "inputs", "output"});
+Row ReadRow(const Node& node, bool labelled) {
+  const std::string_view what = labelled ? "an example" : "an unlabelled input";
+  const Fields fields(node, what, {"input", "inputs", "output"});
   const Node* one = fields.Find("input");
   const Node* many = fields.Find("inputs");
   if ((one == nullptr) == (many == nullptr)) {
-    throw LineError(node.line, "an example needs either `input` or `inputs`");
+    throw LineError(node.line, fmt::format("{} needs either `input` or `inputs`", what));
   }
-  const Node* output = &fields.Required("output");
+  if (!labelled && fields.Find("output") != nullptr)
+    throw LineError(node.line, "this has an `output`, so list it under `examples`");
+  const Node* output = labelled ? &fields.Required("output") : nullptr;
   if (one != nullptr) return {node.line, {one, 1}, output};
   if (!many->is_sequence() || many->items.empty()) {
     throw LineError(many->line,
@@ -51,13 +55,14 @@ Row ReadRow(const Node& node) {
 
 std::vector<Row> ReadRows(const Fields& fields, std::string_view key) {
   const std::span<const Node> nodes = fields.Items(key);
-  if (nodes.size() > kMaxExamples) {
+  const bool labelled = key != "unlabelled";
+  if (labelled && nodes.size() > kMaxExamples) {
     throw LineError(nodes[kMaxExamples].line,
                     fmt::format("there are more than the limit of {} {}", kMaxExamples, key));
   }
   std::vector<Row> rows;
   rows.reserve(nodes.size());
-  for (const Node& node : nodes) rows.push_back(ReadRow(node));
+  for (const Node& node : nodes) rows.push_back(ReadRow(node, labelled));
   return rows;
 }
 
@@ -126,7 +131,7 @@ std::vector<Example> ReadExamples(std::span<const Row> rows, Type type, std::str
       for (size_t i = 0; i < row.inputs.size(); ++i) {
         example.inputs.push_back(ReadDatum(row.inputs[i], type.parameters()[i]));
       }
-      example.output = ReadDatum(*row.output, type.result());
+      if (row.output != nullptr) example.output = ReadDatum(*row.output, type.result());
       examples.push_back(std::move(example));
     }
   } catch (const LineError& error) {
@@ -134,6 +139,15 @@ std::vector<Example> ReadExamples(std::span<const Row> rows, Type type, std::str
                     fmt::format("{} {}: {}", noun, examples.size() + 1, error.what()));
   }
   return examples;
+}
+
+Unlabelled ReadUnlabelled(std::span<const Row> rows, Type type) {
+  CheckArity(rows, type.parameters().size(), "each example");
+  std::vector<std::vector<Datum>> inputs;
+  inputs.reserve(rows.size());
+  for (Example& example : ReadExamples(rows, type, "unlabelled input"))
+    inputs.push_back(std::move(example.inputs));
+  return MakeUnlabelled(std::move(inputs), type);
 }
 
 void CheckForContradictions(std::span<const Example> examples, std::span<const Row> rows) {
@@ -211,9 +225,9 @@ int PriorityOf(const Node& node) {
 void FillProblem(const Node& document, const Scope& scope, Problem& problem) {
   if (document.is_null())
     throw LineError(document.line, "there are no examples: the file is empty");
-  const Fields fields(
-      document, "a problem",
-      {"name", "description", "type", "constants", "sketch", "examples", "tests", "priority"});
+  const Fields fields(document, "a problem",
+                      {"name", "description", "type", "constants", "sketch", "examples",
+                       "unlabelled", "tests", "noise", "priority"});
   if (const Node* name = fields.Optional("name");
       name != nullptr && !TextOf(*name, "name").empty()) {
     problem.name = name->text;
@@ -237,6 +251,8 @@ void FillProblem(const Node& document, const Scope& scope, Problem& problem) {
   CheckForContradictions(task.examples, rows);
   if (fields.Optional("type") == nullptr) problem.type_note = NoteOnType(rows, task.type);
   task.constants = ReadTaskConstants(fields.Items("constants"), task.type);
+  task.unlabelled = ReadUnlabelled(ReadRows(fields, "unlabelled"), task.type);
+  if (const Node* noise = fields.Optional("noise")) task.noise = NoiseOf(*noise);
 
   const std::vector<Row> tests = ReadRows(fields, "tests");
   CheckArity(tests, task.type.parameters().size(), "each example");

@@ -95,7 +95,7 @@ uint64_t HashLanguage(const Settings& settings) {
   for (const auto& [term, bits] : settings.vocabulary.constants) {
     hash = Mix(Mix(hash, term.hash()), std::bit_cast<uint64_t>(bits));
   }
-  return hash;
+  return settings.vocabulary.may_be_noisy ? hash : Mix(hash, 0);
 }
 
 // A value in the file is checked even where a flag overrides it.
@@ -112,8 +112,9 @@ std::optional<Number> ReadLimit(const Fields& fields, std::string_view key,
 Settings ReadSettings(Node document, const Overrides& overrides,
                       std::optional<Primitives> primitives) {
   if (document.is_null()) document.kind = Node::Kind::kMapping;
-  const Fields fields(document, "the settings",
-                      {"primitives", "define", "constants", "sweeps", "threads", "memory"});
+  const Fields fields(
+      document, "the settings",
+      {"primitives", "define", "constants", "noise", "sweeps", "threads", "memory"});
   if (const Node* choice = fields.Optional("primitives")) {
     primitives = primitives.value_or(ChoosePrimitives(*choice));
   }
@@ -124,6 +125,8 @@ Settings ReadSettings(Node document, const Overrides& overrides,
   settings.vocabulary = std::move(primitives->vocabulary);
   AddDefinitions(fields.Items("define"), settings);
   AddConstants(fields.Items("constants"), settings.vocabulary);
+  if (const Node* noise = fields.Optional("noise"))
+    settings.vocabulary.may_be_noisy = NoiseOf(*noise) == Noise::kAuto;
   settings.language_hash = HashLanguage(settings);
 
   settings.sweeps = ReadLimit(fields, "sweeps", ParseSweeps, overrides.sweeps);
@@ -135,6 +138,13 @@ Settings ReadSettings(Node document, const Overrides& overrides,
 }
 
 }  // namespace
+
+Noise NoiseOf(const Node& node) {
+  const std::string word = LowerCase(node.text);
+  if (word == "auto") return Noise::kAuto;
+  if (word == "none") return Noise::kNone;
+  throw LineError(node.line, fmt::format("`noise` must be auto or none, not {}", Describe(node)));
+}
 
 Settings ParseSettings(std::string_view bytes, const Overrides& overrides, std::string_view file) {
   // Read first, since a wrong flag is not the file's fault.

@@ -7,8 +7,10 @@
 #include <string_view>
 #include <vector>
 
+#include "config/document/node.h"
 #include "interpreter/function.h"
 #include "interpreter/scope.h"
+#include "interpreter/task.h"
 #include "interpreter/vocabulary.h"
 
 namespace levin {
@@ -49,6 +51,9 @@ struct Settings {
   int threads = 1;
   uint64_t memory = 0;  // Bytes.
 };
+
+// Reads the value of the key `noise`. Throws LineError.
+Noise NoiseOf(const Node& node);
 
 // Reads the contents of a settings file; empty contents give the defaults. Throws InputError with
 // `file`, the line and the cause.

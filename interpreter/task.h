@@ -18,6 +18,20 @@ struct Example {
 // The size of an example's inputs and output.
 size_t Weight(const Example& example);
 
+// Inputs whose outputs are unknown.
+struct Unlabelled {
+  std::vector<std::vector<Datum>> inputs;
+  // The indexes of a few that stand for all: one of each pattern, the commonest first, and then
+  // more of each in turn. Whatever runs often looks at these alone.
+  std::vector<uint32_t> sample;
+};
+
+// Requires inputs for a function of that type.
+Unlabelled MakeUnlabelled(std::vector<std::vector<Datum>> inputs, Type function);
+
+// Whether some examples may be wrong.
+enum class Noise : uint8_t { kAsInBank, kAuto, kNone };
+
 // All that a search may know of a problem. It has no tests, id, name or description, so those
 // cannot steer it.
 struct Task {
@@ -29,6 +43,8 @@ struct Task {
   std::vector<Term> constants;
   // A lambda of `type`, with holes.
   std::optional<Term> sketch;
+  Unlabelled unlabelled = {};  // NOLINT(readability-redundant-member-init): may be left out.
+  Noise noise = Noise::kAsInBank;
 };
 
 // The same in every process, for tasks that are the same.

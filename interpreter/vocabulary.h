@@ -33,6 +33,8 @@ struct Vocabulary {
   std::vector<PricedFunction> functions;
   std::vector<PricedConstant> constants;
   double variable_bits = 2;
+  // Whether any example may be wrong, where a task does not say.
+  bool may_be_noisy = true;
   // The share of examples that are taken to be wrong, or 0 if it has not been estimated.
   double mistake_rate = 0;
   // Whether the search may also use literals that it finds in the examples.

@@ -203,7 +203,7 @@ Judge::Report Judge::Examine(const Term& program, const PriceList& prices) {
     partly_explained += evidence_[i] * Closeness(value, task_.examples[i].output.value());
     verdict.misses.push_back(i);
     report.behaviour = Mix(report.behaviour, i);
-    is_miss = is_miss || value.failed() ||
+    is_miss = is_miss || value.failed() || !prices.MayBeNoisy(task_) ||
               verdict.misses.size() * kExamplesPerException > task_.examples.size();
     if (!is_miss) exception_bits += ExceptionBits(i, value, prices);
   }

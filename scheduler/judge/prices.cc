@@ -27,6 +27,7 @@ double LiteralBits(Value value, Type type) {
 }
 
 PriceList::PriceList(const Vocabulary& vocabulary) {
+  table_.may_be_noisy = vocabulary.may_be_noisy;
   table_.mistake_rate = vocabulary.mistake_rate;
   table_.by_symbol.reserve(vocabulary.functions.size() + vocabulary.constants.size() + 1);
   table_.by_symbol.emplace(kVariableSymbol, vocabulary.variable_bits);
@@ -44,6 +45,10 @@ double PriceList::RepeatBits(const Term& program) const {
 
 double PriceList::doubt_bits() const {
   return table_.mistake_rate == 0 ? kRareDoubtBits : -std::log2(table_.mistake_rate);
+}
+
+bool PriceList::MayBeNoisy(const Task& task) const {
+  return task.noise == Noise::kAsInBank ? table_.may_be_noisy : task.noise == Noise::kAuto;
 }
 
 double PriceList::NodeBits(const Term& term) const {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "interpreter/task.h"
 #include "interpreter/vocabulary.h"
 
 namespace levin {
@@ -34,6 +35,7 @@ class PriceList {
   struct Table {
     Prices by_symbol;
     Prices repeats;
+    bool may_be_noisy = true;
     double mistake_rate = 0;
 
     friend bool operator==(const Table&, const Table&) = default;
@@ -53,6 +55,8 @@ class PriceList {
     table_.repeats[function.symbol()] = bits;
   }
   double doubt_bits() const;
+  // Whether any of the task's examples may be wrong.
+  bool MayBeNoisy(const Task& task) const;
 
  private:
   Table table_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -33,6 +34,8 @@ struct Verdict {
   // Whether it is exact, and very likely right on new inputs.
   bool trusted = false;
 
+  // The chance that it is right on further inputs.
+  double confidence() const { return 1 / (1 + std::exp2(-margin)); }
   // Whether it is approximate, and explains so much that the exceptions are very likely mistakes.
   bool blames_examples() const { return fit == Fit::kApproximate && margin >= kBlamingMargin; }
   // Whether others may learn from it.

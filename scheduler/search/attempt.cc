@@ -92,7 +92,8 @@ class Attempt::Search {
 
   // Whether there are examples enough to outvote a wrong one.
   bool MayDoubt() const {
-    return task_->examples.size() >= (task_->type.result() == Type::Bool() ? 24 : 6);
+    return prices_.MayBeNoisy(*task_) &&
+           task_->examples.size() >= (task_->type.result() == Type::Bool() ? 24 : 6);
   }
 
   // Rules can fit anything, given enough room. A program far longer than the outputs is their

@@ -133,6 +133,31 @@ TEST(Problem, NothingIsRetypedInSilence) {
               HasSubstr("`2` is not of the same type"));
 }
 
+TEST(Problem, UnlabelledInputsAndNoiseArePartOfTheTask) {
+  const std::string plain = "examples: [{input: a1, output: 1}]\n";
+  const auto task = [&](const std::string& more) {
+    return ParseProblem(plain + more, "p.yaml", Scope()).task.value();
+  };
+  EXPECT_EQ(Hash(task("unlabelled: []")), Hash(task("")));
+  EXPECT_NE(Hash(task("unlabelled: [{input: b}]")), Hash(task("unlabelled: [{input: c}]")));
+  EXPECT_NE(Hash(task("noise: none")), Hash(task("")));
+  EXPECT_EQ(task("noise: None").noise, Noise::kNone);
+  EXPECT_EQ(Reading(plain + "noise: off"), "p.yaml:2: `noise` must be auto or none, not `off`");
+  EXPECT_THAT(Reading(plain + "unlabelled: [{input: b, output: 2}]"),
+              HasSubstr("list it under `examples`"));
+  EXPECT_THAT(Reading(plain + "unlabelled: [{inputs: [b, c]}]"), HasSubstr("this has 2 inputs"));
+}
+
+TEST(Problem, TheSampleOfUnlabelledInputsHasEveryPattern) {
+  std::string file = "examples: [{input: a1, output: 1}]\nunlabelled:\n";
+  for (int i = 0; i < 1000; ++i)
+    file += i == 700 ? "- input: A-1\n" : "- input: a" + std::to_string(i) + "\n";
+  const Unlabelled unlabelled = ParseProblem(file, "p.yaml", Scope()).task.value().unlabelled;
+  EXPECT_EQ(unlabelled.inputs.size(), 1000);
+  ASSERT_LT(unlabelled.sample.size(), 200);
+  EXPECT_EQ(unlabelled.sample[1], 700);
+}
+
 TEST(Problem, AStrayWordIsASlip) {
   EXPECT_EQ(InputType({"true", "flase", "true"}),
             "p.yaml:3: `flase` is not a boolean, as `true` on line 2 is; correct it, or put it in "

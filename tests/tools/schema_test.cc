@@ -29,7 +29,7 @@ TEST(Schema, HasTheKeysOfAProblem) {
   EXPECT_THAT(ParseProblem("zzzz: 1", "p.yaml", Scope()).error,
               ListsKeysOf("problem", "/properties"));
   EXPECT_THAT(ParseProblem("examples: [{zzzz: 1}]", "p.yaml", Scope()).error,
-              ListsKeysOf("problem", "/definitions/example/properties"));
+              ListsKeysOf("problem", "/definitions/row/properties"));
 }
 
 TEST(Schema, HasTheKeysOfTheSettings) {

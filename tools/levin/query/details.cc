@@ -8,6 +8,7 @@
 #include "interpreter/evaluator.h"
 #include "interpreter/printer.h"
 #include "interpreter/rewrite.h"
+#include "scheduler/judge/doubts.h"
 #include "tools/levin/export/export.h"
 #include "tools/levin/query/entries.h"
 #include "tools/levin/query/sample_call.h"
@@ -105,6 +106,8 @@ void AddProgramDetail(const Snapshot& snapshot, const ProblemView& view,
   detail["python"] = Export(snapshot, ExportFormat::kPython, {&view.id(), 1}).text;
   detail["suspect_examples"] = Mistakes(program, task.type, task.examples, verdict.misses);
   detail["failed_tests"] = Mistakes(program, task.type, view.problem->tests, view.failed_tests);
+  const std::vector<uint32_t> doubtful = Doubts(task, program).Doubtful();
+  detail["doubtful"] = boost::json::array(doubtful.begin(), doubtful.end());
   detail["question"] = Question(snapshot, view);
   const auto entries = snapshot.library().entries();
   const auto entry = std::ranges::find_if(entries, [&view](const LibraryEntry& candidate) {
@@ -133,7 +136,8 @@ boost::json::object DetailProblem(const Snapshot& snapshot, const ProblemView& v
   detail["description"] = view.problem->description;
   detail["type_note"] = view.problem->type_note;
   detail["examples_total"] = view.problem->task ? view.task().examples.size() : 0;
-  for (const char* key : {"suspect_examples", "failed_tests"}) detail[key].emplace_array();
+  for (const char* key : {"suspect_examples", "failed_tests", "doubtful"})
+    detail[key].emplace_array();
   for (const char* key : {"inlined", "python", "question", "entry", "obstacle", "nearest_miss"}) {
     detail[key] = nullptr;
   }

@@ -9,6 +9,8 @@ namespace levin {
 namespace {
 
 double RoundSeconds(double seconds) { return std::round(seconds * 1e4) / 1e4; }
+// Downwards, so that no rounding takes it past the threshold of trust.
+double RoundChance(double chance) { return std::floor(chance * 1e3) / 1e3; }
 double RoundBits(double bits) { return std::round(bits * 10) / 10; }
 
 }  // namespace
@@ -50,6 +52,7 @@ boost::json::object DescribeInvalidProblem(const Problem& problem) {
           {"status", ToString(Status::kInvalid)},
           {"type", nullptr},
           {"program", nullptr},
+          {"confidence", nullptr},
           {"trusted", false},
           {"tests_passed", 0},
           {"tests_total", problem.tests.size()},
@@ -80,6 +83,7 @@ boost::json::object DescribeProblem(const Snapshot& snapshot, const ProblemView&
     entry["first_solved_cpu_seconds"] = RoundSeconds(*seconds);
   if (view.program() == nullptr) return entry;
   entry["program"] = snapshot.Text(view, *view.program());
+  entry["confidence"] = RoundChance(view.best_programs->best()->verdict.confidence());
   entry["trusted"] = view.best_programs->trusted();
   entry["tests_passed"] = view.tests_passed();
   entry["testing"] = view.testing;
