@@ -1,0 +1,126 @@
+#include "scheduler/engine/job_planner.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "scheduler/engine/bank_state.h"
+#include "tests/scheduler/engine/rig.h"
+
+namespace levin::test {
+namespace {
+
+class PlannerRig : public RigPool {
+ public:
+  explicit PlannerRig(int sweeps, size_t threads = 1, std::map<TaskKey, TaskProgress> stored = {})
+      : RigPool(threads), planner(learner, pool(), Options(), std::move(stored), 0) {
+    planner.SetLimits(sweeps, kRigMemory);
+  }
+
+  TaskKey Attach(const ProblemPtr& problem, int priority = 0) {
+    const std::shared_ptr<const Task> task(problem, &*problem->task);
+    const TaskKey key = learner.AddProblem(task, problem->id, problem->name);
+    planner.Attach(key, task, problem->id, priority);
+    return key;
+  }
+  void Finish() { RunUntilIdle(planner); }
+  uint32_t Level(TaskKey key) const { return planner.progress(key).spent.level; }
+  uint64_t Steps(TaskKey key) const { return planner.progress(key).spent.steps; }
+
+  // Called as each job is applied, and at the end of each sweep.
+  std::function<void()> on_job = [] {};
+  std::function<void()> on_sweep = [] {};
+  Learner learner{BackgroundOf(ParseSettings("")), {.frozen = true}};
+  JobPlanner planner;
+
+ private:
+  JobPlanner::Options Options() {
+    JobPlanner::Options options;
+    options.on_changes = [this](const Changes&) { on_job(); };
+    options.on_sweep = [this] { on_sweep(); };
+    options.cpu_seconds = [] { return 0.0; };
+    return options;
+  }
+};
+
+TEST(JobPlanner, ASweepEndsWhenEveryOpenTaskHasDoubled) {
+  PlannerRig rig(5);
+  const TaskKey a = rig.Attach(NoiseProblem("a"));
+  const TaskKey b = rig.Attach(NoiseProblem("b"));
+  std::vector<uint32_t> lowest;
+  rig.on_sweep = [&] { lowest.push_back(std::min(rig.Level(a), rig.Level(b))); };
+  rig.Finish();
+  EXPECT_THAT(lowest, testing::ElementsAre(1, 2, 3, 4, 5));
+  EXPECT_TRUE(rig.planner.IsResting(a));
+  rig.planner.SetLimits(6, kRigMemory);
+  EXPECT_FALSE(rig.planner.IsResting(a));
+}
+
+TEST(JobPlanner, ATrustedTaskRestsBeforeTheLimit) {
+  PlannerRig rig(30);
+  const TaskKey key = rig.Attach(EasyProblem("easy", 1));
+  rig.Finish();
+  EXPECT_TRUE(rig.learner.BestProgramsOf(key)->trusted());
+  EXPECT_LT(rig.Level(key), 10);
+}
+
+TEST(JobPlanner, JobsCountInTheSameOrderOnAnyNumberOfThreads) {
+  const auto history = [](size_t threads) {
+    PlannerRig rig(8, threads);
+    std::vector<TaskKey> keys = {rig.Attach(EasyProblem("easy", 77))};
+    for (const char* id : {"a", "b", "c"}) keys.push_back(rig.Attach(NoiseProblem(id)));
+    std::vector<uint64_t> steps;
+    rig.on_job = [&] {
+      for (const TaskKey key : keys) steps.push_back(rig.Steps(key));
+    };
+    rig.Finish();
+    return steps;
+  };
+  const std::vector<uint64_t> alone = history(1);
+  EXPECT_GT(alone.size(), 3 * 8 * 4);
+  EXPECT_EQ(history(3), alone);
+}
+
+TEST(JobPlanner, ADetachedTaskGetsNothingAndLosesNothing) {
+  PlannerRig rig(3);
+  const TaskKey key = rig.Attach(NoiseProblem("a"));
+  rig.Finish();
+  rig.planner.SetLimits(4, kRigMemory);
+  rig.planner.Advance();
+  rig.planner.Detach(key);
+  rig.Finish();
+  const uint32_t level = rig.Level(key);
+  EXPECT_GE(level, 3);
+  rig.planner.SetLimits(5, kRigMemory);
+  rig.Finish();
+  EXPECT_EQ(rig.Level(key), level);
+  rig.Attach(NoiseProblem("a"));
+  EXPECT_EQ(rig.Level(key), level);
+  rig.Finish();
+  EXPECT_EQ(rig.Level(key), 5);
+}
+
+TEST(JobPlanner, EachLanguageHasItsOwnBudget) {
+  PlannerRig rig(4);
+  const TaskKey key = rig.Attach(NoiseProblem("a"));
+  rig.Finish();
+  rig.planner.SwitchLanguage(1, 2);
+  EXPECT_EQ(rig.Level(key), 0);
+  rig.planner.SwitchLanguage(2, 1);
+  EXPECT_EQ(rig.Level(key), 4);
+}
+
+TEST(JobPlanner, GoesOnFromStoredProgressAsIfItHadNotStopped) {
+  PlannerRig first(3);
+  const TaskKey key = first.Attach(NoiseProblem("a"));
+  first.Finish();
+  PlannerRig second(5, 1, first.planner.TakeChanged());
+  EXPECT_FALSE(first.planner.has_changed());
+  second.Attach(NoiseProblem("a"));
+  second.Finish();
+  first.planner.SetLimits(5, kRigMemory);
+  first.Finish();
+  EXPECT_EQ(second.Steps(key), first.Steps(key));
+}
+
+}  // namespace
+}  // namespace levin::test
