@@ -115,5 +115,20 @@ TEST_F(BankStateTest, AProblemThatWasNotReadIsNotTakenForDeleted) {
   EXPECT_THAT(stored.announcements, IsEmpty());
 }
 
+TEST_F(BankStateTest, ADeletedProblemTakesMemoryUntilItIsForgotten) {
+  Start({EasyProblem("a", 1)});
+  Settle();
+  Change({}, {"a"});
+  Settle();
+  const uint64_t bytes = state->bank_bytes();
+  EXPECT_GT(bytes, 0);
+  Start({});
+  EXPECT_EQ(state->bank_bytes(), bytes);
+  EXPECT_TRUE(state->Decide({Decision::Kind::kForget, "a", ""}));
+  Settle();
+  EXPECT_EQ(state->bank_bytes(), 0);
+  EXPECT_THAT(stored.progress, IsEmpty());
+}
+
 }  // namespace
 }  // namespace levin::test

@@ -122,5 +122,64 @@ TEST(JobPlanner, GoesOnFromStoredProgressAsIfItHadNotStopped) {
   EXPECT_EQ(second.Steps(key), first.Steps(key));
 }
 
+TEST(JobPlanner, EachPriorityDoublesTheEffort) {
+  PlannerRig rig(8);
+  const TaskKey plain = rig.Attach(NoiseProblem("a"));
+  const TaskKey urgent = rig.Attach(NoiseProblem("b"), 3);
+  uint32_t plain_level = 0;
+  rig.on_job = [&] {
+    if (rig.Level(urgent) < 8) plain_level = rig.Level(plain);
+  };
+  rig.Finish();
+  EXPECT_THAT(plain_level, testing::AnyOf(4, 5));
+}
+
+TEST(JobPlanner, ANewcomerGoesBeforeTheFirstSweep) {
+  PlannerRig rig(6);
+  const TaskKey old = rig.Attach(NoiseProblem("a"));
+  const TaskKey fresh = rig.Attach(NoiseProblem("b"));
+  rig.planner.Welcome(fresh);
+  rig.on_job = [&] { EXPECT_TRUE(rig.Level(old) == 0 || rig.Level(fresh) == 6); };
+  rig.Finish();
+  EXPECT_EQ(rig.Level(old), 6);
+}
+
+TEST(JobPlanner, SharesThatHaveEndedAreNotRunAgain) {
+  const ProblemPtr problem = NoiseProblem("a");
+  const TaskKey key = Hash(*problem->task);
+  TaskProgress deep;
+  deep.id = "a";
+  deep.spent.level = 10;
+  PlannerRig whole(11, 1, {{key, deep}});
+  whole.Attach(problem);
+  whole.Finish();
+
+  TaskProgress resumed = deep;
+  resumed.unfinished = {{false, budget::Steps(10), {}}};
+  for (size_t share = 1; share < 1000; ++share)
+    resumed.unfinished[0].finished_shares.push_back(ShareIdOf(0, share));
+  PlannerRig rest(11, 1, {{key, resumed}});
+  rest.Attach(problem);
+  rest.Finish();
+  EXPECT_EQ(rest.Level(key), 11);
+  EXPECT_LT(rest.Steps(key), whole.Steps(key) / 2);
+  EXPECT_TRUE(rest.planner.progress(key).unfinished.empty());
+}
+
+TEST(Prospects, FavourTheKindsOfTaskThatBeatTheirLevelsOdds) {
+  Prospects prospects;
+  const Prospects::Groups fruitful = {10, 0};
+  const Prospects::Groups barren = {11, 0};
+  const Prospects::Groups deep = {12, 0};
+  for (int i = 0; i < 100; ++i) {
+    prospects.Record(fruitful, 0, i % 2 == 0);
+    prospects.Record(barren, 0, false);
+    prospects.Record(deep, 9, false);
+  }
+  EXPECT_GT(prospects.Gain(fruitful), 1.5);
+  EXPECT_LT(prospects.Gain(barren), 0.2);
+  EXPECT_DOUBLE_EQ(prospects.Gain(deep), 1);
+}
+
 }  // namespace
 }  // namespace levin::test
