@@ -45,6 +45,12 @@ bool BindingWasAskedFor() {
 
 int LaunchedRanks() { return NumberFromEnvironment("OMPI_COMM_WORLD_SIZE"); }
 
+int ForeignTasks() {
+  if (LaunchedRanks() > 0) return 0;
+  return std::max({NumberFromEnvironment("SLURM_STEP_NUM_TASKS"),
+                   NumberFromEnvironment("SLURM_NTASKS"), NumberFromEnvironment("PMI_SIZE")});
+}
+
 int ClaimCores() {
   if (BindingWasAskedFor()) return DefaultThreads();
   // The parent is mpirun or its daemon, which has all that the job was given on this host.

@@ -12,6 +12,10 @@ namespace levin {
 // The number of ranks in the job; 0 if mpirun did not start this process.
 int LaunchedRanks();
 
+// The number of tasks that Slurm or another launcher has planned for, if mpirun is not in charge.
+// levin cannot join those.
+int ForeignTasks();
+
 // The number of threads that this rank should run. Unless asked to bind, mpirun pins a rank to one
 // core or socket of its host. This undoes that, and divides the host among its ranks instead.
 int ClaimCores();

@@ -127,6 +127,15 @@ TEST_F(ClusterTest, ALockedStoreEndsEveryRank) {
   EXPECT_EQ(Process(Mpirun(2, Learn(bank))).Wait().status, 3);
 }
 
+TEST(Slurm, ACopyThatSrunStartedSaysThatItIsAlone) {
+  const TempBank bank;
+  const Exit exit =
+      Process({"env", "SLURM_STEP_NUM_TASKS=4", LevinCommand({})[0], "learn", bank.path(), "-q"})
+          .Wait();
+  EXPECT_EQ(exit.status, 0);
+  EXPECT_THAT(exit.err, testing::HasSubstr("mpirun, not srun"));
+}
+
 TEST_F(ClusterTest, APlainRunNeverLoadsMpi) {
   Daemon daemon(bank, {"--sweeps", "1"});
   std::ifstream maps(fmt::format("/proc/{}/maps", daemon.process().pid()));

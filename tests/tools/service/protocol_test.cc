@@ -30,6 +30,14 @@ TEST_F(Protocol, EchoesEveryKindOfId) {
   }
 }
 
+TEST(Rpc, ANumberThatIsAnIdKeepsItsSpelling) {
+  for (const std::string id : {"1.0", "1e2", "-0", "0", "0.10", "123456789012345678901234567890"}) {
+    const std::string request = R"({"params": {"id": 5}, "id": )" + id + "}";
+    EXPECT_EQ(rpc::ParseMessage(request).requests.at(0).id, id);
+    EXPECT_EQ(rpc::ParseMessage("[7, " + request + "]").requests.at(1).id, id);
+  }
+}
+
 TEST_F(Protocol, GivesTheSpecifiedErrorsAndGoesOn) {
   struct Case {
     std::string line;

@@ -11,6 +11,7 @@
 #include "fmt/core.h"
 #include "interpreter/errors.h"
 #include "scheduler/cluster/cluster.h"
+#include "scheduler/cluster/launch.h"
 #include "tools/levin/commands/commands.h"
 #include "tools/levin/commands/run_flags.h"
 #include "tools/levin/commands/stop_on_signal.h"
@@ -52,6 +53,18 @@ void Drive(Engine& engine, const RunOptions& options, Server* server = nullptr) 
   progress.reset();
   Log(WhyItStopped(reason));
   FlushLog();
+}
+
+// Returns true if this process was a worker rank, and has done its part.
+bool JoinCluster(const RunOptions& options) {
+  if (ForeignTasks() > 1) {
+    LogWarning(
+        fmt::format("this job has {} tasks, but each levin in it works alone; to share a bank, "
+                    "start levin with Open MPI's mpirun, not srun",
+                    ForeignTasks()));
+    FlushLog();
+  }
+  return ServeAsWorkerRank(options.engine.overrides);
 }
 
 // With --json, a wrong problem file has an entry like any other.
@@ -111,7 +124,7 @@ ExitStatus RunLearn(Flags& flags) {
   flags.Argument("BANK", "A folder of problems", options.engine.location.bank);
   ParseRunFlags(flags, options);
 
-  if (ServeAsWorkerRank(options.engine.overrides)) return ExitStatus::kDone;
+  if (JoinCluster(options)) return ExitStatus::kDone;
   options.engine.mode = EngineOptions::Mode::kLearn;
   if (options.quiet) QuietLog();
   const StopOnSignal stop_on_signal;
@@ -131,7 +144,7 @@ ExitStatus RunServe(Flags& flags) {
   flags.Text("--socket", "PATH", "Where to listen (default: STATE/socket)", socket);
   ParseRunFlags(flags, options);
 
-  if (ServeAsWorkerRank(options.engine.overrides)) return ExitStatus::kDone;
+  if (JoinCluster(options)) return ExitStatus::kDone;
   options.engine.mode = EngineOptions::Mode::kServe;
   if (options.quiet) QuietLog();
   // A daemon outlives whatever reads its log.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "config/document/parse.h"
 #include "config/io/json_text.h"
 #include "config/io/text.h"
 #include "fmt/format.h"
@@ -10,7 +11,7 @@
 namespace levin::rpc {
 namespace {
 
-Request Refusal(Code code, const std::string& cause, boost::json::value id = nullptr) {
+Request Refusal(Code code, const std::string& cause, std::string id = "null") {
   return {.id = std::move(id), .method = {}, .params = {}, .error = Error(code, cause)};
 }
 
@@ -20,7 +21,31 @@ Message Alone(Request request) {
   return message;
 }
 
-Request ReadRequest(boost::json::value& json) {
+// A number comes back as it was written, though a double could not hold it. Few are of that kind,
+// so only then is the line parsed a second time, by a reader that keeps the digits.
+class IdSpeller {
+ public:
+  explicit IdSpeller(std::string_view line) : line_(line) {}
+
+  // For the request at `index` of a batch, or the only one.
+  std::string Spell(const boost::json::value& id, size_t index) {
+    const bool may_be_minus_zero = id == 0 && line_.find("-0") != std::string_view::npos;
+    if (!id.is_double() && !may_be_minus_zero) return JsonText(id);
+    if (!document_) document_ = ParseJson(std::string(line_) + '\n');
+    const Node& request = document_->is_sequence() ? document_->items[index] : *document_;
+    std::string text;
+    for (size_t i = 0; i < request.items.size(); i += 2) {
+      if (request.items[i].text == "id") text = request.items[i + 1].text;
+    }
+    return text;
+  }
+
+ private:
+  std::string_view line_;
+  std::optional<Node> document_;
+};
+
+Request ReadRequest(boost::json::value& json, size_t index, IdSpeller& ids) {
   boost::json::object* fields = json.if_object();
   if (fields == nullptr) return Refusal(Code::kInvalidRequest, "a request must be an object");
 
@@ -29,10 +54,10 @@ Request ReadRequest(boost::json::value& json) {
     if (id->is_structured() || id->is_bool()) {
       return Refusal(Code::kInvalidRequest, "id must be a string, a number or null");
     }
-    request.id.emplace(*id);
+    request.id = ids.Spell(*id, index);
   }
   const auto invalid = [&request](const std::string& cause) {
-    return Refusal(Code::kInvalidRequest, cause, request.id.value_or(nullptr));
+    return Refusal(Code::kInvalidRequest, cause, request.id.value_or("null"));
   };
   if ((*fields)["jsonrpc"] != "2.0") return invalid("jsonrpc must be \"2.0\"");
   const boost::json::string* method = (*fields)["method"].if_string();
@@ -51,7 +76,7 @@ Request ReadRequest(boost::json::value& json) {
 
 }  // namespace
 
-Message ParseMessage(std::string_view line) {
+Message ParseMessage(std::string_view line) try {
   boost::json::value json;
   try {
     json = ParseJsonText(line);
@@ -60,14 +85,18 @@ Message ParseMessage(std::string_view line) {
   }
 
   boost::json::array* batch = json.if_array();
-  if (batch == nullptr) return Alone(ReadRequest(json));
+  IdSpeller ids(line);
+  if (batch == nullptr) return Alone(ReadRequest(json, 0, ids));
   if (batch->empty() || batch->size() > kMaxBatch) {
     return Alone(Refusal(Code::kInvalidRequest,
                          fmt::format("a batch must hold 1 to {} requests", kMaxBatch)));
   }
   Message message{.requests = {}, .is_batch = true};
-  for (boost::json::value& item : *batch) message.requests.push_back(ReadRequest(item));
+  for (boost::json::value& item : *batch)
+    message.requests.push_back(ReadRequest(item, message.requests.size(), ids));
   return message;
+} catch (const LineError& error) {
+  return Alone(Refusal(Code::kInvalidRequest, error.what()));
 }
 
 Message OversizedMessage(size_t limit) {
@@ -96,8 +125,7 @@ std::optional<std::string> Respond(const Request& request,
     fail(Code::kInternalError, error);
   }
   if (!request.id) return std::nullopt;
-  return fmt::format(R"({{"jsonrpc": "2.0", "id": {}, "{}": {}}})", JsonText(*request.id), key,
-                     outcome);
+  return fmt::format(R"({{"jsonrpc": "2.0", "id": {}, "{}": {}}})", *request.id, key, outcome);
 }
 
 std::string Notification(std::string_view method, boost::json::value params) {

@@ -38,8 +38,8 @@ class Error : public std::runtime_error {
 };
 
 struct Request {
-  // Absent from a notification.
-  std::optional<boost::json::value> id;
+  // As JSON text. Absent from a notification.
+  std::optional<std::string> id;
   std::string method;
   // An object or an array, or null if there are none.
   boost::json::value params;
