@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "bank/file_names.h"
 #include "config/document/data.h"
 #include "config/document/fields.h"
+#include "config/document/types.h"
 #include "interpreter/hash.h"
 #include "interpreter/inference.h"
 #include "interpreter/parser.h"
@@ -20,6 +22,9 @@ namespace {
 
 // With this many different examples for other inputs, a contradiction is taken for noise.
 constexpr size_t kExamplesToOutvoteNoise = 5;
+
+// Well below the limit on any type, since a function may mention the problem's types several times.
+constexpr size_t kMaxTaskTypeLength = 10'000;
 
 // An example whose type is not yet known.
 struct Row {
@@ -77,8 +82,8 @@ void CheckArity(std::span<const Row> rows, size_t arity, std::string_view source
   }
 }
 
-Type ReadDeclaredType(const Node& node) {
-  const Type type = TypeOf(node);
+Type ReadDeclaredType(const Node& node, const Scope& scope) {
+  const Type type = TypeOf(node, scope);
   if (!type.is_function() || !std::ranges::all_of(type.arguments(), &Type::is_data)) {
     throw LineError(node.line,
                     R"(`type` must lead from data to data, as in "int -> [int] -> int")");
@@ -104,9 +109,9 @@ std::vector<Column> ColumnsOfRows(std::span<const Row> rows) {
 }
 
 // Has variables wherever the examples hold only empty lists.
-Type FindTaskType(const Node* declared, std::span<const Row> rows) {
-  const Type type =
-      declared != nullptr ? ReadDeclaredType(*declared) : UnknownFunction(rows[0].inputs.size());
+Type FindTaskType(const Node* declared, std::span<const Row> rows, const Scope& scope) {
+  const Type type = declared != nullptr ? ReadDeclaredType(*declared, scope)
+                                        : UnknownFunction(rows[0].inputs.size());
   CheckArity(rows, type.parameters().size(), declared != nullptr ? "`type`" : "the first example");
   if (type.variable_count() == 0) return type;
   return Instantiate(type, ColumnsOfRows(rows));
@@ -198,7 +203,7 @@ std::vector<Term> ReadTaskConstants(std::span<const Node> nodes, Type task_type)
 void AddSketch(const Node& node, const Scope& scope, Task& task) {
   const std::string& text = TextOf(node, "sketch");
   try {
-    const Term sketch = Parse(text, scope, {.allow_holes = true});
+    const Term sketch = Parse(text, scope, {.allow_holes = true, .type = task.type});
     if (sketch.kind() != Term::Kind::kLambda) {
       throw InputError("it must be a lambda, such as (lambda (xs) (map ? xs))");
     }
@@ -222,11 +227,11 @@ int PriorityOf(const Node& node) {
   return priority;
 }
 
-void FillProblem(const Node& document, const Scope& scope, Problem& problem) {
+void FillProblem(const Node& document, const Scope& bank_scope, Problem& problem) {
   if (document.is_null())
     throw LineError(document.line, "there are no examples: the file is empty");
   const Fields fields(document, "a problem",
-                      {"name", "description", "type", "constants", "sketch", "examples",
+                      {"name", "description", "type", "types", "constants", "sketch", "examples",
                        "unlabelled", "tests", "noise", "priority"});
   if (const Node* name = fields.Optional("name");
       name != nullptr && !TextOf(*name, "name").empty()) {
@@ -243,10 +248,18 @@ void FillProblem(const Node& document, const Scope& scope, Problem& problem) {
                     "there are no examples; list some under `examples`");
   }
   Task task;
-  task.type = FindTaskType(fields.Optional("type"), rows);
+  std::optional<Scope> own_scope;
+  if (const Node* types = fields.Optional("types"))
+    DeclareTypes(*types, own_scope.emplace(bank_scope));
+  const Scope& scope = own_scope ? *own_scope : bank_scope;
+  task.type = FindTaskType(fields.Optional("type"), rows, scope);
   if (const Node* sketch = fields.Optional("sketch")) AddSketch(*sketch, scope, task);
   // An inferred type must keep to the limits of a written one, since it is stored as text.
-  task.type = ParseType(ToString(Ground(task.type)));
+  const std::string written = ToFullString(Ground(task.type));
+  if (written.size() > kMaxTaskTypeLength)
+    throw InputError(
+        fmt::format("a problem's type may have at most {} characters", kMaxTaskTypeLength));
+  task.type = ParseType(written);
   task.examples = ReadExamples(rows, task.type, "example");
   CheckForContradictions(task.examples, rows);
   if (fields.Optional("type") == nullptr) problem.type_note = NoteOnType(rows, task.type);

@@ -13,6 +13,7 @@
 #include "config/document/fields.h"
 #include "config/document/parse.h"
 #include "config/document/scalar.h"
+#include "config/document/types.h"
 #include "config/io/text.h"
 #include "interpreter/builtins.h"
 

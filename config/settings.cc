@@ -10,6 +10,7 @@
 #include "config/document/data.h"
 #include "config/document/fields.h"
 #include "config/document/parse.h"
+#include "config/document/types.h"
 #include "config/io/text.h"
 #include "config/memory.h"
 #include "config/primitives.h"
@@ -41,7 +42,7 @@ Definition ReadDefinition(const Node& node, const Scope& scope) {
   if (const Node* cost = fields.Optional("cost")) definition.bits = PriceOf(*cost, "cost");
   if (const Node* hidden = fields.Optional("hidden")) definition.hidden = BoolOf(*hidden, "hidden");
   std::optional<Type> type;
-  if (const Node* declared = fields.Optional("type")) type = TypeOf(*declared);
+  if (const Node* declared = fields.Optional("type")) type = TypeOf(*declared, scope);
 
   const Node* code = fields.Optional("code");
   const Node* value = fields.Find("value");
@@ -52,7 +53,8 @@ Definition ReadDefinition(const Node& node, const Scope& scope) {
   try {
     definition.function = AtLine(body.line, [&] {
       if (code == nullptr) return DefineData(body, type);
-      return Function::Define(Parse(TextOf(body, "code"), scope, {.self = name.text}), type);
+      return Function::Define(Parse(TextOf(body, "code"), scope, {.self = name.text, .type = type}),
+                              type);
     });
   } catch (const LineError& error) {
     throw LineError(error.line(), fmt::format("in `{}`: {}", name.text, error.what()));
@@ -86,6 +88,8 @@ void AddConstants(std::span<const Node> nodes, Vocabulary& vocabulary) {
 
 uint64_t HashLanguage(const Settings& settings) {
   uint64_t hash = HashBytes(settings.primitives);
+  for (const auto& [name, text] : settings.scope.types())
+    hash = Mix(Mix(hash, HashBytes(name)), HashBytes(text));
   for (const Definition& definition : settings.definitions) {
     hash = Mix(Mix(hash, HashBytes(definition.name)), definition.function->id());
   }
@@ -114,7 +118,7 @@ Settings ReadSettings(Node document, const Overrides& overrides,
   if (document.is_null()) document.kind = Node::Kind::kMapping;
   const Fields fields(
       document, "the settings",
-      {"primitives", "define", "constants", "noise", "sweeps", "threads", "memory"});
+      {"primitives", "define", "types", "constants", "noise", "sweeps", "threads", "memory"});
   if (const Node* choice = fields.Optional("primitives")) {
     primitives = primitives.value_or(ChoosePrimitives(*choice));
   }
@@ -123,6 +127,7 @@ Settings ReadSettings(Node document, const Overrides& overrides,
   Settings settings;
   settings.primitives = std::move(primitives->name);
   settings.vocabulary = std::move(primitives->vocabulary);
+  if (const Node* types = fields.Optional("types")) DeclareTypes(*types, settings.scope);
   AddDefinitions(fields.Items("define"), settings);
   AddConstants(fields.Items("constants"), settings.vocabulary);
   if (const Node* noise = fields.Optional("noise"))

@@ -134,6 +134,7 @@ std::optional<Resemblance> FindResemblance(const Function& function) {
   Trials trials;
   for (const FunctionPtr& builtin : Builtins()) {
     if (builtin->arity() != function.arity() || builtin->kind() == Function::Kind::kGet ||
+        !builtin->subject().is_variable() ||
         !MayFit(builtin->type().result(), function.type().result())) {
       continue;
     }

@@ -24,7 +24,7 @@ struct Builtin {
   // the built-ins that shape the code around them: constructors, `get`, `not` and the lazy ones.
   std::string_view python = {};
   std::string_view prolog = {};
-  // Null for `tuple`, `list` and `get`, which Function::Call carries out itself.
+  // Null for the families, such as `tuple`, which Function::Call carries out itself.
   Native native = nullptr;
   // Evaluates the arguments and then does what `native` does, with no call in between.
   Code::Runner runner = nullptr;
@@ -37,8 +37,8 @@ struct Builtin {
   bool compares = false;
   // Whether its Python gives a list even where the result is text, which must then be joined.
   bool python_lists = false;
-  // What a function of any list is mostly used on.
-  enum class Habit : uint8_t { kAnything, kText, kNotText };
+  // What a function of any list is mostly used on. A search uses those for records on nothing else.
+  enum class Habit : uint8_t { kAnything, kText, kNotText, kRecords };
   Habit habit = Habit::kAnything;
   // How the length of its value follows from that of its last argument.
   enum class Length : uint8_t { kUnrelated, kSame, kAtMost, kAtLeast };
@@ -48,8 +48,8 @@ struct Builtin {
   Needs needs = Needs::kAll;
 };
 
-// Every built-in, in the manual's order. Each family appears once, as (tuple a b), (list x) and
-// (get 0 t).
+// Every built-in, in the manual's order. Each family appears once, as the member that its row
+// shows.
 std::span<const FunctionPtr> Builtins();
 
 // Null if there is none of that name.

@@ -4,6 +4,9 @@
 #include <unictype.h>
 #include <unistr.h>
 
+#include "absl/strings/escaping.h"
+#include "interpreter/errors.h"
+
 namespace levin {
 namespace {
 
@@ -43,6 +46,17 @@ std::string Escape(std::string_view text, std::string_view special, Speller spel
 
 std::string Quote(std::string_view text, char quote, Speller spell) {
   return quote + Escape(text, std::string{quote, '\\'}, spell) + quote;
+}
+
+std::string TakeQuoted(std::string_view& text) {
+  size_t end = 1;
+  while (end < text.size() && text[end] != text[0]) end += text[end] == '\\' ? 2 : 1;
+  if (end >= text.size()) throw InputError("a quote is not closed");
+  std::string unescaped;
+  std::string error;
+  if (!absl::CUnescape({text.data() + 1, end - 1}, &unescaped, &error)) throw InputError(error);
+  text.remove_prefix(end + 1);
+  return unescaped;
 }
 
 }  // namespace levin

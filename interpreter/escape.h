@@ -20,4 +20,8 @@ std::string Escape(std::string_view text, std::string_view special, Speller spel
 // `text` between quotes, escaped.
 std::string Quote(std::string_view text, char quote = '"', Speller spell = SpellInHex);
 
+// The inverse, with C's escapes: removes a quotation from the start of `text`, and returns what it
+// holds. Throws InputError.
+std::string TakeQuoted(std::string_view& text);
+
 }  // namespace levin

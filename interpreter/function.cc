@@ -1,7 +1,6 @@
 #include "interpreter/function.h"
 
 #include "interpreter/builtins.h"
-#include "interpreter/builtins/tables.h"
 #include "interpreter/errors.h"
 #include "interpreter/evaluator.h"
 #include "interpreter/hash.h"
@@ -43,37 +42,6 @@ FunctionPtr Function::FromBuiltin(const Builtin& builtin) {
   return function;
 }
 
-FunctionPtr Function::FamilyMember(Kind kind, const Builtin& family, uint32_t number, Type type) {
-  std::shared_ptr<Function> function(new Function);
-  function->kind_ = kind;
-  function->builtin_ = &family;
-  function->type_ = type;
-  function->arity_ = type.parameters().size();
-  function->field_ = number;
-  function->symbol_ = HashBytes(family.name);
-  function->id_ = Mix(function->symbol_, number);
-  return function;
-}
-
-FunctionPtr Function::Tuple(uint32_t size) {
-  std::vector<Type> fields;
-  fields.reserve(size);
-  for (uint32_t i = 0; i < size; ++i) fields.push_back(Type::Variable(i));
-  return FamilyMember(Kind::kTuple, builtins::kTupleFamily, size,
-                      Type::Function(fields, Type::Tuple(fields)));
-}
-
-FunctionPtr Function::List(uint32_t size) {
-  const Type item = Type::Variable(0);
-  return FamilyMember(Kind::kList, builtins::kListFamily, size,
-                      Type::Function(std::vector(size, item), Type::List(item)));
-}
-
-FunctionPtr Function::Get(uint32_t field) {
-  return FamilyMember(Kind::kGet, builtins::kGetFamily, field,
-                      Type::Function({Type::Variable(0)}, Type::Variable(1)));
-}
-
 std::string_view Function::builtin_name() const { return is_defined() ? "" : builtin_->name; }
 
 bool Function::is_lazy() const { return !is_defined() && builtin_->lazy; }
@@ -102,14 +70,25 @@ Value Function::Call(Machine& machine, const Value* arguments) const {
       return constant_ ? constant_->value() : compiled_->Call(machine, arguments);
     case Kind::kGet:
       return arguments[0][field_];
+    case Kind::kFold:
+      return expansion_->Call(machine, arguments);
+    case Kind::kCase: {
+      const Value fields = arguments[0].From(1);
+      const Value chosen = arguments[1 + arguments[0][0].AsInt()];
+      return fields.empty() ? chosen : Caller(machine, chosen, fields.size()).Call(fields.items());
+    }
+    case Kind::kMake:
     case Kind::kTuple:
     case Kind::kList:
+    case Kind::kRecord:
       break;
   }
-  Value* items = machine.Allocate(arity_);
+  const size_t tag = kind_ == Kind::kMake ? 1 : 0;
+  Value* items = machine.Allocate(tag + arity_);
   if (items == nullptr) return machine.GiveUp();
-  CopyItems(Value::Sequence(arguments, arity_), items);
-  return Value::Sequence(items, arity_);
+  if (tag != 0) items[0] = Value::Small(field_);
+  CopyItems(Value::Sequence(arguments, arity_), items + tag);
+  return Value::Sequence(items, tag + arity_);
 }
 
 }  // namespace levin

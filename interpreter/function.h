@@ -21,8 +21,18 @@ struct Resemblance;
 // immutable and addressed by content. Only built-ins have names; a Scope labels the rest.
 class Function {
  public:
-  // The built-ins `tuple`, `list` and `get` are families, with a member for each size or field.
-  enum class Kind : uint8_t { kBuiltin, kTuple, kList, kGet, kDefined };
+  // All but kBuiltin and kDefined are families, with a member for each size, field or type.
+  enum class Kind : uint8_t {
+    kBuiltin,
+    kTuple,
+    kList,
+    kGet,
+    kDefined,
+    kRecord,
+    kMake,
+    kCase,
+    kFold
+  };
 
   // Makes a function of the closed term `code`: its lambda's parameters, or none if it is not a
   // lambda. The type is the most general one that fits `declared`. Throws InputError if there is
@@ -31,6 +41,15 @@ class Function {
   static FunctionPtr Tuple(uint32_t size);
   static FunctionPtr List(uint32_t size);
   static FunctionPtr Get(uint32_t field);
+  // These are for a tuple, a record or, in the case of Constructor, a union.
+  static FunctionPtr Field(Type subject, uint32_t field);
+  static FunctionPtr Constructor(Type subject, uint32_t variant = 0);
+  // These take a value, and then for each constructor a function of its fields, or a value if it
+  // has none. Case is for a union, and Fold for any named type.
+  static FunctionPtr Case(Type subject);
+  static FunctionPtr Fold(Type subject);
+  // Any member of a family, from its kind(), field() and subject().
+  static FunctionPtr Member(Kind kind, uint32_t number, Type subject);
   // Use FindBuiltin instead, which shares one instance.
   static FunctionPtr FromBuiltin(const Builtin& builtin);
 
@@ -44,7 +63,7 @@ class Function {
   uint64_t id() const { return id_; }
   // What prices and weights are kept by: id(), except that a family's members share one.
   uint64_t symbol() const { return symbol_; }
-  // `get` has the type a -> b here; inference knows better.
+  // `get` on a tuple has the type a -> b here; inference knows better.
   Type type() const { return type_; }
   uint32_t arity() const { return arity_; }
 
@@ -56,8 +75,13 @@ class Function {
   bool is_lazy() const;
   // Whether it is defined with a lambda inside, a call of itself, or a call of one that loops.
   bool loops() const { return loops_; }
-  // Requires kind() == kGet.
+  // A member's number: its field, constructor or size.
   uint32_t field() const { return field_; }
+  // The record or union that a member is for, with a variable for each argument. A variable for
+  // any other function.
+  Type subject() const { return subject_; }
+  // For kFold: the same function, defined by recursion.
+  const FunctionPtr& expansion() const { return expansion_; }
   // Requires is_defined().
   const Term& code() const { return *code_; }
 
@@ -68,7 +92,8 @@ class Function {
   friend std::optional<Resemblance> Resemble(const FunctionPtr& function);
 
   Function() = default;
-  static FunctionPtr FamilyMember(Kind kind, const Builtin& family, uint32_t number, Type type);
+  static std::shared_ptr<Function> FamilyMember(Kind kind, const Builtin& family, uint32_t number,
+                                                Type type, Type subject = Type());
 
   Value CallThroughMemo(Machine& machine, Value argument) const;
 
@@ -79,6 +104,8 @@ class Function {
   uint64_t id_ = 0;
   uint64_t symbol_ = 0;
   Type type_;
+  Type subject_;
+  FunctionPtr expansion_;
   const Builtin* builtin_ = nullptr;
   std::optional<Term> code_;
   std::unique_ptr<const CompiledTerm> compiled_;

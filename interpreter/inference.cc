@@ -189,7 +189,7 @@ class Inference {
     }
     const Unifier::Ids parts = types_.arguments(type);
     Require(parts.back(), wanted, caller);
-    if (function.kind() == Function::Kind::kGet)
+    if (function.kind() == Function::Kind::kGet && function.subject().is_variable())
       fields_.push_back({parts[0], function.field(), wanted});
     if (Compares(function)) {
       // What `sort-by` compares is what its function gives.

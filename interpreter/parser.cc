@@ -8,12 +8,14 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
+#include "interpreter/builtins.h"
 #include "interpreter/errors.h"
+#include "interpreter/escape.h"
+#include "interpreter/labels.h"
 
 namespace levin {
 namespace {
 
-constexpr size_t kMaxParameters = 64;
 constexpr int64_t kMaxField = 255;
 
 class Parser {
@@ -24,7 +26,7 @@ class Parser {
   Term ReadAll() {
     Term term = Read(0);
     if (!AtEnd()) Refuse(Peek() == ')' ? "one ) too many" : "more text after the program's end");
-    return term;
+    return labelled_.Settle(std::move(term), options_.type, scope_.types());
   }
 
  private:
@@ -34,9 +36,9 @@ class Parser {
     }
     if (AtEnd()) Refuse(depth == 0 ? "the program is empty" : "a ) is missing");
     if (Take('(')) return ReadForm(depth);
-    if (Peek() == '"') return Term::Literal(ReadQuoted(), Type::Str());
+    if (Peek() == '"') return Term::Literal(Datum::Text(TakeText()), Type::Str());
     if (Peek() == '\'') {
-      const Datum text = ReadQuoted();
+      const Datum text = Datum::Text(TakeText());
       if (text.value().size() != 1)
         Refuse("single quotes hold one character; text takes double quotes");
       return Term::Literal(Datum(text.value()[0]), Type::Char());
@@ -63,6 +65,8 @@ class Parser {
     if (function == nullptr) return ReadLiteral(word);
     if (function->kind() == Function::Kind::kGet)
       Refuse("get needs a field number, as in (get 0 t)");
+    if (IsLabelled(*function))
+      Refuse(fmt::format("{} is written {}", word, function->builtin().usage));
     return function->arity() == 0 ? Term::Call(function, {}) : Term::Reference(function);
   }
 
@@ -86,6 +90,8 @@ class Parser {
         if (word == options_.self && self_arity_ > 0)
           return Term::Recurse(ReadArguments(depth, word, self_arity_));
         const FunctionPtr function = word == options_.self ? nullptr : scope_.Find(word);
+        if (function == nullptr && word == "the" && word != options_.self)
+          return ReadAscription(depth);
         // A function of no parameters whose value is a function is applied like a variable.
         if (function != nullptr && (function->arity() > 0 || !function->type().is_function())) {
           return ReadCall(depth, word, function);
@@ -98,9 +104,17 @@ class Parser {
   }
 
   Term ReadCall(size_t depth, std::string_view name, const FunctionPtr& function) {
+    if (IsLabelled(*function)) return ReadLabelled(depth, *function);
     if (function->kind() == Function::Kind::kGet) {
-      const std::string_view word = AtEnd() ? "" : ReadWord();
-      const int64_t field = LooksLikeNumber(word) ? ToInteger(word) : -1;
+      const size_t start = at_;
+      const std::string_view word = AtEnd() || Peek() == '"' ? "" : ReadWord();
+      if (!LooksLikeNumber(word)) {
+        at_ = start;
+        std::string label = ReadLabel();
+        return labelled_.StandIn(function->kind(), {std::move(label)},
+                                 ReadArguments(depth, "get K", 1));
+      }
+      const int64_t field = ToInteger(word);
       if (field < 0 || field > kMaxField)
         Refuse(fmt::format("get needs a field number from 0 to {}", kMaxField));
       return Term::Call(Function::Get(field), ReadArguments(depth, "get K", 1));
@@ -116,6 +130,40 @@ class Parser {
       Refuse(fmt::format("{} takes {} to {} arguments", name, least, most));
     FunctionPtr member = is_list ? Function::List(items.size()) : Function::Tuple(items.size());
     return Term::Call(std::move(member), std::move(items));
+  }
+
+  static bool IsLabelled(const Function& function) { return !function.subject().is_variable(); }
+
+  // (make NAME x ...), (record (NAME x) ...), or (case t (NAME x) ...) and the like.
+  Term ReadLabelled(size_t depth, const Function& family) {
+    std::vector<std::string> labels;
+    if (family.kind() == Function::Kind::kMake) {
+      labels.push_back(ReadLabel());
+      return labelled_.StandIn(family.kind(), std::move(labels), ReadRest(depth));
+    }
+    std::vector<Term> arguments;
+    if (family.kind() != Function::Kind::kRecord) arguments.push_back(Read(depth + 1));
+    while (!Take(')')) {
+      if (!Take('('))
+        Refuse(fmt::format("{} is written {}", family.builtin_name(), family.builtin().usage));
+      std::string label = ReadLabel();
+      if (std::ranges::count(labels, label) > 0)
+        Refuse(fmt::format("{} is given twice", WriteLabel(label)));
+      arguments.push_back(ReadArguments(depth, WriteLabel(label), 1)[0]);
+      labels.push_back(std::move(label));
+    }
+    return labelled_.StandIn(family.kind(), std::move(labels), std::move(arguments));
+  }
+
+  std::string ReadLabel() {
+    if (AtEnd()) Refuse("a ) is missing");
+    return Peek() == '"' ? TakeText() : std::string(ReadWord());
+  }
+
+  Term ReadAscription(size_t depth) {
+    if (AtEnd() || Peek() != '"') Refuse("the needs a type in quotes, as in (the \"[int]\" nil)");
+    const Type type = ParseType(TakeText(), scope_.types());
+    return labelled_.Ascribe(type, ReadArguments(depth, "the TYPE", 1)[0]);
   }
 
   Term ReadLambda(size_t depth) {
@@ -167,17 +215,15 @@ class Parser {
     return text_.substr(start, at_ - start);
   }
 
-  Datum ReadQuoted() {
-    const char quote = Peek();
-    const size_t start = at_ + 1;
-    size_t end = start;
-    while (end < text_.size() && text_[end] != quote) end += text_[end] == '\\' ? 2 : 1;
-    if (end >= text_.size()) Refuse("a quote is not closed");
-    std::string unescaped;
-    std::string error;
-    if (!absl::CUnescape({text_.data() + start, end - start}, &unescaped, &error)) Refuse(error);
-    at_ = end + 1;
-    return Datum::Text(unescaped);
+  std::string TakeText() {
+    std::string_view rest = text_.substr(at_);
+    try {
+      std::string text = TakeQuoted(rest);
+      at_ = text_.size() - rest.size();
+      return text;
+    } catch (const InputError& error) {
+      Refuse(error.what());
+    }
   }
 
   int64_t ToInteger(std::string_view word) const {
@@ -216,6 +262,7 @@ class Parser {
   const ParseOptions& options_;
   uint32_t self_arity_ = 0;
   std::vector<std::string_view> variables_;
+  LabelledCalls labelled_;
 };
 
 }  // namespace

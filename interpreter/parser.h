@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string_view>
 
 #include "interpreter/scope.h"
@@ -9,6 +10,7 @@
 namespace levin {
 
 inline constexpr size_t kMaxProgramNesting = 200;
+inline constexpr size_t kMaxParameters = 64;
 
 struct ParseOptions {
   // The name by which a definition calls itself. It hides any other function of that name.
@@ -16,10 +18,12 @@ struct ParseOptions {
   std::string_view self = {};
   // Whether `?` may stand for any expression.
   bool allow_holes = false;
+  // The type that the term should have. It settles which records and declared types are meant.
+  std::optional<Type> type = std::nullopt;
 };
 
-// Reads one closed term. Throws InputError with the cause and its place in `text`. Types are not
-// checked: see inference.h.
+// Reads one closed term. Throws InputError with the cause and its place in `text`. Types are
+// checked only as far as names of fields and constructors need: see inference.h.
 Term Parse(std::string_view text, const Scope& scope, const ParseOptions& options = {});
 
 }  // namespace levin

@@ -3,13 +3,15 @@
 
 #include <cstddef>
 #include <span>
+#include <vector>
 
 #include "interpreter/datum.h"
 #include "interpreter/type.h"
 
 namespace levin {
 
-// A view of what a value is made of: a list's items, or a tuple's fields. A scalar has none.
+// A view of what a value is made of: a list's items, what an optional holds, or the fields of a
+// tuple, a record or a constructor. A scalar has none.
 class Parts {
  public:
   struct Part {
@@ -28,8 +30,13 @@ class Parts {
   // Requires data of that type.
   Parts(Value value, Type type)
       : whole_(value),
-        values_(type.is_scalar() ? Value::Empty() : value),
-        types_(type.arguments()) {}
+        type_(type),
+        values_(type.is_scalar() ? Value::Empty() : value.From(type.is_union() ? 1 : 0)),
+        variant_(type.is_union() ? value[0].AsInt() : 0),
+        types_(type.fields(variant_)) {}
+
+  // The number of a union's constructor, and otherwise 0.
+  size_t variant() const { return variant_; }
 
   size_t size() const { return values_.size(); }
   Part operator[](size_t index) const {
@@ -39,14 +46,17 @@ class Parts {
   Cursor end() const { return {this, size()}; }
 
   // The value with these parts in place of its own. Only a list may get another number of them.
-  Datum With(std::span<const Datum> parts) const {
-    return whole_.is_sequence() ? Datum::Sequence(parts) : Datum(whole_);
-  }
+  Datum With(std::span<const Datum> parts) const;
 
  private:
   Value whole_;
+  Type type_;
   Value values_;
+  size_t variant_;
   std::span<const Type> types_;
 };
+
+// The value of any type but a scalar that has those parts. Throws InputError past kMaxLength.
+Datum Assemble(Type type, std::vector<Datum> parts, size_t variant = 0);
 
 }  // namespace levin

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 
+#include "interpreter/errors.h"
 #include "interpreter/escape.h"
 #include "interpreter/inference.h"
+#include "interpreter/labels.h"
+#include "interpreter/parser.h"
 
 namespace levin {
 namespace {
@@ -16,13 +19,18 @@ std::string_view LettersFor(Type type) {
   if (type == Type::Bool()) return "ba";
   if (type == Type::Char()) return "cd";
   if (type.is_function()) return type.result() == Type::Bool() ? "pq" : "fgh";
-  return type.kind() == Type::Kind::kTuple ? "ruv" : "xyzw";
+  if (type.is_union()) return "tuvw";
+  if (type.is_optional()) return "mno";
+  return type.kind() == Type::Kind::kTuple || type.is_record() ? "ruv" : "xyzw";
 }
 
 class Printer {
  public:
-  Printer(const Term& root, const Scope& scope, std::string_view self)
-      : scope_(scope), self_(Contains(root, Term::Kind::kRecurse) ? self : "") {
+  // With `ascribes`, each call that names fields or constructors also says which type has them.
+  Printer(const Term& root, const Scope& scope, std::string_view self, bool ascribes)
+      : scope_(scope),
+        ascribes_(ascribes),
+        self_(Contains(root, Term::Kind::kRecurse) ? self : "") {
     // No variable may hide a function that the term calls.
     reserved_.emplace_back(self_);
     for (const FunctionPtr& callee : Callees(root)) reserved_.push_back(scope.NameOf(*callee));
@@ -36,6 +44,7 @@ class Printer {
       case Term::Kind::kLiteral:
         return WriteLiteral(term.literal().value(), term.literal_type());
       case Term::Kind::kCall:
+        if (!term.function()->subject().is_variable()) return WriteLabelled(typed);
         if (term.children().empty() && term.function()->builtin_name() != "fail")
           return Head(*term.function());
         return Form(Head(*term.function()), typed.children);
@@ -68,14 +77,37 @@ class Printer {
   std::string Head(const Function& function) const {
     std::string name = scope_.NameOf(function);
     if (name == self_ && !function.is_defined()) name = QualifiedName(function);
-    return function.kind() == Function::Kind::kGet ? fmt::format("{} {}", name, function.field())
-                                                   : name;
+    return function.kind() == Function::Kind::kGet && function.subject().is_variable()
+               ? fmt::format("{} {}", name, function.field())
+               : name;
   }
 
   std::string Form(std::string_view head, std::span<const TypedTerm> arguments) {
     std::string text = fmt::format("({}", head);
     for (const TypedTerm& argument : arguments) text += " " + Write(argument);
     return text + ")";
+  }
+
+  std::string WriteLabelled(const TypedTerm& call) {
+    const Function& function = *call.term.function();
+    const Function::Kind kind = function.kind();
+    const Type subject = function.subject();
+    const auto ascribed = [&](const std::string& text) {
+      return ascribes_ ? fmt::format("(the {} {})", Quote(ToFullString(subject)), text) : text;
+    };
+    std::string head = Head(function);
+    if (kind == Function::Kind::kGet || kind == Function::Kind::kMake)
+      head += " " + WriteLabel(subject.labels()[function.field()]);
+    if (kind == Function::Kind::kMake) return ascribed(Form(head, call.children));
+    const bool builds = kind == Function::Kind::kRecord;
+    if (!builds) head += " " + ascribed(Write(call.children[0]));
+    for (size_t i = 0;
+         const TypedTerm& argument : std::span(call.children).subspan(builds ? 0 : 1)) {
+      const std::string_view label =
+          !builds && subject.is_record() ? kRecordLabel : subject.labels()[i++];
+      head += " " + Form(WriteLabel(label), {&argument, 1});
+    }
+    return builds ? ascribed(Form(head, {})) : Form(head, {});
   }
 
   // The head is written in full, since a bare name there would read back as a call.
@@ -108,6 +140,7 @@ class Printer {
   }
 
   const Scope& scope_;
+  bool ascribes_;
   std::string_view self_;
   std::vector<std::string> reserved_;
   std::vector<std::string> variables_;
@@ -117,7 +150,21 @@ class Printer {
 
 std::string Print(const Term& term, const Scope& scope, std::optional<Type> type,
                   std::string_view self) {
-  return Printer(term, scope, self).Write(Annotate(term, type), true);
+  const TypedTerm typed = Annotate(term, type);
+  std::string plain = Printer(term, scope, self, false).Write(typed, true);
+  bool has_labels = false;
+  Walk(term, [&](const Term& node) {
+    has_labels |= node.kind() == Term::Kind::kCall && !node.function()->subject().is_variable();
+  });
+  try {
+    const std::string_view own_name = Contains(term, Term::Kind::kRecurse) ? self : "";
+    if (!has_labels ||
+        Parse(plain, scope, {.self = own_name, .allow_holes = true, .type = type}) == term)
+      return plain;
+  } catch (const InputError&) {
+    // The types do not settle the labels.
+  }
+  return Printer(term, scope, self, true).Write(typed, true);
 }
 
 }  // namespace levin

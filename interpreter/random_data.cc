@@ -4,6 +4,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "interpreter/function.h"
+#include "interpreter/parts.h"
 
 namespace levin {
 namespace {
@@ -16,23 +17,42 @@ const Item& AnyOf(const std::vector<Item>& items, Random& random) {
   return items[random.Below(items.size())];
 }
 
-// A value that is not a scalar, of parts that `draw` gives. A list has `length` of them.
-Datum Assemble(Type type, size_t length, absl::FunctionRef<Datum(Type)> draw) {
-  const std::vector<Type> types =
-      type.is_list() ? std::vector(length, type.element())
-                     : std::vector(type.arguments().begin(), type.arguments().end());
-  std::vector<Datum> parts(types.size());
-  std::ranges::transform(types, parts.begin(), draw);
-  return Datum::Sequence(parts);
+// A value that is not a scalar, of parts that `draw` gives. A list or an optional has `length`.
+Datum DrawParts(Type type, size_t length, absl::FunctionRef<Datum(Type)> draw, size_t variant = 0) {
+  const std::span<const Type> fields = type.fields(variant);
+  std::vector<Datum> parts(type.is_list() || type.is_optional() ? length : fields.size());
+  for (size_t i = 0; i < parts.size(); ++i) parts[i] = draw(fields[i % fields.size()]);
+  return Assemble(type, std::move(parts), variant);
+}
+
+// One optional in three is null.
+size_t DrawPresence(Type type, Random& random) {
+  return type.is_optional() && random.Below(3) != 0 ? 1 : 0;
+}
+
+// After `levels` more named types, the value ends as soon as it can.
+Datum DrawSmall(Type type, int levels, Random& random) {
+  if (type.is_variable()) type = Type::Int();
+  if (type.is_scalar()) return type.scalar().draw(random);
+  size_t variant = 0;
+  if (type.is_named()) {
+    // The later of two constructors has more fields, and so makes a larger value.
+    const size_t first = random.Below(type.variant_count());
+    variant = --levels > 0 ? std::max(first, random.Below(type.variant_count()))
+                           : type.simplest_variant();
+  }
+  const bool may_grow = Holds(type, [](Type part) { return part.is_named(); });
+  size_t length = type.is_list() ? random.Below(may_grow ? 3 : 8) : DrawPresence(type, random);
+  if (may_grow && levels <= 0) length = 0;
+  return DrawParts(
+      type, length, [&](Type part) { return DrawSmall(part, levels, random); }, variant);
 }
 
 }  // namespace
 
 Datum RandomDatum(Type type, Random& random) {
-  if (type.is_variable()) type = Type::Int();
-  if (type.is_scalar()) return type.scalar().draw(random);
-  return Assemble(type, type.is_list() ? random.Below(8) : 0,
-                  [&](Type part) { return RandomDatum(part, random); });
+  constexpr int kLevels = 4;
+  return DrawSmall(type, kLevels, random);
 }
 
 WildData::WildData(std::span<const Term> programs) {
@@ -65,7 +85,7 @@ int64_t WildData::DrawNumber(Random& random) const {
 
 size_t WildData::DrawLength(Type item, Random& random) const {
   const auto number = static_cast<size_t>(DrawNumber(random));
-  if (item.arguments().empty()) return number <= kLongestWildList ? number : random.Below(20);
+  if (item.is_scalar()) return number <= kLongestWildList ? number : random.Below(20);
   return random.Below(4);
 }
 
@@ -76,8 +96,9 @@ Datum WildData::Draw(Type type, Random& random) const {
     return Datum(text[random.Below(text.size())]);
   }
   if (type.arguments().empty()) return RandomDatum(type, random);
-  Datum drawn = Assemble(type, type.is_list() ? DrawLength(type.element(), random) : 0,
-                         [&](Type part) { return Draw(part, random); });
+  Datum drawn = DrawParts(
+      type, type.is_list() ? DrawLength(type.element(), random) : DrawPresence(type, random),
+      [&](Type part) { return Draw(part, random); });
   if (type != Type::Str() || texts_.empty() || random.Below(2) != 0) return drawn;
   const Value text = AnyOf(texts_, random).value();
   std::vector<Value> items(drawn.value().begin(), drawn.value().end());

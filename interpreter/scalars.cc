@@ -3,8 +3,11 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <numeric>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "interpreter/decimal.h"
 
 namespace levin {
 namespace {
@@ -45,6 +48,50 @@ Datum DrawChar(Random& random) {
   return Datum::Char(kCharacters[random.Below(kCharacters.size())]);
 }
 
+// As JSON writes numbers, so 007.5, .5 and +1.5 are not taken.
+std::optional<Datum> ReadDecimal(std::string_view text) {
+  constexpr int kLargestExponent = 400;
+  int exponent = 0;
+  if (const size_t e = text.find_first_of("eE"); e != std::string_view::npos) {
+    if (!absl::SimpleAtoi({text.data() + e + 1, text.size() - e - 1}, &exponent) ||
+        exponent > kLargestExponent || text.find(' ') != std::string_view::npos) {
+      return std::nullopt;
+    }
+    // Without a point or a sign, as in 12e3, it may as well be a code.
+    if (text.find_first_of(".+-", 1) == std::string_view::npos) return std::nullopt;
+    text = text.substr(0, e);
+  }
+  const std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
+  if (text == "-0" || (digits.starts_with('0') && digits.size() > 1 && digits[1] != '.'))
+    return std::nullopt;
+  const std::optional<int64_t> units = ParseDecimal(text, exponent);
+  return units ? std::optional(Datum::Int(*units)) : std::nullopt;
+}
+
+// A whole one keeps a place, so that it reads back as a decimal.
+std::string WriteDecimal(Value value) {
+  return FormatDecimal(value.AsInt(), std::max(1, PlacesOf(value.AsInt())));
+}
+
+// Its digits, and where the point goes.
+double DecimalBits(Value value) {
+  const int places = PlacesOf(value.AsInt());
+  return IntBits(Datum::Int(value.AsInt() / DecimalStep(places)).value()) + std::log2(places + 2);
+}
+
+Datum DrawDecimal(Random& random) {
+  const int64_t step = DecimalStep(static_cast<int64_t>(random.Below(3)));
+  return Datum::Int(step * 5 * static_cast<int64_t>(random.Below(40)));
+}
+
+// An exact rational, such as 25r2.
+std::string DecimalInProlog(const std::string& written) {
+  const int64_t units = *ParseDecimal(written);
+  const int64_t common = std::gcd(units % kDecimalOne, kDecimalOne);
+  const std::string numerator = std::to_string(units / common);
+  return common == kDecimalOne ? numerator : numerator + "r" + std::to_string(kDecimalOne / common);
+}
+
 constexpr auto kScalars = std::to_array<Scalar>({
     {.name = "int",
      .sort = 1,
@@ -76,6 +123,17 @@ constexpr auto kScalars = std::to_array<Scalar>({
      .bits = [](Value) { return 4.0; },
      .draw = DrawChar,
      .python_type = "str"},
+    {.name = "decimal",
+     .sort = 10,
+     .quoted = false,
+     .read = ReadDecimal,
+     .write = WriteDecimal,
+     .advice = "write a number such as 12.5, without quotes",
+     .bits = DecimalBits,
+     .draw = DrawDecimal,
+     .python_type = "Decimal",
+     .python = [](const std::string& digits) { return "Decimal(\"" + digits + "\")"; },
+     .prolog = DecimalInProlog},
 });
 
 }  // namespace

@@ -65,7 +65,8 @@ bool IsValidName(std::string_view name) {
 std::string ToValidName(std::string_view text) {
   std::string name(text);
   std::ranges::replace_if(name, std::not_fn(IsNameCharacter), '-');
-  return IsValidName(name) ? name : "f-" + name;
+  // A name would hide the decimal that is spelt like it.
+  return IsValidName(name) && !Type::Decimal().scalar().read(name) ? name : "f-" + name;
 }
 
 }  // namespace levin

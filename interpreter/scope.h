@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "interpreter/function.h"
@@ -26,7 +28,12 @@ class Scope {
   // A function that was never bound is called "anonymous." and its id in hexadecimal.
   std::string NameOf(const Function& function) const;
 
+  // The types that programs and problems may name. A later one hides an earlier of its name.
+  std::span<const TypeDeclaration> types() const { return types_; }
+  void Declare(TypeDeclaration declaration) { types_.push_back(std::move(declaration)); }
+
  private:
+  std::vector<TypeDeclaration> types_;
   absl::flat_hash_map<std::string, FunctionPtr> functions_;
   absl::flat_hash_map<uint64_t, std::string> names_;
 };

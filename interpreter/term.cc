@@ -81,11 +81,13 @@ Term Term::Hole() { return Term(Node(Kind::kHole)); }
 
 Term Term::Quote(Value value, Type type) {
   if (type.is_scalar() || type == Type::Str()) return Literal(Datum(value), type);
-  if (value.empty()) return Call(FindBuiltin("nil"), {});
+  const Parts parts(value, type);
   std::vector<Term> items;
-  for (const auto [part, part_type] : Parts(value, type)) items.push_back(Quote(part, part_type));
-  return Call(type.is_list() ? Function::List(value.size()) : Function::Tuple(value.size()),
-              std::move(items));
+  for (const auto [part, part_type] : parts) items.push_back(Quote(part, part_type));
+  if (type.is_optional())
+    return Call(FindBuiltin(value.empty() ? "null" : "some"), std::move(items));
+  if (!type.is_list()) return Call(Function::Constructor(type, parts.variant()), std::move(items));
+  return Call(value.empty() ? FindBuiltin("nil") : Function::List(value.size()), std::move(items));
 }
 
 std::vector<Term> Term::Parameters(uint32_t arity) {

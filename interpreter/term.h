@@ -41,7 +41,7 @@ class Term {
   // With no parameters, this delays `body`: (lambda () e) is run by applying it to nothing.
   static Term Lambda(uint32_t arity, Term body);
   static Term Hole();
-  // The expression for any data value: a literal, or `nil`, `list` and `tuple` around literals.
+  // The expression for any data value: a literal, or constructors such as `list` around literals.
   static Term Quote(Value value, Type type);
   // The variables of a lambda of that arity, in order, as its body sees them.
   static std::vector<Term> Parameters(uint32_t arity);

@@ -3,199 +3,119 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <optional>
-#include <ranges>
 #include <string>
 #include <utility>
 
 #include "config/document/scalar.h"
 #include "config/io/text.h"
+#include "interpreter/parts.h"
 
 namespace levin {
 namespace {
 
-constexpr size_t kMaxTupleFields = 256;
-
-// What the values at one place have in common.
-struct Shape {
-  enum class Kind : uint8_t { kAny, kValue, kText, kUnclear, kList, kTuple };
-
-  Kind kind = Kind::kAny;
-  std::vector<Shape> parts;
-  // For kUnclear: a value, such as 007, that is text only if something else says so.
-  const Node* unclear = nullptr;
-  // For kValue.
-  const Scalar* scalar = nullptr;
+// The parts of a value as they are written, and which constructor they are for.
+struct WrittenParts {
+  Column nodes;
+  size_t variant = 0;
 };
 
-std::optional<Shape> CommonShape(const Shape& a, const Shape& b) {
-  using enum Shape::Kind;
-  if (a.kind == kAny || (a.kind == kUnclear && b.kind == kText)) return b;
-  if (b.kind == kAny || (b.kind == kUnclear && a.kind == kText)) return a;
-  if (a.kind != b.kind || a.scalar != b.scalar || a.parts.size() != b.parts.size())
-    return std::nullopt;
-  Shape common{a.kind, {}, a.unclear, a.scalar};
-  for (size_t i = 0; i < a.parts.size(); ++i) {
-    std::optional<Shape> part = CommonShape(a.parts[i], b.parts[i]);
-    if (!part) return std::nullopt;
-    common.parts.push_back(*std::move(part));
-  }
-  return common;
-}
-
-LineError Disagreement(const Node& first, const Node& second) {
-  const std::string where = first.line == second.line ? "" : fmt::format(" on line {}", first.line);
-  return {second.line, fmt::format("{} is not of the same type as {}{}", Describe(second),
-                                   Describe(first), where)};
-}
-
-Shape ShapeOf(const Column& values);
-
-Shape ShapeOfScalars(const Column& values) {
-  std::array<const Node*, 3> firsts = {};
-  for (const Node* node : std::views::reverse(values)) {
-    firsts[static_cast<size_t>(SpellingOf(*node))] = node;
-  }
-  const auto first = [&](Spelling spelling) { return firsts[static_cast<size_t>(spelling)]; };
-  if (const Node* text = first(Spelling::kText)) {
-    for (const Node* node : values) {
-      if (node->kind == Node::Kind::kLiteral) throw Disagreement(*text, *node);
-    }
-    CheckForStrayWord(values);
-    return {Shape::Kind::kText, {}};
-  }
-  if (const Node* unclear = first(Spelling::kUnclear)) return {Shape::Kind::kUnclear, {}, unclear};
-  if (const Scalar* scalar = CommonScalar(values))
-    return {Shape::Kind::kValue, {}, nullptr, scalar};
-  throw Disagreement(*values.front(), **std::ranges::find_if(values, [&](const Node* node) {
-    return CommonScalar({{values.front(), node}}) == nullptr;
-  }));
-}
-
-// YAML reads [1 2 3] as a list of one text, which is seldom what was meant.
-Shape ShapeOfItems(const Column& items) {
-  const Node* run_together = nullptr;
-  for (const Node* item : items) {
-    if (!item->is_scalar() || SpellingOf(*item) != Spelling::kText) continue;
-    const bool only_numbers = item->kind == Node::Kind::kPlain && item->bracketed &&
-                              item->text.find_first_not_of("0123456789 ") == std::string::npos;
-    if (!only_numbers) return ShapeOf(items);
-    if (run_together == nullptr) run_together = item;
-  }
-  if (run_together == nullptr) return ShapeOf(items);
-  throw LineError(
-      run_together->line,
-      fmt::format("{} has no commas; put them between numbers, or it in quotes for text",
-                  Describe(*run_together)));
-}
-
-// Sequences of one length are tuples if their fields differ in type, and otherwise lists.
-Shape ShapeOfRows(const Column& rows) {
-  Shape tuple{Shape::Kind::kTuple, {}};
-  std::optional<Shape> item = Shape();
-  Column field(rows.size());
-  for (size_t i = 0; i < rows.front()->items.size(); ++i) {
-    std::ranges::transform(rows, field.begin(), [i](const Node* row) { return &row->items[i]; });
-    tuple.parts.push_back(ShapeOfItems(field));
-    if (item) item = CommonShape(*item, tuple.parts.back());
-  }
-  if (item) return {Shape::Kind::kList, {*std::move(item)}};
-  if (tuple.parts.size() > kMaxTupleFields) {
-    throw LineError(rows.front()->line,
-                    fmt::format("these items differ in type, so they are not a list, and are more "
-                                "than a tuple's limit of {}",
-                                kMaxTupleFields));
-  }
-  return tuple;
-}
-
-// Whether the list holds text and nothing that looks like a number or a boolean.
-bool IsListOfText(const Node* list) {
-  bool has_text = false;
-  for (const Node& item : list->items) {
-    const Spelling spelling = SpellingOf(item);
-    if (spelling == Spelling::kValue) return false;
-    has_text = has_text || spelling == Spelling::kText;
-  }
-  return has_text;
-}
-
-Shape ShapeOfLists(const Column& lists) {
+Column ItemsOf(const Node& sequence) {
   Column items;
-  for (const Node* list : lists) {
-    for (const Node& item : list->items) items.push_back(&item);
-  }
-  Shape item = ShapeOfItems(items);
-  // One stray word among numbers is more likely a slip than a reason to read them all as text.
-  if (item.kind == Shape::Kind::kText && std::ranges::none_of(lists, IsListOfText)) {
-    const auto is_text = [](const Node* node) { return SpellingOf(*node) == Spelling::kText; };
-    throw Disagreement(**std::ranges::find_if_not(items, is_text),
-                       **std::ranges::find_if(items, is_text));
-  }
-  return {Shape::Kind::kList, {std::move(item)}};
+  items.reserve(sequence.items.size());
+  for (const Node& item : sequence.items) items.push_back(&item);
+  return items;
 }
 
-Shape ShapeOf(const Column& values) {
-  if (values.empty()) return {};
-  const Node& first = *values.front();
-  bool same_length = true;
+WrittenParts PartsOfRecord(const Node& mapping, Type type) {
+  const std::span<const std::string> labels = type.labels();
+  const std::vector<std::string_view> keys = KeysOf(mapping);
+  for (size_t i = 0; i < keys.size(); ++i) {
+    if (std::ranges::binary_search(labels, keys[i])) continue;
+    const Node& key = mapping.items[2 * i];
+    throw LineError(key.line,
+                    fmt::format("{} has no field {}{}", Excerpt(ToString(type)), Describe(key),
+                                Suggestion(key.text, std::vector<std::string_view>(labels.begin(),
+                                                                                   labels.end()))));
+  }
+  WrittenParts parts;
+  for (size_t i = 0; i < labels.size(); ++i) {
+    const Node& field = *parts.nodes.emplace_back(&FieldOf(mapping, labels[i]));
+    const Type wanted = type.fields()[i];
+    if (!field.is_null() || wanted.is_optional() || wanted.is_variable()) continue;
+    throw LineError(mapping.line,
+                    fmt::format("the field {0} is null or missing, but has the type {1}; give it a "
+                                "value, or the problem a `type` with {0}: {1}?",
+                                WriteLabel(labels[i]), ToString(wanted)));
+  }
+  return parts;
+}
+
+WrittenParts PartsOfUnion(const Node& node, Type type) {
+  const std::span<const std::string> labels = type.labels();
+  const bool has_fields = node.kind == Node::Kind::kMapping && node.items.size() == 2;
+  const Node& name = has_fields ? node.items[0] : node;
+  const size_t variant = std::ranges::find(labels, name.text) - labels.begin();
+  if (variant == labels.size()) {
+    throw LineError(
+        node.line, fmt::format("expected {}, but found {}; its constructors are {}", ToString(type),
+                               Describe(name), fmt::join(labels, ", ")));
+  }
+  const std::span<const Type> fields = type.fields(variant);
+  if (has_fields ? node.items[1].is_sequence() && node.items[1].items.size() == fields.size()
+                 : fields.empty())
+    return {has_fields ? ItemsOf(node.items[1]) : Column(), variant};
+  std::vector<std::string> types;
+  for (const Type field : fields) types.push_back(ToString(field));
+  throw LineError(node.line,
+                  fmt::format("write {0} as {{{0}: [{1}]}}", name.text, fmt::join(types, ", ")));
+}
+
+// Requires a type that has parts. Throws LineError if `node` does not have its form.
+WrittenParts PartsOf(const Node& node, Type type) {
+  if (type.is_optional()) {
+    if (node.is_null() && node.text.empty()) throw Unclear(node);
+    return {node.is_null() ? Column() : Column{&node}};
+  }
+  if (type.is_union()) return PartsOfUnion(node, type);
+  if (type.is_record() && node.kind == Node::Kind::kMapping) return PartsOfRecord(node, type);
+  const bool fits = type.is_list() || (type.kind() == Type::Kind::kTuple &&
+                                       type.arguments().size() == node.items.size());
+  if (!node.is_sequence() || !fits) throw Mismatch(node, type);
+  return {ItemsOf(node)};
+}
+
+// What stands where each of the type's arguments does. Values that do not fit are left for
+// ReadDatum to report.
+std::vector<Column> ColumnsOfParts(const Column& values, Type type) {
+  std::vector<Column> columns(type.arguments().size());
+  if (columns.empty()) return columns;
   for (const Node* node : values) {
-    if (node->kind == Node::Kind::kMapping) {
-      throw LineError(node->line, "a mapping is not a value; write a list, or text in quotes");
+    try {
+      const Column parts = PartsOf(*node, type).nodes;
+      for (size_t i = 0; i < parts.size(); ++i) columns[i % columns.size()].push_back(parts[i]);
+    } catch (const LineError&) {
+      // See above.
     }
-    if (node->is_scalar() != first.is_scalar()) {
-      if (node->is_null() || first.is_null()) throw Unclear(node->is_null() ? *node : first);
-      throw Disagreement(first, *node);
-    }
-    same_length = same_length && node->items.size() == first.items.size();
   }
-  if (first.is_scalar()) return ShapeOfScalars(values);
-  return same_length ? ShapeOfRows(values) : ShapeOfLists(values);
+  return columns;
 }
 
-Type TypeOfShape(const Shape& shape, uint32_t& variables) {
-  std::vector<Type> parts;
-  parts.reserve(shape.parts.size());
-  for (const Shape& part : shape.parts) parts.push_back(TypeOfShape(part, variables));
-  switch (shape.kind) {
-    case Shape::Kind::kAny:
-      return Type::Variable(variables++);
-    case Shape::Kind::kValue:
-      return Type::Of(*shape.scalar);
-    case Shape::Kind::kText:
-      return Type::Str();
-    case Shape::Kind::kList:
-      return Type::List(parts.front());
-    case Shape::Kind::kTuple:
-      return Type::Tuple(std::move(parts));
-    case Shape::Kind::kUnclear:
-      break;
+// Adds what stands where each variable does to its column. `is_char` marks the variables of lists
+// for which text stood.
+void GatherColumns(Type type, const Column& values, std::vector<Column>& columns,
+                   std::vector<bool>& is_char) {
+  if (type.variable_count() == 0 || type.is_function()) return;
+  if (type.is_variable()) {
+    std::ranges::copy(values, std::back_inserter(columns[type.variable()]));
+    return;
   }
-  throw Unclear(*shape.unclear);
-}
-
-// What stands where one type variable does.
-struct Evidence {
-  Column values;
-  // Whether text stood for a list of it.
-  bool is_char = false;
-};
-
-// Values that do not fit `type` are left for ReadDatum to report.
-void GatherEvidence(Type type, const Node& node, std::vector<Evidence>& evidence) {
-  if (type.variable_count() == 0) return;
-  if (type.kind() == Type::Kind::kVariable) {
-    evidence[type.variable()].values.push_back(&node);
-  } else if (type.is_list() && node.is_sequence()) {
-    for (const Node& item : node.items) GatherEvidence(type.element(), item, evidence);
-  } else if (type.is_list() && type.element().kind() == Type::Kind::kVariable) {
-    if (SpellingOf(node) == Spelling::kText) evidence[type.element().variable()].is_char = true;
-  } else if (type.kind() == Type::Kind::kTuple && type.arguments().size() == node.items.size()) {
-    for (size_t i = 0; i < node.items.size(); ++i) {
-      GatherEvidence(type.arguments()[i], node.items[i], evidence);
-    }
-  }
+  const auto is_text = [](const Node* node) {
+    return node->is_scalar() && SpellingOf(*node) == Spelling::kText;
+  };
+  if (type.is_list() && type.element().is_variable() && std::ranges::any_of(values, is_text))
+    is_char[type.element().variable()] = true;
+  for (size_t i = 0; const Column& parts : ColumnsOfParts(values, type))
+    GatherColumns(type.arguments()[i++], parts, columns, is_char);
 }
 
 std::string ExplainTextOfScalars(const Column& values) {
@@ -210,53 +130,41 @@ std::string ExplainTextOfScalars(const Column& values) {
 }  // namespace
 
 Datum ReadDatum(const Node& node, Type type) {
-  if (node.is_scalar()) return ReadScalar(node, type);
-  const bool fits = type.is_list() || (type.kind() == Type::Kind::kTuple &&
-                                       type.arguments().size() == node.items.size());
-  if (!node.is_sequence() || !fits) throw Mismatch(node, type);
-  std::vector<Datum> items;
-  items.reserve(node.items.size());
-  const bool is_list = type.is_list();
-  const std::span<const Type> parts = type.arguments();
-  for (const Node& item : node.items) {
-    items.push_back(ReadDatum(item, parts[is_list ? 0 : items.size()]));
+  if (type.is_scalar() || (type == Type::Str() && node.is_scalar())) {
+    if (!node.is_scalar()) throw Mismatch(node, type);
+    return ReadScalar(node, type);
   }
-  return AtLine(node.line, [&] { return Datum::Sequence(items); });
+  const WrittenParts written = PartsOf(node, type);
+  const std::span<const Type> types = type.fields(written.variant);
+  std::vector<Datum> parts;
+  parts.reserve(written.nodes.size());
+  for (const Node* part : written.nodes)
+    parts.push_back(ReadDatum(*part, types[parts.size() % types.size()]));
+  return AtLine(node.line, [&] { return Assemble(type, std::move(parts), written.variant); });
 }
 
-Type InferDataType(const Column& values) {
-  uint32_t variables = 0;
-  return TypeOfShape(ShapeOf(values), variables);
-}
+Type InferDataType(const Column& values) { return InferDataTypes({&values, 1})[0]; }
 
 std::string ExplainText(const Column& values, Type type) {
   if (type == Type::Str()) return ExplainTextOfScalars(values);
-  const std::span<const Type> parts = type.arguments();
-  for (size_t i = 0; i < parts.size(); ++i) {
-    if (parts[i].arguments().empty()) continue;
-    Column items;
-    for (const Node* node : values) {
-      const std::span<const Node> all = node->items;
-      for (const Node& item : type.is_list() ? all : all.subspan(i, 1)) items.push_back(&item);
-    }
-    if (std::string why = ExplainText(items, parts[i]); !why.empty()) return why;
+  for (size_t i = 0; const Column& parts : ColumnsOfParts(values, type)) {
+    if (std::string why = ExplainText(parts, type.arguments()[i++]); !why.empty()) return why;
   }
   return "";
 }
 
 Type Instantiate(Type function, std::span<const Column> columns) {
-  std::vector<Evidence> evidence(function.variable_count());
-  for (size_t i = 0; i < columns.size(); ++i) {
-    for (const Node* node : columns[i]) GatherEvidence(function.arguments()[i], *node, evidence);
+  std::vector<Column> by_variable(function.variable_count());
+  std::vector<bool> is_char(by_variable.size());
+  for (size_t i = 0; i < columns.size(); ++i)
+    GatherColumns(function.arguments()[i], columns[i], by_variable, is_char);
+  for (size_t i = 0; i < by_variable.size(); ++i) {
+    if (is_char[i]) by_variable[i].clear();
   }
-  std::vector<Type> replacements;
-  replacements.reserve(evidence.size());
-  uint32_t variables = 0;
-  for (const Evidence& found : evidence) {
-    replacements.push_back(found.is_char ? Type::Char()
-                                         : TypeOfShape(ShapeOf(found.values), variables));
-  }
-  return Substitute(function, [&](Type variable) { return replacements[variable.variable()]; });
+  const std::vector<Type> types = InferDataTypes(by_variable);
+  return Substitute(function, [&](Type variable) {
+    return is_char[variable.variable()] ? Type::Char() : types[variable.variable()];
+  });
 }
 
 Term ReadConstant(const Node& node) {

@@ -7,19 +7,17 @@
 #include <vector>
 
 #include "config/document/node.h"
+#include "config/document/shape.h"
 #include "interpreter/datum.h"
 #include "interpreter/term.h"
 #include "interpreter/type.h"
 
 namespace levin {
 
-// The values at one place, such as every example's output.
-using Column = std::vector<const Node*>;
-
 // Requires a data type without variables.
 Datum ReadDatum(const Node& node, Type type);
 
-// The type that all the values have, with a variable wherever only empty lists tell.
+// The type that all the values have, with a variable wherever only empty lists and nulls tell.
 Type InferDataType(const Column& values);
 
 // Says which of the values made a number or a boolean among them text, or "" if none did. Requires

@@ -94,8 +94,4 @@ bool BoolOf(const Node& node, std::string_view what) {
   return word == "true";
 }
 
-Type TypeOf(const Node& node) {
-  return AtLine(node.line, [&] { return ParseType(TextOf(node, "type")); });
-}
-
 }  // namespace levin

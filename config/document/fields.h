@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "config/document/node.h"
-#include "interpreter/type.h"
 
 namespace levin {
 
@@ -35,6 +34,5 @@ class Fields {
 // Any scalar, as typed.
 const std::string& TextOf(const Node& node, std::string_view what);
 bool BoolOf(const Node& node, std::string_view what);
-Type TypeOf(const Node& node);
 
 }  // namespace levin

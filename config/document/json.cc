@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <boost/json/parse.hpp>
-#include <utility>
+#include <span>
 
 #include "config/document/data.h"
 #include "config/document/parse.h"
@@ -12,6 +12,20 @@
 #include "interpreter/parts.h"
 
 namespace levin {
+namespace {
+
+void AppendParts(const Parts& parts, std::span<const std::string> keys, std::string_view brackets,
+                 std::string& out) {
+  out += brackets.front();
+  for (size_t i = 0; i < parts.size(); ++i) {
+    if (i > 0) out += ", ";
+    if (!keys.empty()) out += QuoteJson(keys[i]) + ": ";
+    AppendJson(parts[i].value, parts[i].type, out);
+  }
+  out += brackets.back();
+}
+
+}  // namespace
 
 Datum FromJson(const boost::json::value& json, Type type) { return ReadDatum(ToNode(json), type); }
 
@@ -58,13 +72,19 @@ void AppendJson(Value value, Type type, std::string& out) {
     out += type.scalar().write(value);
   } else if (type.is_scalar() || type == Type::Str()) {
     out += QuoteJson(type.is_scalar() ? type.scalar().write(value) : ToUtf8(value));
+  } else if (type.is_optional()) {
+    if (value.empty()) out += "null";
+    for (const auto [content, content_type] : Parts(value, type))
+      AppendJson(content, content_type, out);
+  } else if (type.is_union()) {
+    const Parts parts(value, type);
+    const std::string name = QuoteJson(type.labels()[parts.variant()]);
+    out += parts.size() == 0 ? name : "{" + name + ": ";
+    if (parts.size() == 0) return;
+    AppendParts(parts, {}, "[]", out);
+    out += '}';
   } else {
-    out += '[';
-    for (const char* separator = ""; const auto [part, part_type] : Parts(value, type)) {
-      out += std::exchange(separator, ", ");
-      AppendJson(part, part_type, out);
-    }
-    out += ']';
+    AppendParts(Parts(value, type), type.labels(), type.is_record() ? "{}" : "[]", out);
   }
 }
 

@@ -1,4 +1,5 @@
-// Data values as JSON. A tuple is an array, and a `char` is a string of one character.
+// Data values as JSON. A tuple is an array, a `char` is a string of one character, a record is
+// an object, and a constructor is "leaf" or {"node": [...]}.
 #pragma once
 
 #include <boost/json/fwd.hpp>

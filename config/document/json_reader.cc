@@ -4,6 +4,7 @@
 #include <boost/json/basic_parser_impl.hpp>
 #include <boost/json/value.hpp>
 #include <cstdint>
+#include <cstdlib>
 #include <span>
 #include <string>
 #include <utility>
@@ -105,7 +106,13 @@ std::string BlankComments(std::string_view commented) {
 std::string SpellLiteral(const boost::json::value& json) {
   if (json.is_int64()) return fmt::to_string(json.get_int64());
   if (json.is_uint64()) return fmt::to_string(json.get_uint64());
-  if (json.is_double()) return fmt::format("{:#}", json.get_double());
+  if (json.is_double()) {
+    // Past 15 digits, the double may not be the decimal that was sent, so all of its own are shown.
+    const double number = json.get_double();
+    const bool is_exact = std::strtod(fmt::format("{:.15g}", number).c_str(), nullptr) == number;
+    const std::string digits = is_exact ? fmt::to_string(number) : fmt::format("{:.25g}", number);
+    return digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;
+  }
   return json.is_bool() ? fmt::to_string(json.get_bool()) : "null";
 }
 

@@ -82,6 +82,7 @@ Datum ReadText(const Node& scalar, Type type) {
   if (scalar.kind == Node::Kind::kLiteral) throw Mismatch(scalar, type);
   if (scalar.kind == Node::Kind::kPlain) {
     if (scalar.text.empty()) throw Unclear(scalar);
+    if (scalar.is_null()) throw Mismatch(scalar, type);
     if (HasTypographicQuotes(scalar.text)) {
       throw LineError(scalar.line, fmt::format("{} has typographic quotes; write straight ones, "
                                                "around these if they belong to the text",
@@ -93,6 +94,11 @@ Datum ReadText(const Node& scalar, Type type) {
 
 std::string MismatchHint(const Node& node, Type expected) {
   const bool is_text = expected == Type::Str() || expected == Type::Char();
+  if (node.is_null() && !node.text.empty()) {
+    return fmt::format("; {}give the problem a `type` with {}?",
+                       is_text ? "put it in quotes for the word, or " : "", ToString(expected));
+  }
+  if (expected.is_record()) return "; write its fields as {name: value, ...}";
   if (is_text && node.kind == Node::Kind::kLiteral) return "; put text in quotes";
   if (!node.is_scalar() || is_text) return "";
   if (!expected.arguments().empty()) return "; write its items between [ and ]";
@@ -172,15 +178,14 @@ LineError Unclear(const Node& scalar) {
   }
   std::string_view cause = "is not a plain whole number; write only its digits and any minus sign";
   const std::string_view digits = WithoutSign(scalar.text);
-  if (scalar.is_null()) {
-    cause = "is not a value; write [] for an empty list";
-  } else if (IsDigits(digits) && digits.size() > 1 && digits.starts_with('0')) {
+  if (digits.size() > 1 && digits.starts_with('0') && absl::ascii_isdigit(digits[1])) {
     cause = "has a leading zero; leave that out for a number";
-  } else if ((IsDigits(digits) && digits.size() > 18) ||
-             digits.find("e+") != std::string_view::npos) {
+  } else if (IsDigits(digits) && digits.size() > 18) {
     cause = "does not fit in 64 bits; write a smaller number";
-  } else if (digits.find('.') != std::string_view::npos) {
-    cause = "is not a whole number, and there is no decimal type; scale it to a whole number";
+  } else if (Reads(Type::Decimal(), scalar)) {
+    cause = "is not a whole number; give the problem a `type` with decimal for it";
+  } else if (Reads(Type::Int(), scalar) || digits.find_first_of(".+-") != std::string_view::npos) {
+    cause = "is not a decimal such as 0.25, of at most 8 places and below 92 billion; write it so";
   }
   return {scalar.line, fmt::format("{} {}, or put it in quotes for text", Describe(scalar), cause)};
 }

@@ -52,6 +52,13 @@ Value Count(Machine& machine, Value item, Value list) {
       std::ranges::count_if(list, [&](Value other) { return Equal(item, other, machine.fuel()); }));
 }
 
+Value Lookup(Machine& machine, Value key, Value table) {
+  const Value* row =
+      std::ranges::find_if(table, [&](Value pair) { return Equal(key, pair[0], machine.fuel()); });
+  machine.Touch(row - table.begin());
+  return row == table.end() ? Value::Failed(Failure::kBadArgument) : (*row)[1];
+}
+
 Value Remove(Machine& machine, Value item, Value list) {
   const size_t place = PlaceOf(machine, item, list);
   if (place == kAbsent) return list;
@@ -142,6 +149,10 @@ constexpr std::array kCollections{
                "How many items equal x.", kCompares),
     Row<Index>("(index x xs)", "a -> [a] -> int", kRare, "$1.index($0)", "place_of([$0], $1, $r)",
                "The place of the first x, from 0. Fails if there is none.", kPartial | kCompares),
+    Row<Lookup>("(lookup key table)", "a -> [(a, b)] -> b", kUsual, "_lookup($0, $1)",
+                "look_up($0, $1, $r)",
+                "The value in the first pair with that key. Fails if there is none.",
+                kPartial | kCompares | kForRecords),
     Row<Remove>("(remove x xs)", "a -> [a] -> [a]", kRare, "_remove($0, $1)",
                 "without_first($0, $1, $r)", "xs without its first x, if it has one.",
                 kCompares | kNoLonger),

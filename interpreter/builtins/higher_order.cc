@@ -114,6 +114,36 @@ Value SortBy(Machine& machine, Value key, Value list) {
   });
 }
 
+template <bool kGreatest>
+Value ExtremeBy(Machine& machine, Value key, Value list) {
+  if (list.empty()) return Value::Failed(Failure::kEmptyList);
+  const Value keys = Map(machine, key, list);
+  if (keys.failed()) return keys;
+  const Value* best = std::ranges::min_element(keys, [&](Value a, Value b) {
+    return kGreatest ? Less(machine, b, a) : Less(machine, a, b);
+  });
+  return list[best - keys.begin()];
+}
+
+Value GroupBy(Machine& machine, Value key, Value list) {
+  const Value keys = Map(machine, key, list);
+  if (keys.failed()) return keys;
+  Builder groups(machine);
+  for (size_t first = 0; first < list.size(); ++first) {
+    const auto is_alike = [&](Value other) { return Equal(keys[first], other, machine.fuel()); };
+    const size_t seen = std::ranges::find_if(keys, is_alike) - keys.begin();
+    if (!machine.Spend(1 + (seen / kItemsPerStep))) return machine.GiveUp();
+    if (seen < first) continue;
+    Builder group(machine);
+    for (size_t i = first; i < list.size(); ++i) {
+      if (is_alike(keys[i]) && !group.Add(list[i])) return machine.GiveUp();
+    }
+    machine.Touch(list.size() - first);
+    if (!groups.Add(group.Finish())) return machine.GiveUp();
+  }
+  return groups.Finish();
+}
+
 Value Unfold(Machine& machine, Value done, Value item, Value next, Value seed) {
   Caller call_done(machine, done, 1);
   Caller call_item(machine, item, 1);
@@ -195,6 +225,18 @@ constexpr std::array kHigherOrder{
     Row<SortBy>("(sort-by f xs)", "(a -> b) -> [a] -> [a]", kRare, "sorted(@1, key=$0)",
                 "sort_by($0, $1, $r)", "The items in order of f. Ties keep their order.",
                 kNotTextual | kCompares | kSameLength | kPythonLists),
+    Row<ExtremeBy<false>>("(min-by f xs)", "(a -> b) -> [a] -> a", kUsual, "min($1, key=$0)",
+                          "least_by($0, $1, $r)",
+                          "The first item for which f is least. Fails if there is none.",
+                          kPartial | kCompares | kForRecords),
+    Row<ExtremeBy<true>>("(max-by f xs)", "(a -> b) -> [a] -> a", kUsual, "max($1, key=$0)",
+                         "greatest_by($0, $1, $r)",
+                         "The first item for which f is greatest. Fails if there is none.",
+                         kPartial | kCompares | kForRecords),
+    Row<GroupBy>("(group-by f xs)", "(a -> b) -> [a] -> [[a]]", kUsual, "_group_by($0, $1)",
+                 "group_by($0, $1, $r)",
+                 "The items for which f is the same, together, in order of first appearance.",
+                 kCompares | kForRecords),
     Row<Unfold>("(unfold done item next seed)", "(a -> bool) -> (a -> b) -> (a -> a) -> a -> [b]",
                 kNotInCore, "_unfold($0, $1, $2, $3)", "unfold($0, $1, $2, $3, $r)",
                 "item of seed, of (next seed) and so on, until done holds.", kPythonLists),

@@ -11,10 +11,15 @@ struct BuiltinRegistry {
   BuiltinRegistry() {
     for (const auto table :
          {builtins::Logic(), builtins::Numbers(), builtins::Lists(), builtins::Collections(),
-          builtins::HigherOrder(), builtins::Iteration(), builtins::Text()}) {
+          builtins::HigherOrder(), builtins::Iteration(), builtins::Text(), builtins::Decimals(),
+          builtins::Optionals()}) {
       for (const Builtin& builtin : table) all.push_back(Function::FromBuiltin(builtin));
     }
-    all.insert(all.end(), {Function::List(1), Function::Tuple(2), Function::Get(0)});
+    const Type tree = ParseType("tree where tree = | leaf | node(tree, int, tree)");
+    all.insert(all.end(),
+               {Function::List(1), Function::Tuple(2), Function::Get(0),
+                Function::Constructor(ParseType("{name: a}")), Function::Constructor(tree, 1),
+                Function::Case(tree), Function::Fold(tree)});
     for (const FunctionPtr& function : all) by_name.emplace(function->builtin_name(), function);
   }
 

@@ -21,6 +21,8 @@ std::span<const Builtin> Collections();
 std::span<const Builtin> HigherOrder();
 std::span<const Builtin> Iteration();
 std::span<const Builtin> Text();
+std::span<const Builtin> Decimals();
+std::span<const Builtin> Optionals();
 
 // Prices in the set `core`.
 inline constexpr double kEveryday = 4;
@@ -36,6 +38,7 @@ enum Traits : uint16_t {
   kPythonLists = 8,
   kTextual = 1 << 4,
   kNotTextual = 2 << 4,
+  kForRecords = 3 << 4,
   kSameLength = 1 << 6,
   kNoLonger = 2 << 6,
   kNoShorter = 3 << 6,
@@ -66,7 +69,19 @@ inline constexpr Builtin kListFamily =
 inline constexpr Builtin kTupleFamily =
     Form("(tuple a b ...)", "a -> b -> (a, b)", kUsual, "The tuple of its two or more arguments.");
 inline constexpr Builtin kGetFamily =
-    Form("(get K t)", "(a, b) -> a", kEveryday, "Field K of a tuple, from 0. K must be a literal.");
+    Form("(get K t)", "(a, b) -> a", kEveryday,
+         "Field K of a tuple, from 0, or the field of a record called K.");
+inline constexpr Builtin kRecordFamily =
+    Form("(record (name x) ...)", "a -> {name: a}", kEveryday, "The record with those fields.");
+inline constexpr Builtin kMakeFamily =
+    Form("(make node x ...)", "tree -> int -> tree -> tree", kEveryday,
+         "A value of a declared type, by the constructor `node`.");
+inline constexpr Builtin kCaseFamily =
+    Form("(case t (leaf x) (node f) ...)", "tree -> a -> (tree -> int -> tree -> a) -> a", kUsual,
+         "x if t is a leaf, and f of its fields if it is a node. x is evaluated in any case.");
+inline constexpr Builtin kFoldFamily =
+    Form("(fold-tree t (leaf x) (node f) ...)", "tree -> a -> (a -> int -> a -> a) -> a", kEveryday,
+         "As `case`, but f gets the result for each tree within the fields in place of that tree.");
 
 // Makes the two entry points of a built-in from the C++ function that says what it means.
 template <auto kMeaning>

@@ -63,7 +63,7 @@ class Codec::Writer {
   }
   void Put(const Datum& datum) { Put(datum.value()); }
 
-  void Put(Type type) { Put(ToString(type)); }
+  void Put(Type type) { Put(ToFullString(type)); }
 
   void Put(const Term& term) {
     Put(term.kind());
@@ -83,7 +83,8 @@ class Codec::Writer {
     if (!is_new) return;
     Put(function->kind());
     if (!function->is_defined()) {
-      Put(function->kind() == Function::Kind::kGet ? function->field() : function->arity());
+      Put(function->field());
+      Put(function->subject());
       return;
     }
     Put(function->code());
@@ -201,9 +202,10 @@ class Codec::Reader {
 
   FunctionPtr GetNewFunction() {
     const auto kind = Get<Function::Kind>();
-    if (kind == Function::Kind::kTuple) return Function::Tuple(Get<uint32_t>());
-    if (kind == Function::Kind::kList) return Function::List(Get<uint32_t>());
-    if (kind == Function::Kind::kGet) return Function::Get(Get<uint32_t>());
+    if (kind != Function::Kind::kDefined) {
+      const auto number = Get<uint32_t>();
+      return Function::Member(kind, number, Get<Type>());
+    }
     auto code = Get<Term>();
     return Function::Define(std::move(code), Get<Type>());
   }

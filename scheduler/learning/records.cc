@@ -99,7 +99,7 @@ json::value WriteEntry(const LibraryEntry& entry, uint32_t depth, const Scope& s
   const Function& function = *entry.function;
   return {{"names", json::value_from(entry.names)},
           {"code", Print(function.code(), scope, function.type(), entry.name())},
-          {"type", ToString(function.type())},
+          {"type", ToFullString(function.type())},
           {"depth", depth},
           {"origin", static_cast<int>(entry.origin)},
           {"behaviour", entry.behaviour},
@@ -113,8 +113,9 @@ json::value WriteEntry(const LibraryEntry& entry, uint32_t depth, const Scope& s
 }
 
 FunctionPtr ReadFunction(const json::value& value, const Scope& scope, const std::string& name) {
-  const Term code = Parse(value.at("code").as_string(), scope, {.self = name});
-  return Function::Define(code, ParseType(value.at("type").as_string()));
+  const Type type = ParseType(value.at("type").as_string());
+  return Function::Define(Parse(value.at("code").as_string(), scope, {.self = name, .type = type}),
+                          type);
 }
 
 LibraryEntry ReadEntry(const json::value& value, const Scope& scope) {
@@ -195,7 +196,7 @@ void WriteWithCallees(const FunctionPtr& function, Scope& scope, json::array& fu
   const std::string name = fmt::format("pinned-{}", functions.size());
   functions.push_back({{"name", name},
                        {"code", Print(function->code(), scope, function->type(), name)},
-                       {"type", ToString(function->type())}});
+                       {"type", ToFullString(function->type())}});
   scope.Bind(name, function);
 }
 

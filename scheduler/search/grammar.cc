@@ -6,6 +6,7 @@
 #include "interpreter/behaviour.h"
 #include "interpreter/evaluator.h"
 #include "interpreter/inference.h"
+#include "scheduler/search/members.h"
 #include "scheduler/search/tuning.h"
 
 namespace levin::search {
@@ -76,8 +77,8 @@ void Grammar::AddConstant(const Term& term, int cost) {
 }
 
 void Grammar::AddFunction(const FunctionPtr& function, int cost) {
-  if (function->kind() == Function::Kind::kTuple || function->kind() == Function::Kind::kGet) {
-    AddTuples(*function, cost);
+  if (ComesWithTypes(*function)) {
+    AddMembers(function->kind(), cost);
     return;
   }
   if (function->arity() > kMaxArity || function->arity() != function->type().parameters().size())
@@ -86,17 +87,13 @@ void Grammar::AddFunction(const FunctionPtr& function, int cost) {
   AddInstances(function, cost, binding);
 }
 
-void Grammar::AddTuples(const Function& family, int cost) {
+void Grammar::AddMembers(Function::Kind family, int cost) {
   for (TypeId id = 0; id < universe_.size(); ++id) {
-    const Type tuple = universe_.type(id);
-    if (tuple.kind() != Type::Kind::kTuple) continue;
-    const std::vector<Type> fields(tuple.arguments().begin(), tuple.arguments().end());
-    if (family.kind() == Function::Kind::kGet) {
-      for (uint32_t i = 0; i < fields.size(); ++i) {
-        AddInstance(Function::Get(i), Type::Function({tuple}, fields[i]), cost, {});
-      }
-    } else if (fields.size() <= kMaxArity) {
-      AddInstance(Function::Tuple(fields.size()), Type::Function(fields, tuple), cost, {});
+    for (const auto& [member, type] : MembersFor(universe_.type(id), family)) {
+      Binding binding;
+      if (member->arity() > kMaxArity) continue;
+      type.variable_count() == 0 ? AddInstance(member, type, cost, binding)
+                                 : AddInstances(member, cost, binding);
     }
   }
 }
@@ -119,6 +116,10 @@ void Grammar::AddInstances(const FunctionPtr& function, int cost, Binding& bindi
 
 void Grammar::AddInstance(const FunctionPtr& function, Type type, int cost,
                           const Binding& binding) {
+  if (!function->is_defined() && function->builtin().habit == Builtin::Habit::kRecords &&
+      !universe_.type(binding.front()).is_record()) {
+    return;
+  }
   int penalty = 0;
   bool exists = true;
   const auto instantiate = [&](Type part) {

@@ -113,7 +113,7 @@ class Grammar {
   using Binding = std::vector<TypeId>;
 
   void AddFunction(const FunctionPtr& function, int cost);
-  void AddTuples(const Function& family, int cost);
+  void AddMembers(Function::Kind family, int cost);
   void AddInstances(const FunctionPtr& function, int cost, Binding& binding);
   void AddInstance(const FunctionPtr& function, Type type, int cost, const Binding& binding);
   TypeId Instantiate(Type type, const Binding& binding) const;

@@ -21,6 +21,14 @@ Universe::Universe(const Task& task, const Vocabulary& vocabulary, uint64_t step
   for (const auto& priced : vocabulary.functions) {
     if (!priced.function->is_defined()) continue;
     const Type type = priced.function->type();
+    // But a function of some other problem's records or trees could never be called.
+    const auto is_foreign = [&](Type part) {
+      const bool is_special =
+          part.is_record() || part.is_union() || part.is_optional() || part == Type::Decimal();
+      return is_special && part.variable_count() == 0 && Find(part) == kNoType;
+    };
+    if (std::ranges::any_of(type.parameters(), [&](Type part) { return Holds(part, is_foreign); }))
+      continue;
     for (const Type part : type.is_function() ? type.arguments() : std::span(&type, 1)) {
       if (part.is_data() && part.variable_count() == 0) Add(part, 1);
     }
@@ -51,7 +59,12 @@ void Universe::Widen(uint64_t steps) {
 void Universe::Add(Type type, int penalty) {
   if (Find(type) != kNoType) return;
   for (const Type part : type.arguments()) Add(part, penalty);
-  if (size() < (penalty == 0 ? kNoType : kMostOptionalTypes)) members_.push_back({type, penalty});
+  if (Find(type) != kNoType || size() >= (penalty == 0 ? kNoType : kMostOptionalTypes)) return;
+  // A named type comes before its fields, which may hold it.
+  members_.push_back({type, penalty});
+  for (size_t variant = 0; type.is_named() && variant < type.variant_count(); ++variant) {
+    for (const Type field : type.fields(variant)) Add(field, penalty);
+  }
 }
 
 TypeId Universe::Find(Type type) const {

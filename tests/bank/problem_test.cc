@@ -105,7 +105,7 @@ TEST(Problem, InfersTypesAcrossExamples) {
 }
 
 TEST(Problem, TextIsAsTypedWhereAnotherExampleSaysSo) {
-  for (const std::string typed : {"007", "1.50", "12", "null", "True", "99999999999999999999"}) {
+  for (const std::string typed : {"007", "1.50", "12", "True", "99999999999999999999"}) {
     EXPECT_THAT(Reading(WithInputs({typed, "x"})),
                 StartsWith("str -> int {input: \"" + typed + '"'));
   }
@@ -115,9 +115,8 @@ TEST(Problem, NothingIsRetypedInSilence) {
   EXPECT_EQ(InputType({"1", "007"}),
             "p.yaml:3: `007` has a leading zero; leave that out for a number, or put it in quotes "
             "for text");
-  EXPECT_THAT(InputType({"1.50"}), HasSubstr("no decimal type"));
+  EXPECT_THAT(InputType({".5"}), HasSubstr("is not a decimal such as 0.25"));
   EXPECT_THAT(InputType({"9223372036854775808"}), HasSubstr("does not fit in 64 bits"));
-  EXPECT_THAT(InputType({"[1]", "null"}), StartsWith("p.yaml:3: `null` is not a value"));
   EXPECT_THAT(InputType({"x", ""}), StartsWith("p.yaml:3: example 2: a value is missing"));
   EXPECT_THAT(InputType({"[4, 5]", "[1, 2 3]"}), StartsWith("p.yaml:3: `2 3` has no commas"));
   EXPECT_THAT(InputType({"“x”"}), HasSubstr("typographic quotes"));

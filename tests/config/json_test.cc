@@ -52,8 +52,10 @@ TEST(Json, InfersTypes) {
   EXPECT_EQ(JsonType("[[], [1]]"), "[[int]]");
   EXPECT_EQ(JsonType(R"([[1, "a"], [2, "b"]])"), "[(int, str)]");
   EXPECT_EQ(JsonType("[[], true, []]"), "([a], bool, [b])");
-  EXPECT_THAT(test::ErrorOf([] { JsonType("2.0"); }), testing::HasSubstr("no decimal type"));
-  EXPECT_THAT(test::ErrorOf([] { JsonType("1e30"); }), testing::HasSubstr("64 bits"));
+  EXPECT_EQ(JsonType("[2.0, 1e-8, null]"), "[decimal?]");
+  EXPECT_THAT(test::ErrorOf([] { JsonType("12345678901.12345678"); }),
+              testing::HasSubstr("is not a decimal"));
+  EXPECT_THAT(test::ErrorOf([] { JsonType("1e30"); }), testing::HasSubstr("below 92 billion"));
 }
 
 TEST(Json, ArgumentsSettleAPolymorphicType) {

@@ -19,17 +19,23 @@ class ProgramGenerator {
       : random_(seed), functions_(functions.begin(), functions.end()) {}
 
   Type DataType() {
-    static const std::vector<Type> types = {Type::Int(),
-                                            Type::Int(),
-                                            ParseType("[int]"),
-                                            ParseType("[int]"),
-                                            Type::Bool(),
-                                            Type::Char(),
-                                            Type::Str(),
-                                            ParseType("[str]"),
-                                            ParseType("[[int]]"),
-                                            ParseType("(int, str)"),
-                                            ParseType("[(int, bool)]")};
+    static const std::vector<Type> types = {
+        Type::Int(),
+        Type::Int(),
+        ParseType("[int]"),
+        ParseType("[int]"),
+        Type::Bool(),
+        Type::Char(),
+        Type::Str(),
+        ParseType("[str]"),
+        ParseType("[[int]]"),
+        ParseType("(int, str)"),
+        ParseType("[(int, bool)]"),
+        Type::Decimal(),
+        ParseType("str?"),
+        ParseType("[{id: int, \"a b\": (int, decimal)?}]"),
+        ParseType("{name: str}"),
+        ParseType("tree where tree = | leaf | node(tree, int, tree)")};
     return types[random_.Below(types.size())];
   }
 
@@ -83,11 +89,15 @@ class ProgramGenerator {
     if (function->builtin_name() == "fail" && random_.Below(8) != 0) return std::nullopt;
     Binding binding(function->type().variable_count());
     if (!Match(function->type().result(), type, binding)) return std::nullopt;
+    // Data has one null, so an optional cannot hold another.
+    const auto is_twice_optional = [](Type part) {
+      return part.is_optional() && part.element().is_optional();
+    };
+    const Type instance = Fill(function->type(), binding);
+    if (Holds(instance, is_twice_optional)) return std::nullopt;
     std::vector<Term> arguments;
-    for (const Type parameter : function->type().parameters()) {
-      arguments.push_back(
-          Program(Fill(parameter, binding), depth - 1 - static_cast<int>(random_.Below(2))));
-    }
+    for (const Type parameter : instance.parameters().first(function->arity()))
+      arguments.push_back(Program(parameter, depth - 1 - static_cast<int>(random_.Below(2))));
     return Term::Call(function, std::move(arguments));
   }
 

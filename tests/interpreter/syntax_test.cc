@@ -21,9 +21,9 @@ TEST(Syntax, RandomProgramsReadBackTheSame) {
     const Type type = generator.ProgramType();
     const Term program = generator.Program(type);
     const std::string text = Print(program, {}, type);
-    EXPECT_EQ(Parse(text, {}), program) << text;
+    EXPECT_EQ(Parse(text, {}, {.type = type}), program) << text;
     EXPECT_EQ(InferType(program, type), type) << text;
-    EXPECT_EQ(ParseType(ToString(type)), type);
+    EXPECT_EQ(ParseType(ToFullString(type)), type);
   }
 }
 

@@ -3,14 +3,13 @@
 
 usage: agreement.py MODULE.py MODULE.pl < CASES
 
-Each line of CASES is {"id", "type", "args", "value"}, with no "value" where levin failed.
+Each line of CASES is {"id", "parameters", "result", "named", "args", "value"}, with no "value"
+where levin failed. Each argument and the value is JSON text, so that decimals keep their digits.
 Prints each disagreement, and exits with 1 if there is any.
 """
 
-import ast
 import json
 import os
-import re
 import resource
 import runpy
 import subprocess
@@ -18,11 +17,14 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Iterator
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
-# "int", "bool", "char" or "str"; [item] for a list; a tuple of types for a tuple.
+# The name of a scalar, of "str" or of a type in the case's "named", or else [kind, parts].
 Type = Any
 Case = dict[str, Any]
+FAILS = object()
 
 # Every case must have exactly its answers, and hold when the result is given too.
 PROLOG_CHECK = """
@@ -37,62 +39,108 @@ check :-
 """
 
 
-def parse_type(text: str) -> tuple[list[Type], Type]:
-    """Split a first-order function type into its parameters and result."""
-    as_python = re.sub(r"\w+", r'"\g<0>"', text).replace("->", ",")
-    *parameters, result = ast.literal_eval(f"[{as_python}]")
-    return parameters, result
+def load(text: str) -> Any:
+    return json.loads(text, parse_float=Decimal)
 
 
-def to_python(value: Any, of: Type) -> Any:
-    if isinstance(of, tuple):
-        return tuple(map(to_python, value, of))
-    return [to_python(item, of[0]) for item in value] if isinstance(of, list) else value
+def unfold(of: Type, case: Case) -> tuple[str, Any]:
+    kind, parts = case["named"].get(of, (of, None)) if isinstance(of, str) else of
+    return kind, parts
+
+
+def to_python(value: Any, of: Type, case: Case, tuples: type = tuple) -> Any:
+    """Put `tuples` where JSON has lists for tuples. In a named type, they are always tuples."""
+    kind, parts = unfold(of, case)
+    within = tuple if isinstance(of, str) else tuples
+
+    def each(values: Any, types: Any) -> list[Any]:
+        return [to_python(item, part, case, within) for item, part in zip(values, types)]
+
+    if kind == "list":
+        return each(value, [parts] * len(value))
+    if kind == "tuple":
+        return tuples(each(value, parts))
+    if kind == "optional" and value is not None:
+        return to_python(value, parts, case, within)
+    if kind == "record":
+        return dict(zip(value, each(value.values(), parts.values())))
+    if kind == "union" and isinstance(value, dict):
+        return {name: each(fields, parts[name]) for name, fields in value.items()}
+    return value
 
 
 def to_atom(text: str) -> str:
     return "'" + "".join(f"\\x{ord(c):x}\\" for c in text) + "'"
 
 
-def to_prolog(value: Any, of: Type) -> str:
-    if of == "char":
-        return to_atom(value)
-    if of in ("int", "bool"):
+def to_prolog(value: Any, of: Type, case: Case) -> str:
+    kind, parts = unfold(of, case)
+
+    def each(values: Any, types: Any) -> list[str]:
+        return [to_prolog(item, part, case) for item, part in zip(values, types)]
+
+    if kind in ("int", "bool"):
         return json.dumps(value)
-    types = of if isinstance(of, tuple) else ["char" if of == "str" else of[0]] * len(value)
-    return "[" + ",".join(map(to_prolog, value, types)) + "]"
+    if kind == "decimal":
+        return str(Fraction(value)).replace("/", "r")
+    if kind == "optional":
+        return "null" if value is None else f"some({to_prolog(value, parts, case)})"
+    if kind == "char" or (kind == "union" and isinstance(value, str)):
+        return to_atom(value)
+    if kind == "union":
+        [(name, fields)] = value.items()
+        return f"{to_atom(name)}({','.join(each(fields, parts[name]))})"
+    if kind == "record":
+        items = [f"{to_atom(key)}- {to_prolog(value[key], parts[key], case)}" for key in parts]
+    else:
+        items = each(value, parts if kind == "tuple" else [parts or "char"] * len(value))
+    return "[" + ",".join(items) + "]"
 
 
 def outcome(function: Any, arguments: list[Any]) -> Any:
-    """The function's result, or None if it raises as a failing export should."""
+    """The function's result, or FAILS if it raises as a failing export should."""
     try:
         return function(*arguments)
     except (ValueError, IndexError, ZeroDivisionError):
-        return None
+        return FAILS
+
+
+def same(found: Any, expected: Any, tuples_count: bool) -> bool:
+    """Whether they are equal, and of the same types throughout."""
+    if isinstance(expected, dict) and isinstance(found, dict):
+        return found.keys() == expected.keys() and all(
+            same(found[key], expected[key], tuples_count) for key in found
+        )
+    if isinstance(expected, (list, tuple)) and isinstance(found, (list, tuple)):
+        alike = len(found) == len(expected) and (type(found) is type(expected) or not tuples_count)
+        return alike and all(same(a, b, tuples_count) for a, b in zip(found, expected))
+    return type(found) is type(expected) and bool(found == expected)
 
 
 def check_python(path: str, cases: list[Case]) -> Iterator[str]:
     warnings.simplefilter("error")
     solutions = runpy.run_path(path)["SOLUTIONS"]
     for case in cases:
-        parameters, result = parse_type(case["type"])
-        function = solutions[case["id"]]
-        found = outcome(function, list(map(to_python, case["args"], parameters)))
-        expected = to_python(case["value"], result) if "value" in case else None
-        if repr(found) != repr(expected):
-            yield f"Python gives {found!a} for {case!a}"
-        # As read from JSON, with lists for tuples.
-        elif json.dumps(found := outcome(function, case["args"])) != json.dumps(expected):
-            yield f"Python, given lists for tuples, gives {found!a} for {case!a}"
+        expected = FAILS
+        if "value" in case:
+            expected = to_python(load(case["value"]), case["result"], case)
+        # As read from JSON, with lists for tuples, it must give the same.
+        for tuples in (tuple, list):
+            given = zip(case["args"], case["parameters"])
+            arguments = [to_python(load(text), of, case, tuples) for text, of in given]
+            found = outcome(solutions[case["id"]], arguments)
+            if not same(found, expected, tuples is tuple):
+                yield f"Python, given {tuples.__name__}s for tuples, gives {found!a} for {case!a}"
 
 
 def check_prolog(path: str, cases: list[Case]) -> Iterator[str]:
     with tempfile.NamedTemporaryFile("w", suffix=".pl") as script:
         script.write(f":- use_module({to_atom(path)}).\n:- dynamic case/4.\n{PROLOG_CHECK}")
         for number, case in enumerate(cases):
-            parameters, result = parse_type(case["type"])
-            arguments = to_prolog(case["args"], tuple(parameters))
-            answers = to_prolog(case["value"], result) if "value" in case else ""
+            arguments = to_prolog(map(load, case["args"]), ["tuple", case["parameters"]], case)
+            answers = ""
+            if "value" in case:
+                answers = to_prolog(load(case["value"]), case["result"], case)
             script.write(f"case({number}, {to_atom(case['id'])}, {arguments}, [{answers}]).\n")
         script.flush()
         # The plainest locale shows that nothing rests on one.

@@ -46,7 +46,9 @@ TEST(ExportAgreement, OnEachBuiltinAlone) {
     // Its type does not say enough to call it by. The random programs have it.
     if (builtin->kind() == Function::Kind::kGet) continue;
     int counted = 0;
-    for (const std::string_view item : {"int", "char", "str", "(bool, [int])"}) {
+    for (const std::string_view item :
+         {"int", "char", "str", "(bool, [int])", "{a: int?, b: [decimal]}",
+          "t where t = | z | one(bool) | a(t, t)"}) {
       const auto [program, type] =
           CallOn(builtin, Ground(builtin->type(), ParseType(item)), generator);
       counted += AddRandomProgram(trial, generator, program, type, 12);
@@ -103,6 +105,43 @@ TEST(ExportAgreement, AtTheEdgesOfNumbers) {
   trial.Add("str -> int", "(lambda (s) (parse-int s))",
             {R"(["-007"])", R"(["-"])", R"([""])", R"(["+1"])", R"([" 1"])", R"(["1_0"])",
              R"(["٣"])", R"(["0x1"])", R"(["0'a"])", R"(["1e3"])", R"(["1\n"])", R"(["-0"])"});
+  EXPECT_TRUE(trial.ExportsAgree());
+}
+
+TEST(ExportAgreement, AtTheEdgesOfDecimals) {
+  Trial trial;
+  for (const std::string_view name :
+       {"round", "round-even", "round-down", "round-up", "show-decimal"}) {
+    trial.Add(name == "show-decimal" ? "int -> decimal -> str" : "int -> decimal -> decimal",
+              fmt::format("(lambda (k d) ({} k d))", name),
+              {"[0, 2.5]", "[0, -2.5]", "[0, 3.5]", "[2, 0.125]", "[2, -0.001]", "[8, 0.00000001]",
+               "[9, 1.5]", "[-1, 15]", "[1, 91234567890.25]", "[3, 0]"});
+  }
+  trial.Add("decimal -> decimal -> decimal", "(lambda (a b) (/. a b))",
+            {"[2, 3]", "[-2, 3]", "[1, 0]", "[0, 0]", "[0.00000001, -2]", "[90000000000, 7]"});
+  trial.Add("str -> decimal", "(lambda (s) (+. -0.5 (parse-decimal s)))",
+            {R"(["-0.50"])", R"(["007"])", R"([".5"])", R"(["5."])", R"(["1.2.3"])", R"(["1e3"])",
+             R"(["-.5"])", R"(["1.-5"])", R"([""])"});
+  EXPECT_TRUE(trial.ExportsAgree());
+}
+
+TEST(ExportAgreement, OnRecordsAndDeclaredTypes) {
+  Trial trial;
+  trial.Define("least", "(lambda (xs) (car (sort xs)))");
+  trial.Add(R"([{"it's $0": int?, z: (int, int)}] -> {"it's $0": int?, z: (int, int)})",
+            "(lambda (rs) (least rs))", {R"([[{"it's $0": -1, "z": [1, 2]}, {"z": [3, 4]}]])"});
+  trial.Add("e -> int where e = | mod | div(e, e) | number(int)",
+            "(lambda (e) (fold-tree e (number abs) (mod 7) (div div)))",
+            {R"(["mod"])", R"([{"div": ["mod", {"number": [-2]}]}])",
+             R"([{"div": ["mod", {"number": [0]}]}])"});
+  trial.Add("r -> [str] where r = | stop | go([(str, r?)])",
+            "(lambda (t) (fold-tree t (stop nil) (go (lambda (ps) (concat-map (lambda (p) (cons "
+            "(get 0 p) (default nil (get 1 p)))) ps)))))",
+            {R"([{"go": [[["a", null], ["b", {"go": [[["c", "stop"]]]}]]]}])"});
+  trial.Add("n -> n where n = {kids: [n], size: int}",
+            "(lambda (t) (fold-tree t (record (lambda (ts n) (record (size (inc n)) (kids (reverse "
+            "ts)))))))",
+            {R"([{"size": 1, "kids": [{"size": 2, "kids": []}, {"size": 3, "kids": []}]}])"});
   EXPECT_TRUE(trial.ExportsAgree());
 }
 

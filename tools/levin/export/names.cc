@@ -28,6 +28,8 @@ std::string ToSnakeCase(std::string_view text) {
 std::string_view ListNames(Type element) {
   if (element == Type::Str()) return "texts parts";
   if (element == Type::Bool()) return "flags";
+  if (element.is_named()) return "trees";
+  if (element.is_record()) return "records";
   if (element.is_list()) return "xss yss";
   if (element.kind() == Type::Kind::kTuple)
     return element.arguments().size() == 2 ? "pairs" : "rows";
@@ -54,6 +56,9 @@ std::string_view ParameterNames(Type type) {
   if (type == Type::Bool()) return "flag";
   if (type == Type::Char()) return "c d";
   if (type == Type::Str()) return "text other";
+  if (type.is_named()) return "tree other";
+  if (type.is_record()) return "record other";
+  if (type.is_optional()) return "value other";
   if (type.is_list()) return ListNames(type.element());
   if (type.is_function()) return type.result() == Type::Bool() ? "p q" : "f g h";
   if (type.kind() == Type::Kind::kTuple) return type.arguments().size() == 2 ? "pair" : "row";
@@ -62,6 +67,8 @@ std::string_view ParameterNames(Type type) {
 
 std::string_view ItemNames(Type type) {
   if (type == Type::Int()) return "x y z";
+  if (type.is_named()) return "t u v";
+  if (type.is_record()) return "r q";
   return type == Type::Str() ? "s t u" : ParameterNames(type);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "interpreter/rewrite.h"
 
 namespace levin::exports {
 
@@ -43,6 +44,26 @@ bool IsLet(const Term& term) {
 
 bool UsesParameter(const Term& lambda, size_t parameter) {
   return Uses(lambda.body(), lambda.arity() - 1 - parameter);
+}
+
+Term ExpandFolds(const Term& term) {
+  return Transform(term, [](const Term& node) {
+    if (BuiltinOf(node) != "fold-tree") return node;
+    return Term::Call(node.function()->expansion(),
+                      {node.children().begin(), node.children().end()});
+  });
+}
+
+Module WithFolds(Module module) {
+  std::vector<FunctionPtr> folds;
+  for (const Routine& routine : module.routines()) {
+    Walk(routine.function->code(), [&](const Term& node) {
+      if (BuiltinOf(node) == "fold-tree") folds.push_back(node.function());
+    });
+  }
+  for (const FunctionPtr& fold : folds)
+    module.Add(fold->expansion(), "fold-" + fold->subject().name());
+  return module;
 }
 
 ListShape ShapeOf(const TypedTerm& list) {

@@ -8,6 +8,7 @@
 
 #include "interpreter/function.h"
 #include "interpreter/inference.h"
+#include "tools/levin/export/module.h"
 
 namespace levin::exports {
 
@@ -28,6 +29,12 @@ bool IsLet(const Term& term);
 
 // Whether the body of `lambda` uses its parameter number `parameter`, counted from the left.
 bool UsesParameter(const Term& lambda, size_t parameter);
+
+// `term`, with each fold over a named type as a call of its expansion.
+Term ExpandFolds(const Term& term);
+
+// `module`, and the expansions that its routines then call.
+Module WithFolds(Module module);
 
 // A chain of `cons`, `list` and `nil`, laid flat.
 struct ListShape {

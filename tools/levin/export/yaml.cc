@@ -29,7 +29,7 @@ std::string WriteYaml(const Module& module, const Vocabulary& vocabulary) {
     const Function& function = *routine.function;
     const std::string code = Print(function.code(), module.scope(), function.type(), routine.name);
     yaml += fmt::format("\n  - name: {}\n    type: {}\n    code: {}", Quote(routine.name),
-                        Quote(ToString(function.type())), Quote(code));
+                        Quote(ToFullString(function.type())), Quote(code));
     yaml += Terms(routine, vocabulary);
   }
   return yaml + "\n";

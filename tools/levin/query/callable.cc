@@ -40,7 +40,13 @@ TypedProgram ResolveProgram(const Snapshot& snapshot, std::string_view word) {
 }
 
 Callable::Result Callable::Call(const boost::json::array& arguments) {
-  arguments_ = ReadArguments(arguments, type_);
+  try {
+    arguments_ = ReadArguments(arguments, type_);
+  } catch (const InputError&) {
+    // A field that the program has no use for need not have the type that it had in the examples.
+    if (!Holds(type_, Type::Kind::kRecord)) throw;
+    arguments_ = ReadArguments(arguments, InferType(term_));
+  }
   const Value value = evaluator_.Run(arguments_.values);
   if (value.failed()) throw EvaluationError(std::string(Describe(value.failure())));
   return {value, arguments_.result};

@@ -39,12 +39,13 @@ class Callable {
   };
 
   explicit Callable(const TypedProgram& program, int64_t step_limit = kDefaultStepLimit)
-      : type_(program.type), evaluator_(program.term, step_limit) {}
+      : term_(program.term), type_(program.type), evaluator_(program.term, step_limit) {}
 
   // Throws InputError if the arguments do not fit, and EvaluationError if the program fails.
   Result Call(const boost::json::array& arguments);
 
  private:
+  Term term_;
   Type type_;
   Evaluator evaluator_;
   Arguments arguments_;

@@ -58,6 +58,19 @@ std::string FillPattern(std::string_view pattern, const Texts& arguments,
   return text;
 }
 
+bool IsConstructor(const Term& term) {
+  const std::string_view builtin = BuiltinOf(term);
+  return builtin == "tuple" || builtin == "record" || builtin == "make";
+}
+
+// A tuple is the list of its fields, and a record the list of Name-Value, in order of name.
+std::string Fields(Type subject, Texts values) {
+  for (size_t i = 0; i < subject.labels().size(); ++i)
+    values[i] = fmt::format("{}-{}{}", Atom(subject.labels()[i]),
+                            values[i].starts_with('-') ? " " : "", values[i]);
+  return fmt::format("[{}]", fmt::join(values, ", "));
+}
+
 // Whether `term` is a test that succeeds or fails with no goals before it, so that it can be
 // skipped.
 bool IsPureTest(const TypedTerm& term) {
@@ -109,7 +122,7 @@ class ClauseWriter {
   static bool IsConstructed(const TypedTerm& term) {
     const Term::Kind kind = term.term.kind();
     return kind == Term::Kind::kVariable || kind == Term::Kind::kLiteral ||
-           kind == Term::Kind::kLambda || BuildsList(term.term) || BuiltinOf(term.term) == "tuple";
+           kind == Term::Kind::kLambda || BuildsList(term.term) || IsConstructor(term.term);
   }
 
   std::string Claim(std::string_view names) { return ClaimVariable(names, claimed_); }
@@ -139,10 +152,12 @@ class ClauseWriter {
       case Term::Kind::kLambda:
         return Closure(term);
       default:
-        return BuildsList(term.term)
-                   ? List(term, goals)
-                   : fmt::format("[{}]", fmt::join(ValuesOf(term.children, goals), ", "));
+        break;
     }
+    if (BuildsList(term.term)) return List(term, goals);
+    const Texts fields = ValuesOf(term.children, goals);
+    if (!term.type.is_union()) return Fields(term.type, fields);
+    return Compound(Atom(term.type.labels()[term.term.function()->field()]), fields);
   }
 
   Texts ValuesOf(std::span<const TypedTerm> terms, Texts& goals) {
@@ -224,10 +239,15 @@ class ClauseWriter {
     if (call.term.function()->is_lazy()) {
       BindChoice(result, call, goals);
     } else if (BuiltinOf(call.term) == "get") {
-      Texts fields(call.children[0].type.arguments().size(), "_");
+      Texts fields(call.children[0].type.fields().size(), "_");
       fields[call.term.function()->field()] = result;
       const std::string tuple = ValueOf(call.children[0], goals);
-      goals.push_back(fmt::format("{} = [{}]", tuple, fmt::join(fields, ", ")));
+      goals.push_back(fmt::format("{} = {}", tuple, Fields(call.children[0].type, fields)));
+    } else if (BuiltinOf(call.term) == "case") {
+      context_.prelude.Use("case_of");
+      const Texts values = ValuesOf(call.children, goals);
+      const std::string cases = Fields(call.children[0].type, {values.begin() + 1, values.end()});
+      goals.push_back(Compound("case_of", {values[0], cases, result}));
     } else if (idiom.kind == Idiom::Kind::kGoal) {
       context_.prelude.Use(idiom.pattern);
       const Texts arguments = ValuesOf(call.children, goals);
@@ -303,7 +323,7 @@ class ClauseWriter {
 }  // namespace
 
 std::string Define(const Function& function, const Context& context) {
-  const TypedTerm code = Annotate(function.code(), function.type());
+  const TypedTerm code = Annotate(ExpandFolds(function.code()), function.type());
   const std::span<const Type> parameters = code.type.parameters().first(function.arity());
   std::vector<size_t> passed(parameters.size());
   std::iota(passed.begin(), passed.end(), 0);

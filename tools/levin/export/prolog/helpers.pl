@@ -5,8 +5,10 @@
 strings_as_chars(Given, Value) :-
     (   string(Given)
     ->  string_chars(Given, Value)
-    ;   is_list(Given)
-    ->  maplist(strings_as_chars, Given, Value)
+    ;   compound(Given)
+    ->  compound_name_arguments(Given, Name, Parts),
+        maplist(strings_as_chars, Parts, Values),
+        compound_name_arguments(Value, Name, Values)
     ;   Value = Given
     ).
 
@@ -420,3 +422,94 @@ character(Code, C) :-
     between(0, 0x10FFFF, Code),
     \+ between(0xD800, 0xDFFF, Code),
     char_code(C, Code).
+
+least_by(F, Xs, X) :-
+    sort_by(F, Xs, [First|_]),
+    X = First.
+
+greatest_by(F, Xs, X) :-
+    map_list_to_pairs(F, Xs, Pairs),
+    sort(1, @>=, Pairs, [_-First|_]),
+    X = First.
+
+group_by(F, Xs, Groups) :-
+    map_list_to_pairs(F, Xs, Pairs),
+    pairs_keys(Pairs, Repeated),
+    list_to_set(Repeated, Keys),
+    maplist(with_key(Pairs), Keys, Groups).
+
+with_key(Pairs, Key, Xs) :-
+    findall(X, member(Key-X, Pairs), Xs).
+
+look_up(Key, Table, Value) :-
+    memberchk([Key, Found], Table),
+    Value = Found.
+
+or_default(Otherwise, Optional, X) :-
+    (   Optional = some(Content)
+    ->  X = Content
+    ;   X = Otherwise
+    ).
+
+map_some(F, Optional, Result) :-
+    (   Optional = some(X)
+    ->  call(F, X, Y),
+        Result = some(Y)
+    ;   Result = null
+    ).
+
+present(Optionals, Xs) :-
+    findall(X, member(some(X), Optionals), Xs).
+
+first_or_null(Xs, Optional) :-
+    (   Xs = [X|_]
+    ->  Optional = some(X)
+    ;   Optional = null
+    ).
+
+% Cases has a value for each constructor with no fields, and a closure for each other.
+case_of(Tree, Cases, Result) :-
+    Tree =.. [Name|Fields],
+    memberchk(Name-Case, Cases),
+    (   Fields == []
+    ->  Result = Case
+    ;   append(Fields, [Result], Arguments),
+        Goal =.. [call, Case|Arguments],
+        call(Goal)
+    ).
+
+% Rounding names an arithmetic function, such as floor.
+to_places(Rounding, Places, D, Result) :-
+    between(0, 8, Places),
+    Whole =.. [Rounding, D * 10 ^ Places],
+    Result is Whole rdiv 10 ^ Places.
+
+to_even_places(Places, D, Result) :-
+    between(0, 8, Places),
+    Scaled is D * 10 ^ Places,
+    (   denominator(Scaled) =:= 2
+    ->  Whole is 2 * round(Scaled rdiv 2)
+    ;   Whole is round(Scaled)
+    ),
+    Result is Whole rdiv 10 ^ Places.
+
+decimal_quotient(A, B, Result) :-
+    B =\= 0,
+    to_places(round, 8, A rdiv B, Result).
+
+decimal_text(Places, D, Text) :-
+    to_places(round, Places, D, Rounded),
+    format(chars(Chars), '~*f', [Places, Rounded]),
+    Text = Chars.
+
+parse_decimal(Text, D) :-
+    (   around(['.'], Text, Whole, Fraction)
+    ->  Fraction = [_|_]
+    ;   Whole = Text,
+        Fraction = []
+    ),
+    parse_integer(Whole, _),
+    append(Whole, Fraction, Digits),
+    parse_integer(Digits, N),
+    length(Fraction, Places),
+    D is N rdiv 10 ^ Places.

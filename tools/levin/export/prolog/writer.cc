@@ -19,7 +19,8 @@ namespace {
 constexpr std::string_view kHeader =
     R"(% Programs that levin learnt from examples: ask solution(Id, Args, Result).
 % A function's result is its last argument, and where it has none the goal fails. Booleans are true
-% and false, tuples are lists, and text is a list of characters.
+% and false, tuples are lists, and text is a list of characters. A decimal is a rational, an
+% optional is null or some(X), and a record is a list of Name-Value in order of name.
 
 :- module(learnt, [solution/3]).
 :- encoding(utf8).
@@ -55,7 +56,7 @@ std::string Comment(const Routine& routine, std::string_view predicate) {
 }
 
 bool HoldsText(Type type) {
-  return type == Type::Str() || std::ranges::any_of(type.arguments(), HoldsText);
+  return Holds(type, [](Type part) { return part == Type::Str(); });
 }
 
 std::string SolutionClause(const Solution& solution, const Context& context) {
@@ -80,7 +81,8 @@ std::string SolutionClause(const Solution& solution, const Context& context) {
 }  // namespace
 }  // namespace prolog
 
-std::string WriteProlog(const Module& module) {
+std::string WriteProlog(const Module& chosen) {
+  const Module module = WithFolds(chosen);
   Prelude prelude(kPrologHelpers, {.separator = "\n\n", .comment = "%", .keyword = ""});
   NameTable names(
       fmt::format("{} {} {}", prolog::kReserved, prolog::AllPatterns(), prelude.AllWords()));

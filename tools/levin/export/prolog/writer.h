@@ -7,6 +7,6 @@
 namespace levin::exports {
 
 // An SWI-Prolog module with every routine as a predicate, and solution/3.
-std::string WriteProlog(const Module& module);
+std::string WriteProlog(const Module& chosen);
 
 }  // namespace levin::exports

@@ -29,6 +29,8 @@ constexpr auto kOperators = std::to_array<Operator>({
     {" else ", kConditional, kOr, kConditional},
     {" or ", kOr, kOr, kOr},
     {" and ", kAnd, kAnd, kAnd},
+    {" is not ", kComparison, kSum, kSum},
+    {" is ", kComparison, kSum, kSum},
     {" not in ", kComparison, kSum, kSum},
     {"not ", kNot, kAtom, kNot},
     {" in ", kComparison, kSum, kSum},
@@ -111,6 +113,7 @@ std::string Hints(std::span<const Type> types) {
 }  // namespace
 
 Expression Fill(std::string_view pattern, std::span<const Expression> parts) {
+  if (pattern == "$0") return parts[0];
   Expression filled{.text = {}, .precedence = PrecedenceOf(pattern), .form = FormOf(pattern)};
   for (size_t i = 0; i < pattern.size(); ++i) {
     if (pattern[i] == '$' || pattern[i] == '@') {
@@ -140,6 +143,12 @@ std::string Hint(Type type) {
       return type == Type::Str() ? "str" : fmt::format("list[{}]", Hint(type.element()));
     case Type::Kind::kTuple:
       return fmt::format("tuple[{}]", Hints(type.arguments()));
+    case Type::Kind::kOptional:
+      return fmt::format("Optional[{}]", Hint(type.element()));
+    case Type::Kind::kRecord:
+      return "dict[str, Any]";
+    case Type::Kind::kUnion:
+      return "Union[str, dict[str, list[Any]]]";
     case Type::Kind::kFunction:
       return fmt::format("Callable[[{}], {}]", Hints(type.parameters()), Hint(type.result()));
     case Type::Kind::kVariable:

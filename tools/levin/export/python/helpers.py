@@ -1,9 +1,11 @@
 """The built-ins for which Python has no expression. Exports take those they use."""
 
 from collections.abc import Callable, Sequence
+from decimal import ROUND_HALF_UP, Decimal
 from itertools import groupby
 from math import isqrt
-from typing import Any, NoReturn, TypeVar
+from re import fullmatch
+from typing import Any, NoReturn, Optional, TypeVar, Union
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -214,3 +216,91 @@ def _character(code: int) -> str:
     if not (0 <= code < 0xD800 or 0xE000 <= code <= 0x10FFFF):
         raise ValueError(f"not a character: {code}")
     return chr(code)
+
+
+def _group_by(key: Callable[[T], Any], xs: Sequence[T]) -> list[list[T]]:
+    """Gather the items with equal keys, in order of first appearance."""
+    keys = [key(x) for x in xs]
+    return [[x for x, k in zip(xs, keys) if k == wanted] for wanted in _unique(keys)]
+
+
+def _lookup(key: T, table: Sequence[tuple[T, U]]) -> U:
+    for known, value in table:
+        if known == key:
+            return value
+    raise ValueError(f"not in the table: {key!r}")
+
+
+def _is_some(value: Any) -> bool:
+    return value is not None
+
+
+def _default(otherwise: T, value: Optional[T]) -> T:
+    return otherwise if value is None else value
+
+
+def _from_some(value: Optional[T]) -> T:
+    if value is None:
+        raise ValueError("the value is None")
+    return value
+
+
+def _map_some(f: Callable[[T], U], value: Optional[T]) -> Optional[U]:
+    return None if value is None else f(value)
+
+
+def _present(values: Sequence[Optional[T]]) -> list[T]:
+    return [value for value in values if value is not None]
+
+
+def _case(tree: Union[str, dict[str, list[Any]]], cases: dict[str, Any]) -> Any:
+    """Give the case for a constructor with no fields, or call it on the fields."""
+    if isinstance(tree, str):
+        return cases[tree]
+    [(name, fields)] = tree.items()
+    return cases[name](*fields)
+
+
+def _order(*constructors: str) -> Callable[[Any], Any]:
+    """Make a key that puts None first, and constructors with fewer fields."""
+
+    def key(value: Any) -> Any:
+        if isinstance(value, dict):
+            names = sorted(value)
+            is_tree = len(names) == 1 and names[0] in constructors
+            size = len(value[names[0]]) if is_tree else 0
+            return [size, names, *(key(value[name]) for name in names)]
+        if isinstance(value, (list, tuple)):
+            return [0, *map(key, value)]
+        return [] if value is None else [0, value]
+
+    return key
+
+
+def _after(f: Callable[[T], U], g: Callable[[U], V]) -> Callable[[T], V]:
+    return lambda x: g(f(x))
+
+
+def _round(places: int, d: Decimal, rounding: str) -> Decimal:
+    if not 0 <= places <= 8:
+        raise ValueError("the places must be from 0 to 8")
+    return Decimal(d).quantize(Decimal(1).scaleb(-places), rounding)
+
+
+def _divide(a: Decimal, b: Decimal) -> Decimal:
+    """Divide, to 8 places."""
+    if b == 0:
+        raise ZeroDivisionError("division by zero")
+    return _round(8, (Decimal(a).scaleb(9) // b).scaleb(-9), ROUND_HALF_UP)
+
+
+def _show_decimal(places: int, d: Decimal) -> str:
+    rounded = _round(places, d, ROUND_HALF_UP)
+    return format(rounded or abs(rounded), "f")
+
+
+def _parse_decimal(s: str) -> Decimal:
+    """Unlike Decimal, take only digits, with a minus sign and a point."""
+    if not fullmatch(r"-?[0-9]+([.][0-9]+)?", s):
+        raise ValueError(f"not a decimal: {s!r}")
+    return Decimal(s)

@@ -34,6 +34,14 @@ bool Hashable(const Site& site) {
   const Type item = site.call.type.element();
   return item.is_scalar() || item == Type::Str();
 }
+// Python cannot order None or a dict.
+bool NeedsKey(const Site& site) { return Holds(ComparedType(site.call), IsUnorderedInPython); }
+// Python warns of `is` on anything that it can work out beforehand.
+bool OnGiven(const Site& site) {
+  const Term& argument = Argument(site, 0);
+  return argument.kind() == Term::Kind::kVariable ||
+         (BuiltinOf(argument) == "get" && argument.function()->subject().is_record());
+}
 bool Plain(const Site& site) { return HasPlainFunction(site.call); }
 bool PlainToText(const Site& site) { return Plain(site) && GivesText(site); }
 
@@ -46,9 +54,19 @@ struct SpecialCase {
 
 // The first that applies is taken.
 constexpr auto kSpecialCases = std::to_array<SpecialCase>({
+    {"<", "$7($0) < $7($1)", NeedsKey},
+    {"min", "min($0, $1, key=$7)", NeedsKey},
+    {"max", "max($0, $1, key=$7)", NeedsKey},
+    {"minimum", "min($0, key=$7)", NeedsKey},
+    {"maximum", "max($0, key=$7)", NeedsKey},
+    {"sort", "sorted($0, key=$7)", NeedsKey},
+    {"sort-by", "sorted($1, key=_after($0, $7))", NeedsKey},
+    {"min-by", "min($1, key=_after($0, $7))", NeedsKey},
+    {"max-by", "max($1, key=_after($0, $7))", NeedsKey},
     {"=", "$1 == $0", LiteralFirst},
     {"<", "$1 > $0", LiteralFirst},
     {"+", "$1 + $0", LiteralFirst},
+    {"some?", "$0 is not None", OnGiven},
     {"pow", "$0 ** $1", Natural<1>},
     {"cdr", "$0[1:]", NotEmpty},
     {"init", "$0[:-1]", NotEmpty},
@@ -65,6 +83,7 @@ constexpr auto kSpecialCases = std::to_array<SpecialCase>({
     {"unique", "\"\".join(dict.fromkeys(@0))", OnText},
     {"unique", "list(dict.fromkeys(@0))", Hashable},
     {"group", "list(map(\"\".join, _runs($0)))", OnText},
+    {"group-by", "list(map(\"\".join, _group_by($0, $1)))", OnText},
     {"contains?", "$0 in $1", OnText},
     {"find", "$1.index($0)", OnText},
     {"split", "$1.split($0)", OnText},
@@ -90,6 +109,7 @@ constexpr auto kOpposites = std::to_array<std::pair<std::string_view, std::strin
     {"$1 > $0", "$1 <= $0"},
     {"$0 % 2 == 0", "$0 % 2 == 1"},
     {"$0 % 2 == 1", "$0 % 2 == 0"},
+    {"$0 is not None", "$0 is None"},
     {"not $0", "len($0) > 0"},
     {"$0 in $1", "$0 not in $1"},
     {"bool(_places($0, $1))", "not _places($0, $1)"},
@@ -156,7 +176,7 @@ bool ReordersArguments(std::string_view builtin) {
   // A literal that changes places can neither fail nor run for ever.
   const auto reorders = [&](const SpecialCase& special) {
     return special.builtin == builtin && special.applies != LiteralFirst &&
-           !KeepsOrder(special.pattern);
+           special.applies != NeedsKey && !KeepsOrder(special.pattern);
   };
   return !builtin.empty() &&
          (FindLoop(builtin) != nullptr || !KeepsOrder(FindBuiltin(builtin)->builtin().python) ||
@@ -195,6 +215,12 @@ bool IsNatural(const Term& number) {
   return IsOneOf(builtin, {"+", "*", "div", "inc", "min"}) &&
          std::ranges::all_of(number.children(), IsNatural);
 }
+
+bool IsUnorderedInPython(Type type) {
+  return type.is_optional() || type.is_record() || type.is_union();
+}
+
+Type ComparedType(const TypedTerm& call) { return call.children[0].type.result(); }
 
 bool ComparesTuples(const TypedTerm& call) {
   return !BuiltinOf(call.term).empty() && call.term.function()->builtin().compares &&

@@ -32,8 +32,9 @@ struct Site {
 
 // The best pattern for Fill, over the arguments: a special case, or else that of the built-in's
 // row. In a comprehension, $0 is the first argument's body instead, $8 its variables, and $9 a
-// variable for an item of the result. A pattern evaluates every argument exactly once, so that it
-// raises wherever levin fails. Names that start with an underscore are in helpers.py.
+// variable for an item of the result. $7 is a key by which to order values. A pattern evaluates
+// every argument exactly once, so that it raises wherever levin fails. Names that start with an
+// underscore are in helpers.py.
 std::string_view PatternAt(const Site& site);
 
 // The pattern for the opposite of a test, or empty if there is none better than `not`.
@@ -66,6 +67,11 @@ bool MayHoldClosure(const TypedTerm& term);
 
 // Whether an integer is sure to be at least 0.
 bool IsNatural(const Term& number);
+
+bool IsUnorderedInPython(Type type);
+
+// What a built-in that compares is given first, or what that gives if it is a function.
+Type ComparedType(const TypedTerm& call);
 
 // Whether `call` compares values that may hold tuples.
 bool ComparesTuples(const TypedTerm& call);

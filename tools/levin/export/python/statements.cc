@@ -192,17 +192,26 @@ void Translator::Bind(const TypedTerm& let) {
 }
 
 Expression Translator::AsTuples(const Expression& value, Type type) {
-  if (!Holds(type, Type::Kind::kTuple)) return value;
+  if (!Holds(type, Type::Kind::kTuple) || type.is_named()) return value;
   const Block block(*this, Block::Kind::kExpression);
   if (type.is_list()) {
     const Expression item{Claim(ItemNames(type.element()))};
     return Fill("[$0 for $1 in $2]", std::array{AsTuples(item, type.element()), item, value});
   }
+  if (type.is_optional())
+    return Fill("$0 if $1 is not None else None",
+                std::array{AsTuples(value, type.element()), value});
   std::vector<std::string> fields;
   for (const Type field : type.arguments()) {
-    fields.push_back(AsTuples({fmt::format("{}[{}]", value.text, fields.size())}, field).text);
+    const std::string key =
+        type.is_record() ? Quote(type.labels()[fields.size()]) : std::to_string(fields.size());
+    const bool may_be_missing = type.is_record() && field.is_optional();
+    const Expression part =
+        Fill(may_be_missing ? "$0.get($1)" : "$0[$1]", std::array{value, Expression{key}});
+    fields.push_back((type.is_record() ? key + ": " : "") + AsTuples(part, field).text);
   }
-  return {fmt::format("({})", fmt::join(fields, ", "))};
+  const std::string joined = fmt::to_string(fmt::join(fields, ", "));
+  return {type.is_record() ? "{" + joined + "}" : "(" + joined + ")"};
 }
 
 std::string Translator::Annotation(Type type) {

@@ -63,6 +63,7 @@ Expression Translator::Translate(const TypedTerm& term) {
     case Term::Kind::kVariable:
       return {variables_[variables_.size() - 1 - term.term.index()]};
     case Term::Kind::kLiteral:
+      if (term.type.is_scalar()) context_.prelude.Use(term.type.scalar().python_type);
       return Literal(term.term.literal().value(), term.type);
     case Term::Kind::kLambda:
       return Lambda(term);
@@ -122,6 +123,7 @@ Expression Translator::Builtin(const TypedTerm& call) {
         {Translate(arguments[0]), Branch(arguments[1], arguments[0].term, builtin == "and")});
   }
   if (builtin == "not") return Negation(arguments[0]);
+  if (!call.term.function()->subject().is_variable()) return Labelled(call);
   if (builtin == "tuple") return Invoke("", arguments);
   if (builtin == "get") {
     return FillWith(fmt::format("$0[{}]", call.term.function()->field()),
@@ -137,12 +139,51 @@ Expression Translator::Builtin(const TypedTerm& call) {
   return needs_joining ? FillWith("\"\".join(@0)", {said}) : said;
 }
 
+// A record is a dict, and a constructor is "leaf" or {"node": [...]}, as in JSON.
+Expression Translator::Labelled(const TypedTerm& call) {
+  const Function& function = *call.term.function();
+  const std::span<const std::string> labels = function.subject().labels();
+  const std::vector<Expression> arguments = TranslateAll(call.children);
+  if (function.kind() == Function::Kind::kGet) {
+    // A key that is missing counts as null.
+    return FillWith(call.type.is_optional() ? "$0.get($1)" : "$0[$1]",
+                    {arguments[0], {Quote(labels[function.field()])}});
+  }
+  if (function.kind() == Function::Kind::kMake) {
+    const std::string name = Quote(labels[function.field()]);
+    return {arguments.empty() ? name : fmt::format("{{{}: [{}]}}", name, JoinTexts(arguments))};
+  }
+  std::vector<Expression> entries;
+  for (const Expression& argument : std::span(arguments).last(labels.size()))
+    entries.push_back({Quote(labels[entries.size()]) + ": " + argument.text});
+  const Expression dict{"{" + JoinTexts(entries) + "}"};
+  if (function.kind() == Function::Kind::kRecord) return {dict.text};
+  context_.prelude.Use("_case");
+  return FillWith("_case($0, $1)", {arguments[0], dict});
+}
+
+Expression Translator::OrderOf(Type type) {
+  context_.prelude.Use("_order");
+  std::vector<Expression> constructors;
+  for (const Type part : Components(type)) {
+    for (size_t i = 0; part.is_union() && i < part.variant_count(); ++i) {
+      if (!part.fields(i).empty()) constructors.push_back({Quote(part.labels()[i])});
+    }
+  }
+  return {fmt::format("_order({})", JoinTexts(constructors))};
+}
+
 Expression Translator::Say(std::string_view pattern, const TypedTerm& call) {
   context_.prelude.Use(pattern);
-  if (pattern.find("$8") == std::string_view::npos)
-    return Fill(pattern, TranslateAll(call.children));
+  constexpr size_t kParts = 10;
+  if (pattern.find("$8") == std::string_view::npos) {
+    std::vector<Expression> parts = TranslateAll(call.children);
+    parts.resize(kParts);
+    if (pattern.find("$7") != std::string_view::npos) parts[7] = OrderOf(ComparedType(call));
+    return Fill(pattern, parts);
+  }
 
-  std::vector<Expression> parts(10);
+  std::vector<Expression> parts(kParts);
   // A `map` over a `filter` is one comprehension, if it cannot hang before the filter would fail.
   const TypedTerm& source = call.children.back();
   const Term& mapped = call.term.children()[0];

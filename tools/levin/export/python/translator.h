@@ -72,6 +72,8 @@ class Translator {
   Expression Branch(const TypedTerm& term, const Term& condition, bool truth);
   Expression Negation(const TypedTerm& term);
   Expression Builtin(const TypedTerm& call);
+  Expression Labelled(const TypedTerm& call);
+  Expression OrderOf(Type type);
   Expression Say(std::string_view pattern, const TypedTerm& call);
   Expression Splice(const TypedTerm& function, std::span<const std::string> names,
                     bool as_condition);

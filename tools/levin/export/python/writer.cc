@@ -22,7 +22,7 @@ constexpr std::string_view kReserved = R"(
   abs all any ascii bin bool bytes callable chr compile complex dict dir divmod enumerate eval exec
   filter float format hash help hex id input int iter len list map max min next object oct open ord
   pow print property range repr reversed round set slice sorted str sum super tuple type vars zip
-  accumulate chain dropwhile groupby isqrt prod reduce sys takewhile)";
+  accumulate chain dropwhile floor fullmatch groupby isqrt prod reduce sys takewhile)";
 
 struct Import {
   std::string_view module;
@@ -31,31 +31,40 @@ struct Import {
 
 constexpr auto kImports = std::to_array<Import>({
     {"collections.abc", "Callable Sequence"},
+    {"decimal", "ROUND_CEILING ROUND_FLOOR ROUND_HALF_EVEN ROUND_HALF_UP Decimal"},
     {"functools", "reduce"},
     {"itertools", "accumulate chain dropwhile groupby takewhile"},
-    {"math", "isqrt prod"},
-    {"typing", "Any NoReturn TypeVar"},
+    {"math", "floor isqrt prod"},
+    {"re", "fullmatch"},
+    {"typing", "Any NoReturn Optional TypeVar Union"},
 });
 
-// Marks the variables of `general` that are the items of a list there, and `char` in `instance`.
-void FindTextItems(Type general, Type instance, std::vector<bool>& is_char) {
-  if (general.kind() == Type::Kind::kVariable) return;
-  if (instance == Type::Str() && general.element().kind() == Type::Kind::kVariable) {
-    is_char[general.element().variable()] = true;
+// Notes the variables of `general` whose Python depends on what `instance` has for them.
+void FindSpecialVariables(Type general, Type instance, absl::flat_hash_map<Type, Type>& special) {
+  if (general.is_variable()) {
+    if (Holds(instance, IsUnorderedInPython)) special[general] = Ground(instance);
+    return;
   }
-  for (size_t i = 0; i < general.arguments().size(); ++i) {
-    FindTextItems(general.arguments()[i], instance.arguments()[i], is_char);
-  }
+  if (instance == Type::Str() && general.element().is_variable())
+    special[general.element()] = Type::Char();
+  for (size_t i = 0; i < general.arguments().size(); ++i)
+    FindSpecialVariables(general.arguments()[i], instance.arguments()[i], special);
 }
 
-// Text is a `str` in Python, not a list, so a function on lists that is also used on text is
-// written again for that. This is the type of the version that serves `instance`.
+// Text is a `str` in Python, not a list, and None and dicts have no order, so a function that is
+// also used on those is written again for them. This is the type of the version that serves
+// `instance`.
 Type VersionFor(const Function& function, Type instance) {
-  std::vector<bool> is_char(function.type().variable_count());
-  FindTextItems(function.type(), instance, is_char);
+  absl::flat_hash_map<Type, Type> special;
+  FindSpecialVariables(function.type(), instance, special);
   return Substitute(function.type(), [&](Type variable) {
-    return is_char[variable.variable()] ? Type::Char() : variable;
+    return special.contains(variable) ? special.at(variable) : variable;
   });
+}
+
+const char* VersionSuffix(const Function& function, Type version) {
+  if (version == function.type()) return " list";
+  return Holds(version, IsUnorderedInPython) ? " data" : " text";
 }
 
 bool AnyComparesTuples(const TypedTerm& term) {
@@ -121,15 +130,14 @@ class Writer {
     }
     entry.main_type = entry.main_type.value_or(type);
     std::string name = entry.name;
-    if (type != entry.main_type)
-      name = names_.Claim(name + (type == function.type() ? " list" : " text"));
+    if (type != entry.main_type) name = names_.Claim(name + VersionSuffix(function, type));
     entry.versions.emplace(type, name);
     Write(function, type, name);
     return name;
   }
 
   void Write(const Function& function, Type type, const std::string& name) {
-    const TypedTerm code = Annotate(ordering_.Secure(function.code()), type);
+    const TypedTerm code = Annotate(ordering_.Secure(ExpandFolds(function.code())), type);
     const auto name_of = [&](const Function& callee, Type instance) {
       return NameOf(callee, instance);
     };
@@ -196,7 +204,8 @@ class Writer {
 }  // namespace python
 
 std::string WritePython(const Module& module) {
-  python::Writer writer(module);
+  const Module whole = WithFolds(module);
+  python::Writer writer(whole);
   const std::string solutions = writer.Solutions();
   return fmt::format("\"\"\"Functions that levin learnt from examples.\"\"\"\n\n{}\n\n{}",
                      writer.Functions(), solutions);
