@@ -10,8 +10,21 @@ namespace levin {
 
 using Native = Value (*)(Machine& machine, const Value* arguments);
 
-// The one definition of a built-in: its meaning, type, price and spelling in exports. The tables
-// are in builtins/.
+// How a built-in's arguments follow from its result. The search makes a rule of each inverse.
+struct Inverse {
+  static constexpr size_t kNone = SIZE_MAX;
+  static constexpr Value kAnyValue = Value::Failed(Failure::kRequested);
+
+  // Sets the arguments, but for those that could be kAnyValue. Gives whether the result speaks for
+  // this built-in, as "a,b" does for `join` and "ab" does not, or fails if it cannot be had.
+  Value (*solve)(Machine& machine, Value result, Value* arguments) = nullptr;
+  // The argument that `solve` must be given, which the search guesses.
+  size_t given = kNone;
+  bool given_is_constant = false;
+};
+
+// The one definition of a built-in: its meaning, type, price, inverse and spelling in exports. The
+// tables are in builtins/.
 struct Builtin {
   std::string_view name;
   std::string_view type;
@@ -46,6 +59,13 @@ struct Builtin {
   // The parameters that a lambda given to it is there for.
   enum class Needs : uint8_t { kAll, kFirst, kLast };
   Needs needs = Needs::kAll;
+  Inverse inverse = {};
+
+  constexpr Builtin With(Inverse declared) const {
+    Builtin row = *this;
+    row.inverse = declared;
+    return row;
+  }
 };
 
 // Every built-in, in the manual's order. Each family appears once, as the member that its row

@@ -38,11 +38,34 @@ Value Nth(Machine& /*machine*/, Value index, Value list) {
   return HasIndex(list, index) ? list[index.AsInt()] : kNoSuchIndex;
 }
 
+Value UndoNth(Machine& machine, Value item, Value* arguments) {
+  const Value list = arguments[1];
+  const auto is_item = [&](Value other) { return Equal(other, item, machine.fuel()); };
+  machine.Touch(list.size());
+  const Value* place = std::ranges::find_if(list, is_item);
+  if (place == list.end()) return kNoSuchIndex;
+  if (std::none_of(place + 1, list.end(), is_item))
+    arguments[0] = Value::Small(place - list.begin());
+  return Value::Bool(!arguments[0].failed());
+}
+
 Value Take(Machine& /*machine*/, Value count, Value list) {
   return list.Slice(0, Clamp(count, list.size()));
 }
 Value Drop(Machine& /*machine*/, Value count, Value list) {
   return list.From(Clamp(count, list.size()));
+}
+
+template <bool kTakes>
+Value UndoCut(Machine& machine, Value part, Value* arguments) {
+  const Value list = arguments[1];
+  const size_t cut = kTakes ? part.size() : list.size() - part.size();
+  if (part.size() > list.size() ||
+      !Equal(list.Slice(kTakes ? 0 : cut, part.size()), part, machine.fuel()))
+    return kNoSuchIndex;
+  // At the end of the list, any larger count would do as well.
+  if (cut < list.size()) arguments[0] = Value::Small(static_cast<int64_t>(cut));
+  return Value::Bool(cut < list.size());
 }
 
 Value TakeLast(Machine& /*machine*/, Value count, Value list) {
@@ -61,6 +84,11 @@ Value Append(Machine& machine, Value front, Value back) {
 Value Reverse(Machine& machine, Value list) {
   return Build(machine, list.size(),
                [&](Value* out) { return std::ranges::reverse_copy(list, out).out; });
+}
+
+Value UndoReverse(Machine& machine, Value list, Value* arguments) {
+  arguments[0] = Reverse(machine, list);
+  return arguments[0].failed() ? arguments[0] : Value::Bool(list.size() > 1);
 }
 
 Value InsertAt(Machine& machine, Value index, Value item, Value list) {
@@ -97,6 +125,20 @@ Value Rotate(Machine& machine, Value count, Value list) {
 Value Replicate(Machine& machine, Value count, Value item) {
   const size_t size = Clamp(count, kMaxLength + 1);
   return Build(machine, size, [&](Value* out) { return std::fill_n(out, size, item); });
+}
+
+Value UndoReplicate(Machine& machine, Value list, Value* arguments) {
+  if (!std::ranges::all_of(list, [&](Value item) { return Equal(item, list[0], machine.fuel()); }))
+    return Value::Failed(Failure::kBadArgument);
+  arguments[0] = Length(list);
+  if (!list.empty()) arguments[1] = list[0];
+  return Value::Bool(list.size() > 1);
+}
+
+Value UndoJoin(Machine& machine, Value list, Value* arguments) {
+  static const Native split = FindBuiltin("split")->builtin().native;
+  arguments[1] = split(machine, std::array{arguments[0], list}.data());
+  return arguments[1].failed() ? arguments[1] : Value::Bool(arguments[1].size() > 1);
 }
 
 Value Join(Machine& machine, Value separator, Value lists) {
@@ -146,11 +188,14 @@ constexpr std::array kLists{
     Row<LengthOf>("(length xs)", "[a] -> int", kEveryday, "len($0)", "length($0, $r)",
                   "The number of items."),
     Row<Nth>("(nth i xs)", "int -> [a] -> a", kEveryday, "$1[_index($0)]", "item_at($0, $1, $r)",
-             "Item i, from 0. Fails if there is none.", kPartial),
+             "Item i, from 0. Fails if there is none.", kPartial)
+        .With({.solve = UndoNth, .given = 1}),
     Row<Take>("(take n xs)", kByCount, kEveryday, "$1[:max($0, 0)]", "split_at($0, $1, $r, _)",
-              "The first n items, or all if there are fewer. A negative n counts as 0."),
+              "The first n items, or all if there are fewer. A negative n counts as 0.")
+        .With({.solve = UndoCut<true>, .given = 1}),
     Row<Drop>("(drop n xs)", kByCount, kEveryday, "$1[max($0, 0):]", "split_at($0, $1, _, $r)",
-              "What `take` leaves."),
+              "What `take` leaves.")
+        .With({.solve = UndoCut<false>, .given = 1}),
     Row<TakeLast>("(take-last n xs)", kByCount, kRare, "_take_last($0, $1)",
                   "split_from_end($0, $1, _, $r)", "As `take`, from the end."),
     Row<DropLast>("(drop-last n xs)", kByCount, kRare, "_drop_last($0, $1)",
@@ -158,7 +203,8 @@ constexpr std::array kLists{
     Row<Append>("(append xs ys)", "[a] -> [a] -> [a]", kEveryday, "$0 + $1", "append($0, $1, $r)",
                 "The items of xs, then those of ys.", kNoShorter),
     Row<Reverse>("(reverse xs)", "[a] -> [a]", kUsual, "$0[::-1]", "reverse($0, $r)",
-                 "The items, last first.", kSameLength),
+                 "The items, last first.", kSameLength)
+        .With({.solve = UndoReverse}),
     Row<InsertAt>("(insert-at i x xs)", "int -> a -> [a] -> [a]", kRare, "_insert_at($0, $1, $2)",
                   "insert_at($0, $1, $2, $r)",
                   "xs with x before item i, or last if there is none. Fails if i is negative.",
@@ -179,12 +225,14 @@ constexpr std::array kLists{
         "xs with its last item moved to the front n times; a negative n goes the other way.",
         kNotTextual | kSameLength),
     Row<Replicate>("(replicate n x)", "int -> a -> [a]", kUsual, "[$1] * $0", "copies($0, $1, $r)",
-                   "n copies of x. A negative n counts as 0."),
+                   "n copies of x. A negative n counts as 0.")
+        .With({.solve = UndoReplicate}),
     Row<Concat>("(concat xss)", "[[a]] -> [a]", kUsual, "list(chain.from_iterable(@0))",
                 "append($0, $r)", "The lists end to end."),
     Row<Join>("(join sep xss)", "[a] -> [[a]] -> [a]", kUsual, "_join($0, $1)",
               "join_with($0, $1, $r)", "The lists or texts end to end, with sep between them.",
-              kTextual),
+              kTextual)
+        .With({.solve = UndoJoin, .given = 0, .given_is_constant = true}),
     Row<Zip>("(zip xs ys)", "[a] -> [b] -> [(a, b)]", kRare, "list(zip(@0, @1))",
              "zip_with(pair_of, $0, $1, $r)",
              "The items in pairs, as far as the shorter list goes.", kNotTextual),

@@ -119,6 +119,11 @@ Value ParseInt(Machine& machine, Value text) {
   return machine.Int(number);
 }
 
+Value UndoShow(Machine& machine, Value text, Value* arguments) {
+  arguments[0] = ParseInt(machine, text);
+  return arguments[0].failed() ? arguments[0] : Value::Bool(true);
+}
+
 template <uint32_t kCategories>
 Value IsInCategory(Machine& /*machine*/, Value character) {
   return Value::Bool(uc_is_general_category_withtable(character.AsChar(), kCategories));
@@ -147,7 +152,8 @@ constexpr std::array kText{
               "s without white space at either end."),
     Row<Words>("(words s)", "str -> [str]", kUsual, "$0.split()", "words_of($0, $r)",
                "The pieces of s between runs of white space."),
-    Row<Show>("(show n)", "int -> str", kUsual, "str($0)", "in_decimal($0, $r)", "n in decimal."),
+    Row<Show>("(show n)", "int -> str", kUsual, "str($0)", "in_decimal($0, $r)", "n in decimal.")
+        .With({.solve = UndoShow}),
     Row<ParseInt>("(parse-int s)", "str -> int", kUsual, "_parse_int($0)", "parse_integer($0, $r)",
                   "The integer that s spells. Fails unless s is digits from 0 to 9, after an "
                   "optional minus sign.",

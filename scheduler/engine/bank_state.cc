@@ -44,7 +44,7 @@ BankState::BankState(const EngineOptions& options, Pool& pool, std::function<voi
                  }),
       planner_(learner_, pool,
                {.seed = options.seed,
-                .rules = options.rules,
+                .without = options.without,
                 .alone = options.mode == EngineOptions::Mode::kSolve,
                 .on_changes = [this](const Changes& changes) { Report(changes); },
                 .on_sweep = [this] { event_log_.Add("sweep"); },
@@ -273,6 +273,7 @@ BankState::Batch BankState::TakeBatch() {
   problems_.Fill(snapshot);
   snapshot.footprint = bank_bytes();
   snapshot.sweeps = planner_.sweeps();
+  snapshot.rules = planner_.rule_counts();
   snapshot.catalogue = learner_.catalogue();
   snapshot.settings = settings_;
   snapshot.bits = learner_.description_bits();

@@ -20,6 +20,7 @@
 #include "scheduler/engine/decision.h"
 #include "scheduler/engine/query.h"
 #include "scheduler/engine/snapshot.h"
+#include "scheduler/search/rule.h"
 
 namespace levin {
 
@@ -48,7 +49,7 @@ struct EngineOptions {
   std::stop_token stop;
   uint64_t seed = 0;
   LearningOptions learning;
-  bool rules = true;
+  RuleSet without = 0;
   // Another bank, or its state directory, whose library and weights to start from.
   std::optional<std::filesystem::path> from;
 };

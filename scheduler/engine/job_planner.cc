@@ -218,7 +218,7 @@ void JobPlanner::Launch(const Ticket& ticket, uint64_t steps) {
     effort.steps = static_cast<uint64_t>(static_cast<double>(steps) * pricing.fraction);
     effort.table_bytes = budget::TableBytes(effort.steps, memory_);
     effort.seed = Mix(Mix(Mix(options_.seed, ticket.task), steps), job->searches.size());
-    effort.rules = options_.rules;
+    effort.without = options_.without;
     if (best_programs->best() != nullptr) effort.best_bits = best_programs->best()->verdict.bits;
     effort.focus = state.progress.focus;
     job->searches.push_back({std::move(pricing.vocabulary), std::move(effort)});
@@ -301,6 +301,7 @@ void JobPlanner::Apply(const Ticket& ticket, Outcome outcome) {
   progress.spent.cpu_seconds += outcome.cpu_seconds;
   steps_this_run_ = budget::SaturatingAdd(steps_this_run_, outcome.steps);
   promotions_.NoteSteps(outcome.steps);
+  AddCounts(outcome.rules, rule_counts_);
   changed_.insert(key);
 
   const bool refocused = AddFocus(progress.focus, outcome.counterexamples);

@@ -34,7 +34,7 @@ class JobPlanner {
  public:
   struct Options {
     uint64_t seed = 0;
-    bool rules = true;
+    RuleSet without = 0;
     // For a lone problem: nothing is promoted, and only a trusted program ends the search.
     bool alone = false;
     // These hear of each change as it is made.
@@ -88,6 +88,7 @@ class JobPlanner {
   bool idle() const { return flights_.empty() && !promotions_.running(); }
 
   uint32_t sweeps() const { return sweeps_; }
+  const RuleCounts& rule_counts() const { return rule_counts_; }
   // Requires a task that has been attached.
   const TaskProgress& progress(TaskKey key) const { return tasks_.at(key).progress; }
   bool IsResting(TaskKey key) const { return !tasks_.at(key).open_level; }
@@ -155,6 +156,7 @@ class JobPlanner {
   std::set<TaskKey> changed_;
   std::array<size_t, budget::kLevels> open_tasks_ = {};  // By level.
   uint32_t sweeps_;
+  RuleCounts rule_counts_;
   uint64_t version_;
   uint64_t steps_this_run_ = 0;
 

@@ -15,6 +15,7 @@
 #include "bank/store/rows.h"
 #include "config/settings.h"
 #include "scheduler/learning/learner.h"
+#include "scheduler/search/rule.h"
 
 namespace levin {
 
@@ -84,6 +85,7 @@ struct Snapshot {
 
   // Empty unless an engine is running on the bank.
   std::vector<WorkerView> workers;
+  RuleCounts rules;
   bool paused = false;
   // The sum of FootprintOf the problems, and under an engine the Remnants too.
   uint64_t footprint = 0;

@@ -5,7 +5,7 @@
 #include "scheduler/judge/evidence.h"
 #include "scheduler/search/attempt_setup.h"
 #include "scheduler/search/collector.h"
-#include "scheduler/search/rules/rule.h"
+#include "scheduler/search/split.h"
 #include "scheduler/search/test_ahead.h"
 #include "scheduler/search/tuning.h"
 
@@ -25,10 +25,12 @@ class Attempt::Search {
         effort_(std::move(effort)),
         prices_(vocabulary),
         setup_(*task_, vocabulary, effort_),
-        table_(setup_.grammar(), setup_.context()) {}
+        table_(setup_.grammar(), setup_.context()) {
+    PlanShares();
+  }
 
   Findings Prepare(const Checkpoint& checkpoint) {
-    StepMeter meter = MakeMeter(search::kTableShare, effort_.table_bytes, checkpoint);
+    StepMeter meter = MakeMeter(search::kTableWeight, effort_.table_bytes, checkpoint);
     Collector collector(*task_, setup_, prices_, effort_.best_bits, meter);
     if (setup_.sketch()) {
       setup_.sketch()->Grow(table_, meter);
@@ -40,7 +42,7 @@ class Attempt::Search {
       ReadTable(meter, collector);
     }
     effort_.best_bits = collector.best_bits();
-    if (!collector.has_trusted() && !meter.stopped()) PlanShares();
+    if (collector.has_trusted() || meter.stopped()) shares_.clear();
     return std::move(collector).Finish();
   }
 
@@ -48,7 +50,7 @@ class Attempt::Search {
 
   Findings RunShare(size_t number, const Checkpoint& checkpoint) const {
     const Share& share = shares_[number];
-    StepMeter meter = MakeMeter(share.budget, effort_.table_bytes / 4, checkpoint);
+    StepMeter meter = MakeMeter(share.weight, effort_.table_bytes / 4, checkpoint);
     Collector collector(*task_, setup_, prices_, effort_.best_bits, meter);
     const auto add = [&](const Solution& found) { return collector.Add(found); };
     if (share.rule != nullptr || share.doubted != 0) {
@@ -74,7 +76,7 @@ class Attempt::Search {
  private:
   // One rule on the whole goal, all rules without some rows, or else a slice of testing ahead.
   struct Share {
-    double budget;
+    double weight;
     const search::Rule* rule = nullptr;
     Rows doubted = 0;
     search::Slice slice = {};  // NOLINT(readability-redundant-member-init): may be left out.
@@ -82,11 +84,13 @@ class Attempt::Search {
 
   const Goal& goal() const { return setup_.goal(); }
 
-  StepMeter MakeMeter(double share, size_t table_bytes, const Checkpoint& checkpoint) const {
+  StepMeter MakeMeter(double weight, size_t table_bytes, const Checkpoint& checkpoint) const {
+    const double share = weight / total_weight_;
     return {{.steps = static_cast<uint64_t>(static_cast<double>(effort_.steps) * share),
              .table_bytes = table_bytes,
              .attempt_steps = effort_.steps,
-             .example_weight = setup_.example_weight()},
+             .example_weight = setup_.example_weight(),
+             .without = effort_.without},
             checkpoint};
   }
 
@@ -171,13 +175,13 @@ class Attempt::Search {
   }
 
   void PlanShares() {
-    const bool use_rules = effort_.rules && !setup_.sketch();
+    const bool use_rules = effort_.without != kAllRules && !setup_.sketch();
     const bool doubts = use_rules && MayDoubt() && table_.rows() >= 6;
     const bool expects_noise = doubts && prices_.doubt_bits() < kRareDoubtBits;
-    const double rule_share = expects_noise ? search::kNoisyRuleShare : search::kRuleShare;
-    for (const search::Rule* rule : search::Rules()) {
-      if (use_rules && rule->fits(task_->type.result()))
-        shares_.push_back({.budget = rule_share * rule->share, .rule = rule});
+    const double rule_weight = expects_noise ? search::kNoisyRuleWeight : search::kRuleWeight;
+    for (const search::Rule* rule :
+         search::RulesFor(goal().type, table_.grammar(), effort_.without)) {
+      if (use_rules) shares_.push_back({.weight = rule_weight * rule->weight, .rule = rule});
     }
     constexpr uint64_t kStepsPerSlice = uint64_t{1} << 22;
     constexpr uint64_t kMostSlices = 4096;
@@ -186,14 +190,15 @@ class Attempt::Search {
                              std::clamp<uint64_t>(effort_.steps >> 28, 16, kMostSlices));
     for (uint64_t i = 0; i < slices; ++i) {
       shares_.push_back(
-          {.budget = search::kTestAheadShare / static_cast<double>(slices), .slice = {i, slices}});
+          {.weight = search::kTestAheadWeight / static_cast<double>(slices), .slice = {i, slices}});
     }
     // Any one wrong example is left out by one of these.
     constexpr Rows kEveryFourthRow = 0x1111'1111'1111'1111;
     for (int first = 0; doubts && first < 4; ++first) {
-      shares_.push_back({.budget = expects_noise ? search::kNoisyDoubtShare : search::kDoubtShare,
+      shares_.push_back({.weight = expects_noise ? search::kNoisyDoubtWeight : search::kDoubtWeight,
                          .doubted = kEveryFourthRow << first});
     }
+    for (const Share& share : shares_) total_weight_ += share.weight;
   }
 
   std::shared_ptr<const Task> task_;
@@ -203,6 +208,7 @@ class Attempt::Search {
   search::Table table_;
   int first_untested_ = 1;
   std::vector<Share> shares_;
+  double total_weight_ = search::kTableWeight;
 };
 
 Attempt::Attempt(std::shared_ptr<const Task> task,
@@ -227,6 +233,7 @@ Findings Attempt::Run(const Checkpoint& checkpoint) {
     std::ranges::copy(part.counterexamples, std::back_inserter(all.counterexamples));
     all.steps += part.steps;
     all.candidates += part.candidates;
+    AddCounts(part.rules, all.rules);
     all.stopped = part.stopped;
   }
   return all;

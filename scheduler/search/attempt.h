@@ -9,6 +9,7 @@
 
 #include "interpreter/task.h"
 #include "interpreter/vocabulary.h"
+#include "scheduler/search/rule.h"
 
 namespace levin {
 
@@ -20,8 +21,8 @@ struct Effort {
   // a quarter as much again. Past that, the search goes deeper without storing anything.
   size_t table_bytes = size_t{256} << 20;
   uint64_t seed = 0;
-  // Whether to split goals by inverse rules.
-  bool rules = true;
+  // The inverse rules that are switched off.
+  RuleSet without = 0;
   // Programs much longer than this are of no use, because one of this Verdict::bits is known.
   double best_bits = std::numeric_limits<double>::infinity();
   // Examples that the search must look at: the counterexamples of earlier attempts, oldest first.
@@ -38,6 +39,7 @@ struct Findings {
   uint64_t steps = 0;
   // How many programs were evaluated on at least one example.
   uint64_t candidates = 0;
+  RuleCounts rules;
   // Whether a checkpoint ended the work early, in which case the findings are not repeatable.
   bool stopped = false;
 };

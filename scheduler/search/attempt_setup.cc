@@ -27,7 +27,7 @@ AttemptSetup::AttemptSetup(const Task& task, const Vocabulary& vocabulary, const
       sketch_(task.sketch ? std::optional(Sketch(*task.sketch, task.type, TurnOf(effort)))
                           : std::nullopt),
       grammar_(UniverseFor(task, vocabulary, effort, sketch_),
-               effort.rules ? WithIdioms(vocabulary) : vocabulary) {
+               (effort.without & RuleNamed("filter")) == 0 ? WithIdioms(vocabulary) : vocabulary) {
   AddConstants(task, sample_, effort, grammar_);
   if (sketch_) sketch_->AddSignatures(grammar_);
   grammar_.Finish(vocabulary.affinities);

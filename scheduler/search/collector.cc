@@ -58,6 +58,7 @@ Findings Collector::Finish() && {
                     .counterexamples = std::move(counterexamples_),
                     .steps = meter_.steps(),
                     .candidates = meter_.candidates(),
+                    .rules = meter_.rule_counts(),
                     .stopped = meter_.stopped()};
   for (const Kept& kept : kept_) {
     if (findings.programs.empty() || kept.report.verdict.fit != Verdict::Fit::kMiss)

@@ -8,7 +8,7 @@
 
 #include "interpreter/parts.h"
 #include "scheduler/judge/words.h"
-#include "scheduler/search/rules/rule.h"
+#include "scheduler/search/split.h"
 #include "scheduler/search/tuning.h"
 
 namespace levin::search {
@@ -38,7 +38,7 @@ void AddNumerals(bool avoid_positions, Grammar& grammar) {
     std::optional<Solution> best = Literal(Value::Small(n), integer, grammar);
     const auto consider = [&](const Production* operation, int64_t a, int64_t b) {
       if (operation == nullptr || grammar.open_literals()) return;
-      Solution spelling = Compose(*operation, grammar, {numerals[a], numerals[b]});
+      Solution spelling = Compose(*operation, grammar, std::array{numerals[a], numerals[b]});
       if (!best || spelling.cost < best->cost) best = std::move(spelling);
     };
     consider(add, n - 1, 1);

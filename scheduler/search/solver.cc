@@ -1,7 +1,7 @@
 #include "scheduler/search/solver.h"
 
 #include "interpreter/hash.h"
-#include "scheduler/search/rules/rule.h"
+#include "scheduler/search/split.h"
 #include "scheduler/search/test_ahead.h"
 
 namespace levin::search {
@@ -12,6 +12,17 @@ constexpr uint64_t kLeastStepsToSplit = 400;
 constexpr uint64_t kStepsToCompileNode = 20;
 
 }  // namespace
+
+std::vector<const Rule*> RulesFor(TypeId type, const Grammar& grammar, RuleSet without) {
+  std::vector<const Rule*> rules;
+  for (const Rule& rule : Rules()) {
+    if ((without & 1) == 0 && rule.fits(grammar.universe().type(type)) &&
+        (rule.role.empty() || grammar.FindRole(rule.role, type) != nullptr))
+      rules.push_back(&rule);
+    without >>= 1;
+  }
+  return rules;
+}
 
 bool OpenTerm::Gives(Value output, const Value* frame, StepMeter& meter) const {
   Machine& machine = meter.machine();
@@ -59,7 +70,10 @@ bool Solver::Confirm(const Term& term, const Goal& goal) {
 
 std::optional<Solution> Solver::Apply(const Rule& rule, const Goal& goal, int bound) {
   Split split(*this, rule, goal, bound);
+  const uint64_t start = meter_.uncounted_steps();
   if (meter_.Charge(20)) rule.apply(split);
+  meter_.Count(rule,
+               {.steps = meter_.uncounted_steps() - start, .goals_met = split.best() ? 1U : 0U});
   return split.best();
 }
 
@@ -93,9 +107,9 @@ std::optional<Solution> Solver::Solve(const Goal& goal, int bound, const Rule* e
     return std::nullopt;
   }
   failed_[key] = meter_.remaining();
-  for (const Rule* rule : Rules()) {
-    if (rule == except || !rule->fits(table_.grammar().universe().type(goal.type))) continue;
-    const StepMeter::Allowance allowance(meter_, rule->share / (rule->share + 1));
+  for (const Rule* rule : RulesFor(goal.type, table_.grammar(), meter_.without())) {
+    if (rule == except) continue;
+    const StepMeter::Allowance allowance(meter_, rule->weight / (rule->weight + 1));
     if (std::optional<Solution> found = Apply(*rule, goal, bound)) {
       bound = found->cost;
       best = std::move(found);

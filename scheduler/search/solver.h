@@ -5,10 +5,9 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "scheduler/search/goal.h"
+#include "scheduler/search/rule.h"
 
 namespace levin::search {
-
-struct Rule;
 
 // Solves goals in one table's context: by looking them up, by splitting them with inverse rules,
 // and by testing ahead. It spends whatever steps its meter has.
@@ -59,6 +58,9 @@ class Solver {
   // The most steps with which each goal has been taken up.
   absl::flat_hash_map<uint64_t, uint64_t> failed_;
 };
+
+// The rules that can serve a goal of that type, but for those that are switched off.
+std::vector<const Rule*> RulesFor(TypeId type, const Grammar& grammar, RuleSet without);
 
 // Runs a term that has the variables of a context free.
 class OpenTerm {

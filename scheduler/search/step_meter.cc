@@ -29,11 +29,20 @@ StepMeter::StepMeter(const Limits& limits, const Checkpoint& checkpoint)
       checkpoint_(checkpoint),
       next_checkpoint_(kStepsBetweenCheckpoints),
       attempt_steps_(std::min(limits.attempt_steps, kMostStepsForFuel)),
-      table_quota_(limits.table_bytes) {
+      table_quota_(limits.table_bytes),
+      without_(limits.without),
+      rule_counts_(Rules().size()) {
   const int64_t doublings = Doublings(limits.attempt_steps);
   least_fuel_ = (16 + (2 * static_cast<int64_t>(limits.example_weight))) * doublings;
   probe_count_ = std::min<size_t>(kProbes - 12 + doublings, 40);
   SetDeadline(std::min(limits.steps, kMostSteps));
+}
+
+void StepMeter::Count(const Rule& rule, RuleCount count) {
+  RuleCount& total = rule_counts_[&rule - Rules().data()];
+  total.steps += count.steps;
+  total.goals_met += count.goals_met;
+  counted_steps_ += count.steps;
 }
 
 bool StepMeter::Look() {

@@ -19,6 +19,7 @@ class StepMeter {
     // The whole attempt's budget, and the size of an example. They set each candidate's limit.
     uint64_t attempt_steps;
     size_t example_weight;
+    RuleSet without = 0;
   };
 
   StepMeter(const Limits& limits, const Checkpoint& checkpoint);
@@ -55,6 +56,12 @@ class StepMeter {
 
   void CountCandidate() { ++candidates_; }
   uint64_t candidates() const { return candidates_; }
+
+  RuleSet without() const { return without_; }
+  void Count(const Rule& rule, RuleCount count);
+  const RuleCounts& rule_counts() const { return rule_counts_; }
+  // The steps that are not in those counts.
+  uint64_t uncounted_steps() const { return steps_ - counted_steps_; }
 
   // Accounts for tables.
   bool has_room() const { return table_bytes_ < table_quota_; }
@@ -97,6 +104,9 @@ class StepMeter {
   size_t probe_count_;
   size_t table_bytes_ = 0;
   size_t table_quota_;
+  RuleSet without_;
+  RuleCounts rule_counts_;
+  uint64_t counted_steps_ = 0;
   bool stopped_ = false;
 };
 

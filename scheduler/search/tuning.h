@@ -5,14 +5,15 @@
 
 namespace levin::search {
 
-// How an attempt divides its budget. Each inverse rule has a share of its own: see rules/rule.h.
-inline constexpr double kTableShare = 0.15;
-inline constexpr double kTestAheadShare = 0.35;
-inline constexpr double kRuleShare = 0.12;
-inline constexpr double kDoubtShare = 0.08;
+// An attempt divides its budget in proportion to these. That of a rule is multiplied by the rule's
+// own, in rules/rules.cc.
+inline constexpr double kTableWeight = 0.15;
+inline constexpr double kTestAheadWeight = 0.35;
+inline constexpr double kRuleWeight = 0.12;
+inline constexpr double kDoubtWeight = 0.08;
 // The last two, in a bank where wrong examples are common.
-inline constexpr double kNoisyRuleShare = 0.03;
-inline constexpr double kNoisyDoubtShare = 0.35;
+inline constexpr double kNoisyRuleWeight = 0.03;
+inline constexpr double kNoisyDoubtWeight = 0.35;
 
 // How far the tables of lambda bodies run ahead of their parent. They are small, and testing ahead
 // gains most from having no duplicates there.
@@ -29,8 +30,6 @@ inline constexpr int kReferenceCost = 0;
 // way to write something else. Past this cost it is not tried.
 inline constexpr int kDearestIdleBody = 9;
 
-// How many times more steps a guess at `map` or `filter` gets if the examples bear it out.
-inline constexpr double kSureShare = 4;
 // Where any literal may be written, a term without variables may cost at most this.
 inline constexpr int kDearestComputedConstant = 11;
 

@@ -31,6 +31,7 @@ Outcome Judged(const Job& job, Findings findings) {
   }
   outcome.counterexamples = std::move(findings.counterexamples);
   outcome.steps = findings.steps;
+  outcome.rules = std::move(findings.rules);
   outcome.stopped = findings.stopped;
   return outcome;
 }

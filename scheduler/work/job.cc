@@ -22,6 +22,7 @@ void Outcome::Append(Outcome later) {
                          later.counterexamples.end());
   steps = budget::SaturatingAdd(steps, later.steps);
   cpu_seconds += later.cpu_seconds;
+  AddCounts(later.rules, rules);
   stopped = stopped || later.stopped;
   finished.insert(finished.end(), later.finished.begin(), later.finished.end());
   finished_steps = budget::SaturatingAdd(finished_steps, later.finished_steps);

@@ -68,6 +68,7 @@ struct Outcome {
   std::vector<uint32_t> counterexamples;
   uint64_t steps = 0;
   double cpu_seconds = 0;
+  RuleCounts rules;
   // Of a kPrepare.
   size_t share_count = 0;
   // Whether the work was cut short.

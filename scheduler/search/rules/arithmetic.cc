@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "scheduler/search/rules/rule.h"
+#include "scheduler/search/rules/comparison.h"
+#include "scheduler/search/rules/rules.h"
 
 namespace levin::search {
 namespace {
@@ -23,15 +24,11 @@ class ArithmeticSearch {
         subtract_(split.Role("-")),
         multiply_(split.Role("*")),
         divide_(split.Role("div")),
-        modulo_(split.Role("mod")) {
-    split.EveryRow([&](size_t row) {
-      rows_.push_back(row);
-      return true;
-    });
-  }
+        modulo_(split.Role("mod")),
+        rows_(split.rows()) {}
 
   void Try(const Entry& entry) {
-    if (!split_.EveryRow([&](size_t row) { return !entry.values[row].failed(); })) return;
+    if (!split_.NeverFails(entry)) return;
     entry_ = &entry;
     TryLine();
     if (!split_.EveryRow([&](size_t row) {
@@ -41,15 +38,15 @@ class ArithmeticSearch {
     TryPlanes();
     TryModulus();
     TryDivisor();
-    if (const Entry* b = Find(add_, [&](size_t row) { return y(row) - a(row); }))
-      Offer(add_, Of(*b), Of(entry));
-    if (const Entry* b = Find(subtract_, [&](size_t row) { return y(row) + a(row); }))
-      Offer(subtract_, Of(*b), Of(entry));
-    if (const Entry* b = Find(subtract_, [&](size_t row) { return a(row) - y(row); }))
-      Offer(subtract_, Of(entry), Of(*b));
+    if (const auto b = Find(add_, [&](size_t row) { return y(row) - a(row); }))
+      Offer(add_, b, Of(entry));
+    if (const auto b = Find(subtract_, [&](size_t row) { return y(row) + a(row); }))
+      Offer(subtract_, b, Of(entry));
+    if (const auto b = Find(subtract_, [&](size_t row) { return a(row) - y(row); }))
+      Offer(subtract_, Of(entry), b);
     if (split_.EveryRow([&](size_t row) { return a(row) != 0 && y(row) % a(row) == 0; })) {
-      if (const Entry* b = Find(multiply_, [&](size_t row) { return y(row) / a(row); }))
-        Offer(multiply_, Of(*b), Of(entry));
+      if (const auto b = Find(multiply_, [&](size_t row) { return y(row) / a(row); }))
+        Offer(multiply_, b, Of(entry));
     }
     TryMultiplePlus();
   }
@@ -57,33 +54,27 @@ class ArithmeticSearch {
  private:
   int64_t y(size_t row) const { return split_.output(row).AsInt(); }
   int64_t a(size_t row) const { return entry_->values[row].AsInt(); }
-  Solution Of(const Entry& entry) const { return split_.solver().ToSolution(entry); }
+  Solution Of(const Entry& entry) const { return split_.Of(entry); }
 
   template <typename Number>
-  const Entry* Find(const Production* operation, const Number& number) {
-    if (operation == nullptr) return nullptr;
+  std::optional<Solution> Find(const Production* operation, const Number& number) {
+    if (operation == nullptr) return std::nullopt;
     std::array<Value, kMaxRows> values;
     for (const size_t row : rows_) values[row] = Value::Small(number(row));
     const Entry* found =
         split_.solver().Find(split_.goal().type, values.data(), split_.goal().rows);
-    return found != nullptr && operation->cost + found->cost + entry_->cost < split_.bound()
-               ? found
-               : nullptr;
+    if (found == nullptr || operation->cost + found->cost + entry_->cost >= split_.bound())
+      return std::nullopt;
+    return Of(*found);
   }
 
   std::optional<Solution> Constant(int64_t number) const {
     return Literal(Datum::Int(number).value(), split_.goal().type, split_.grammar());
   }
 
-  std::optional<Solution> Call(const Production* operation, const std::optional<Solution>& left,
-                               const std::optional<Solution>& right) const {
-    if (operation == nullptr || !left || !right) return std::nullopt;
-    return Compose(*operation, split_.grammar(), {*left, *right});
-  }
-
   void Offer(const Production* operation, const std::optional<Solution>& left,
              const std::optional<Solution>& right) {
-    if (const auto call = Call(operation, left, right)) split_.Offer(*call);
+    split_.Offer(split_.Call(operation, {left, right}));
   }
 
   // The greatest number that divides y - a on every row.
@@ -152,13 +143,13 @@ class ArithmeticSearch {
     std::ranges::stable_partition(addends, [](const auto& addend) { return addend.first > 0; });
     const auto times = [&](int64_t factor, const Entry* term) {
       if (term == nullptr) return Constant(factor);
-      return factor == 1 ? Of(*term) : Call(multiply_, Of(*term), Constant(factor));
+      return factor == 1 ? Of(*term) : split_.Call(multiply_, {Of(*term), Constant(factor)});
     };
     if (addends.empty()) return;
     std::optional<Solution> sum = times(addends[0].first, addends[0].second);
     for (const auto& [factor, term] : std::span(addends).subspan(1))
-      sum = Call(factor > 0 ? add_ : subtract_, sum, times(std::abs(factor), term));
-    if (sum) split_.Offer(*sum);
+      sum = split_.Call(factor > 0 ? add_ : subtract_, {sum, times(std::abs(factor), term)});
+    split_.Offer(sum);
   }
 
   // y = a div k
@@ -188,9 +179,8 @@ class ArithmeticSearch {
   void TryMultiplePlus() {
     const int64_t factor = CommonFactor();
     if (factor <= 1) return;
-    if (const Entry* b = Find(multiply_, [&](size_t row) { return (y(row) - a(row)) / factor; })) {
-      Offer(add_, Call(multiply_, Of(*b), Constant(factor)), Of(*entry_));
-    }
+    if (const auto b = Find(multiply_, [&](size_t row) { return (y(row) - a(row)) / factor; }))
+      Offer(add_, split_.Call(multiply_, {b, Constant(factor)}), Of(*entry_));
   }
 
   Split& split_;
@@ -199,11 +189,13 @@ class ArithmeticSearch {
   const Production* multiply_;
   const Production* divide_;
   const Production* modulo_;
-  std::vector<size_t> rows_;
+  std::span<const size_t> rows_;
   const Entry* entry_ = nullptr;
   // The cheapest terms with variables.
   std::vector<const Entry*> basis_;
 };
+
+}  // namespace
 
 void InvertArithmetic(Split& split) {
   ArithmeticSearch search(split);
@@ -213,9 +205,5 @@ void InvertArithmetic(Split& split) {
                         return entry.cost < split.bound();
                       });
 }
-
-}  // namespace
-
-const Rule kArithmeticRule{.fits = IsInteger, .apply = InvertArithmetic, .share = 1};
 
 }  // namespace levin::search

@@ -4,8 +4,6 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "interpreter/hash.h"
-#include "interpreter/rewrite.h"
-#include "scheduler/judge/evidence.h"
 #include "scheduler/search/tuning.h"
 
 namespace levin::search {
@@ -47,25 +45,11 @@ void Arrange(std::vector<Case>& cases, size_t arity, Reach reach, uint64_t seed)
   for (const Ranked& next : ranked) cases.push_back(next.call);
 }
 
-// The bits of a few results, given their arguments. A list that is the wrong source has items that
-// say nothing of the results, which shows where those are lists or texts themselves.
-int Strangeness(Split& split, const Production& production, std::span<const Case> cases) {
-  constexpr size_t kCasesWeighed = 6;
-  const Type type = split.universe().type(production.RoleSlot(0).type);
-  double bits = 0;
-  for (const Case& call : cases.first(std::min(cases.size(), kCasesWeighed))) {
-    if (!call.output.is_sequence()) break;
-    bits += OutputBits(call.output, type, std::span(call.arguments).first(1));
-    split.meter().Charge(20);
-  }
-  return static_cast<int>(bits);
-}
-
 class BodySearch {
  public:
   BodySearch(Split& split, std::vector<TypeId> parameters, TypeId result, std::vector<Case> cases,
              Reach reach)
-      : outer_(split.solver().table()),
+      : outer_(split.table()),
         meter_(split.meter()),
         signature_(std::move(parameters)),
         type_(result),
@@ -177,21 +161,6 @@ std::optional<Solution> SolveCases(Split& split, std::vector<TypeId> variables, 
       .Run(split.bound() - spent);
 }
 
-std::optional<Solution> SolveFrom(Split& split, const Entry& start, TypeId type, double share) {
-  std::vector<Case> cases;
-  split.EveryRow([&](size_t row) {
-    cases.push_back({row, {start.values[row]}, split.output(row)});
-    return true;
-  });
-  const int extra = start.cost - split.grammar().variable_cost();
-  const std::optional<Solution> rest =
-      SolveCases(split, {type}, split.goal().type, std::move(cases), extra, share);
-  if (!rest) return std::nullopt;
-  const Term first = split.solver().ToSolution(start).term;
-  const auto uses = static_cast<int>(CountUses(rest->term, 0));
-  return Solution{Substitute(rest->term, std::span(&first, 1)), rest->cost + (uses * extra)};
-}
-
 std::vector<const Entry*> FindSources(Split& split, TypeId type, size_t count,
                                       absl::FunctionRef<bool(Value source, Value output)> suit,
                                       std::string_view not_role) {
@@ -209,54 +178,6 @@ std::vector<const Entry*> FindSources(Split& split, TypeId type, size_t count,
     return sources.size() < count;
   });
   return sources;
-}
-
-void SolveOverSources(
-    Split& split, std::string_view role, absl::FunctionRef<bool(Value source, Value output)> suit,
-    absl::FunctionRef<void(size_t row, Value source, std::vector<Case>& cases)> deduce) {
-  constexpr size_t kMostSources = 40;
-  // Long lists get fewer guesses, since all their cases are held at once.
-  constexpr size_t kMostCasesHeld = size_t{1} << 16;
-  size_t held = 0;
-  struct Guess {
-    const Production* production;
-    const Entry* source;
-    std::vector<Case> cases;
-    int rank;
-    bool is_sure;
-  };
-  std::vector<Guess> guesses;
-  for (const Production* production : split.grammar().WithRole(role, split.goal().type)) {
-    const size_t arity = split.grammar().signature(production->RoleSlot(0).signature).arity();
-    const size_t count = std::clamp<size_t>(split.meter().remaining() / 8000, 2, kMostSources);
-    // Two calls in a row are one call with a longer lambda.
-    for (const Entry* source :
-         FindSources(split, production->RoleSlot(1).type, count, suit, role)) {
-      if (held > kMostCasesHeld || split.meter().exhausted()) break;
-      std::vector<Case> cases;
-      split.EveryRow([&](size_t row) {
-        deduce(row, source->values[row], cases);
-        return true;
-      });
-      if (cases.empty() || !IsFunction(split, cases, arity, Reach::kEverything)) continue;
-      // That equal items get equal results across the examples is unlikely to be chance.
-      const bool is_sure = IsFunction(split, cases, arity, Reach::kParameters) && source->uses != 0;
-      const int rank = production->cost + source->cost + Strangeness(split, *production, cases) -
-                       (is_sure ? 6 : 0);
-      held += cases.size();
-      guesses.push_back({production, source, std::move(cases), rank, is_sure});
-    }
-  }
-  std::ranges::stable_sort(guesses, {}, &Guess::rank);
-  for (size_t rank = 0; rank < guesses.size() && !split.meter().exhausted(); ++rank) {
-    Guess& guess = guesses[rank];
-    const double share = guess.is_sure && rank == 0 ? 0.8 : ShareOfRank(rank) / kSureShare;
-    if (const auto body = SolveBody(split, *guess.production, std::move(guess.cases),
-                                    guess.source->cost, share)) {
-      split.Offer(Compose(*guess.production, split.grammar(),
-                          {*body, split.solver().ToSolution(*guess.source)}));
-    }
-  }
 }
 
 }  // namespace levin::search

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "scheduler/search/rules/rule.h"
+#include "scheduler/search/split.h"
 
 namespace levin::search {
 
@@ -19,7 +19,7 @@ struct Case {
 // How much a lambda's body may depend on.
 enum class Reach : uint8_t { kParameters, kEverything };
 
-// AttemptSetup up a table takes about this many steps.
+// Setting up a table takes about this many steps.
 inline constexpr uint64_t kStepsToStartTable = 300;
 
 // The context of a lambda's body within `outer`, with a row for each of `cases`.
@@ -40,19 +40,9 @@ std::optional<Solution> SolveBody(Split& split, const Production& production,
 std::optional<Solution> SolveCases(Split& split, std::vector<TypeId> variables, TypeId result,
                                    std::vector<Case> cases, int spent, double share);
 
-// Solves the goal as a function of `start` alone, a stored term of that type, in a table of its
-// own.
-std::optional<Solution> SolveFrom(Split& split, const Entry& start, TypeId type, double share);
-
 // Up to `count` of the cheapest stored terms of a list type that `suit` the output on every row.
 std::vector<const Entry*> FindSources(Split& split, TypeId type, size_t count,
                                       absl::FunctionRef<bool(Value source, Value output)> suit,
                                       std::string_view not_role = {});
-
-// The whole of a rule for a function of a lambda and one list, such as `map`. `deduce` adds the
-// cases that one row's list and output imply.
-void SolveOverSources(
-    Split& split, std::string_view role, absl::FunctionRef<bool(Value source, Value output)> suit,
-    absl::FunctionRef<void(size_t row, Value source, std::vector<Case>& cases)> deduce);
 
 }  // namespace levin::search

@@ -1,111 +1,234 @@
-// (if test a b): terms that are each right on some rows, and a test that tells those rows apart.
+// A test picks out rows on which one term is right, and leaves the rest as a smaller goal.
+#include <algorithm>
+#include <array>
+
 #include "absl/container/flat_hash_set.h"
-#include "scheduler/search/rules/cover.h"
+#include "scheduler/judge/evidence.h"
+#include "scheduler/search/rules/comparison.h"
+#include "scheduler/search/rules/rules.h"
 
 namespace levin::search {
 namespace {
 
-// A test with a term for one of its sides.
-struct Branch {
-  const Entry* test;
-  bool when;
-  const Entry* term;
+// A stored term, and the rows of a goal on which it is right.
+struct Cover {
+  const Entry* entry;
   Rows rows;
-  // The bits of output that it explains, less its cost.
-  double worth;
 };
+
+// The first of `covers` that is right on all of `rows`, or null.
+const Cover* FirstCovering(const std::vector<Cover>& covers, Rows rows, StepMeter& meter) {
+  const auto found =
+      std::ranges::find_if(covers, [&](const Cover& cover) { return (rows & ~cover.rows) == 0; });
+  meter.Charge(1 + ((found - covers.begin()) / 8));
+  return found == covers.end() ? nullptr : &*found;
+}
+
+// The stored terms of the goal's type that are right on some of `wanted` and on all of `required`,
+// cheapest first, leaving out those that a cheaper one outdoes.
+std::vector<Cover> FindCovers(Split& split, Rows wanted, Rows required) {
+  constexpr size_t kMostCovers = 1000;
+  std::vector<Cover> covers;
+  const StepMeter::Allowance allowance(split.meter(), 0.25);
+  split.solver().Scan(
+      split.goal().type, split.bound(), 1 + (split.row_count() / 2), [&](const Entry& entry) {
+        const Rows right = split.RowsWhere(
+            [&](size_t row) { return Equal(entry.values[row], split.output(row)); });
+        if ((right & wanted) != 0 && (required & ~right) == 0 &&
+            FirstCovering(covers, right, split.meter()) == nullptr)
+          covers.push_back({&entry, right});
+        return covers.size() < kMostCovers;
+      });
+  return covers;
+}
+
+// The test on a stored number that is true on just those of the goal's rows.
+std::optional<Solution> ThresholdFor(Split& split, const Entry& key, Rows rows) {
+  Interval yes;
+  Interval no;
+  const bool may_separate = split.EveryRow([&](size_t row) {
+    if (!key.values[row].is_small()) return false;
+    (((rows >> row) & 1) != 0 ? yes : no).Add(key.values[row].AsInt());
+    return yes.high < no.low || no.high < yes.low || yes.low == yes.high;
+  });
+  if (!may_separate || yes.empty() || no.empty()) return std::nullopt;
+  const bool stands_alone =
+      rows == split.RowsWhere([&](size_t row) { return key.values[row].AsInt() == yes.low; });
+  const bool is_inside = no.low < yes.low && yes.high < no.high;
+  return stands_alone && is_inside ? Equate(split, split.Of(key), yes.low)
+                                   : Separate(split, split.Of(key), yes, no);
+}
 
 class CaseSearch {
  public:
-  CaseSearch(Split& split, const Production& choose)
+  explicit CaseSearch(Split& split)
       : split_(split),
-        choose_(choose),
-        covers_(FindCovers(split, split.goal().rows, 0)),
-        bits_(split) {}
+        choose_(*split.Role("if")),
+        covers_(FindCovers(split, split.goal().rows, 0)) {
+    // An output that copies an input has few bits, and yet is seldom right by chance.
+    constexpr double kRowBits = 3;
+    const Type type = split.universe().type(split.goal().type);
+    for (const size_t row : split.rows()) {
+      const std::span inputs(split.table().frame(row), split.table().variable_count());
+      row_bits_[row] = kRowBits + OutputBits(split.output(row), type, inputs);
+      split.meter().Charge(10);
+    }
+  }
 
   void Run() {
-    if (covers_.empty()) return;
-    {
-      const StepMeter::Allowance allowance(split_.meter(), 0.4);
-      split_.solver().Scan(choose_.RoleSlot(0).type, split_.bound(), 2 + (split_.row_count() / 2),
-                           [&](const Entry& test) {
-                             TryTest(test);
-                             return true;
-                           });
-    }
-    constexpr size_t kMostBranches = 6;
+    constexpr int kDearestKey = 12;
+    constexpr size_t kMostBranches = 7;
+    if (split_.row_count() >= 5 && split_.grammar().open_literals())
+      TryEach(Type::Int(), kDearestKey + 1, 0.15, &CaseSearch::TryKey);
+    TryEach(Type::Bool(), split_.bound(), 0.35, &CaseSearch::TryTest);
     std::ranges::stable_sort(branches_, std::greater(), &Branch::worth);
-    for (size_t rank = 0; rank < std::min(branches_.size(), kMostBranches); ++rank) {
-      const Branch& branch = branches_[rank];
-      Goal rest = split_.goal();
-      rest.rows &= ~branch.rows;
-      const int spent = choose_.cost + branch.test->cost + branch.term->cost;
-      if (const auto other = split_.Solve(rest, spent, ShareOfRank(rank), true))
-        Offer(branch, *other);
+    absl::flat_hash_set<const Entry*> sources;
+    for (const Branch& branch : branches_) {
+      if (!sources.insert(branch.source).second) continue;
+      const int spent = choose_.cost + branch.test.cost + branch.term.cost;
+      const double share = ShareOfRank(sources.size() - 1);
+      Offer(branch, split_.Solve(split_.Within(~branch.rows), spent, share, true));
+      if (sources.size() == kMostBranches) break;
     }
   }
 
  private:
   // A branch may cost this much more than the outputs that it explains, as the one for the empty
   // list does. Past that it would be a line in a table of the examples.
-  static constexpr double kGraceBits = 14;
+  static constexpr double kGraceBits = 11;
   static constexpr int kPlainTestCost = 10;
 
-  std::optional<Branch> BranchFor(const Entry& test, bool when, Rows rows) {
-    const Cover* cover = FirstCovering(covers_, rows, split_.meter());
-    if (cover == nullptr) return std::nullopt;
-    const double worth = bits_.On(rows) - choose_.cost - test.cost - cover->entry->cost;
-    return Branch{.test = &test, .when = when, .term = cover->entry, .rows = rows, .worth = worth};
+  struct Branch {
+    // The stored term that the test is, or looks at.
+    const Entry* source;
+    Solution test;
+    // The term is right on `rows`, where the test gives `when`.
+    bool when;
+    Rows rows;
+    Solution term;
+    double worth;
+  };
+
+  void TryEach(Type type, int bound, double share, void (CaseSearch::*attempt)(const Entry&)) {
+    const StepMeter::Allowance allowance(split_.meter(), share);
+    split_.solver().Scan(split_.universe().Find(type), bound, 2 + (split_.row_count() / 2),
+                         [&](const Entry& entry) {
+                           if (split_.NeverFails(entry)) (this->*attempt)(entry);
+                           return true;
+                         });
   }
 
   void TryTest(const Entry& test) {
-    if (!split_.EveryRow([&](size_t row) { return !test.values[row].failed(); })) return;
-    const Rows yes = RowsWhere(split_, [&](size_t row) { return test.values[row].AsBool(); });
+    const Rows yes = split_.RowsWhere([&](size_t row) { return test.values[row].AsBool(); });
     const Rows no = split_.goal().rows & ~yes;
     if (yes == 0 || no == 0 || !partitions_.insert(std::min(yes, no)).second) return;
-    const std::optional<Branch> when_true = BranchFor(test, true, yes);
-    const std::optional<Branch> when_false = BranchFor(test, false, no);
-    if (when_true && when_false) {
-      const int cost = choose_.cost + test.cost + when_true->term->cost + when_false->term->cost;
-      if (cost < split_.bound() &&
-          std::min(when_true->worth, when_false->worth) > -2 * kGraceBits) {
-        Offer(*when_true, split_.solver().ToSolution(*when_false->term));
-      }
-      return;
+    for (const bool when : {true, false}) {
+      if (const auto term = TermFor(when ? yes : no))
+        Add({&test, split_.Of(test), when, when ? yes : no, *term, 0});
     }
-    const std::optional<Branch>& known = when_true ? when_true : when_false;
-    if (!known || known->worth <= -kGraceBits) return;
-    branches_.push_back(*known);
-    // One example may have an output of its own, if as plain a test as (= x 0) picks it out.
-    const Rows rest = split_.goal().rows & ~known->rows;
-    if (!std::has_single_bit(rest) || test.cost > kPlainTestCost) return;
-    if (const auto literal =
-            Literal(split_.output(std::countr_zero(rest)), split_.goal().type, split_.grammar()))
-      Offer(*known, *literal);
   }
 
-  void Offer(const Branch& branch, const Solution& other) {
-    const Solution term = split_.solver().ToSolution(*branch.term);
-    split_.Offer(Compose(choose_, split_.grammar(),
-                         {split_.solver().ToSolution(*branch.test), branch.when ? term : other,
-                          branch.when ? other : term}));
+  // With the rows in the order of a stored number, a term may be right from one end up to some row.
+  void TryKey(const Entry& key) {
+    for (const size_t cut : split_.rows()) {
+      for (const bool below : {true, false}) {
+        const Rows rows = split_.RowsWhere([&](size_t row) {
+          return (key.values[row].AsInt() <= key.values[cut].AsInt()) == below;
+        });
+        split_.meter().Charge(split_.row_count() / 2);
+        // Fewer rows on either side would be a line in a table of the examples.
+        if (std::min(std::popcount(rows), std::popcount(split_.goal().rows & ~rows)) < 2) continue;
+        const auto term = TermFor(rows);
+        if (const auto test = term ? ThresholdFor(split_, key, rows) : std::nullopt)
+          Add({&key, *test, true, rows, *term, 0});
+      }
+    }
+  }
+
+  std::optional<Solution> TermFor(Rows rows) {
+    const Cover* cover = FirstCovering(covers_, rows, split_.meter());
+    const int bound = cover != nullptr ? cover->entry->cost : split_.bound();
+    const auto literal = LiteralFor(split_.Within(rows), bound, split_.grammar(), split_.meter());
+    return literal || cover == nullptr ? literal : split_.Of(*cover->entry);
+  }
+
+  // The bits of output that `term` explains on `rows`, less the cost of a branch for it.
+  double Worth(Rows rows, const Solution& test, const Solution& term) const {
+    double worth = -choose_.cost - test.cost - term.cost;
+    for (const size_t row : split_.rows()) worth += ((rows >> row) & 1) != 0 ? row_bits_[row] : 0;
+    return worth;
+  }
+
+  void Add(Branch branch) {
+    split_.meter().Charge(20);
+    branch.worth = Worth(branch.rows, branch.test, branch.term);
+    const Rows rest = split_.goal().rows & ~branch.rows;
+    if (const auto other = TermFor(rest)) {
+      if (std::min(branch.worth, Worth(rest, branch.test, *other)) > -2 * kGraceBits)
+        Offer(branch, other);
+      return;
+    }
+    if (branch.worth <= -kGraceBits) return;
+    // One example may have an output of its own, if as plain a test as (= x 0) picks it out.
+    if (std::has_single_bit(rest) && branch.test.cost <= kPlainTestCost) {
+      Offer(branch,
+            Literal(split_.output(std::countr_zero(rest)), split_.goal().type, split_.grammar()));
+    }
+    branches_.push_back(std::move(branch));
+  }
+
+  void Offer(const Branch& branch, const std::optional<Solution>& other) {
+    split_.Offer(branch.when ? split_.Call(&choose_, {branch.test, branch.term, other})
+                             : split_.Call(&choose_, {branch.test, other, branch.term}));
   }
 
   Split& split_;
   const Production& choose_;
   std::vector<Cover> covers_;
-  RowBits bits_;
+  // What each output costs to write down.
+  std::array<double, kMaxRows> row_bits_{};
   absl::flat_hash_set<Rows> partitions_;
   std::vector<Branch> branches_;
 };
 
-void InvertIf(Split& split) {
-  const Production* choose = split.Role("if");
-  if (choose != nullptr && split.row_count() >= 3) CaseSearch(split, *choose).Run();
+// `settling` is the value of the first argument that decides the whole: true for `or`.
+void InvertConnective(Split& split, const Production* connective, bool settling) {
+  if (connective == nullptr) return;
+  const Rows wanted =
+      split.RowsWhere([&](size_t row) { return split.output(row).AsBool() == settling; });
+  const std::vector<Cover> covers = FindCovers(split, wanted, split.goal().rows & ~wanted);
+  for (const Cover& first : covers) {
+    const Cover* second = FirstCovering(covers, wanted & ~first.rows, split.meter());
+    if (second != nullptr &&
+        connective->cost + first.entry->cost + second->entry->cost < split.bound())
+      split.Offer(split.Call(connective, {split.Of(*first.entry), split.Of(*second->entry)}));
+  }
+  const auto widest = std::ranges::max_element(covers, {}, [](const Cover& cover) {
+    return (2 * std::popcount(cover.rows)) - cover.entry->cost;
+  });
+  if (widest == covers.end() || std::popcount(widest->rows & wanted) < 3) return;
+  const auto second = split.Solve(split.Within(~(widest->rows & wanted)),
+                                  connective->cost + widest->entry->cost, 0.3, true);
+  split.Offer(split.Call(connective, {split.Of(*widest->entry), second}));
 }
 
 }  // namespace
 
-const Rule kCasesRule{.fits = AnyType, .apply = InvertIf, .share = 1};
+void SplitIntoCases(Split& split) {
+  if (split.row_count() >= 3) CaseSearch(split).Run();
+}
+
+void SplitByConnective(Split& split) {
+  InvertConnective(split, split.Role("or"), true);
+  InvertConnective(split, split.Role("and"), false);
+}
+
+void FitThreshold(Split& split) {
+  const Rows yes = split.RowsWhere([&](size_t row) { return split.output(row).AsBool(); });
+  split.solver().Scan(split.universe().Find(Type::Int()), split.bound(), 3, [&](const Entry& key) {
+    split.Offer(ThresholdFor(split, key, yes));
+    return key.cost < split.bound();
+  });
+}
 
 }  // namespace levin::search

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "scheduler/search/rules/rule.h"
+#include "scheduler/search/split.h"
 
 namespace levin::search {
 
@@ -19,12 +19,15 @@ struct Interval {
   int64_t high = INT64_MIN;
 };
 
+// The number from `low` to `high` that ends in the most zeros, or else in a 5.
+int64_t Roundest(int64_t low, int64_t high);
+
 // (< key k) or (< k key), with the roundest k that makes it true where `key` is in `yes` and false
 // where it is in `no`. Nothing if they overlap, if one is empty, or if the grammar cannot say it.
-std::optional<Solution> Separate(const Solution& key, Interval yes, Interval no,
-                                 const Grammar& grammar);
+std::optional<Solution> Separate(const Split& split, const Solution& key, Interval yes,
+                                 Interval no);
 
 // (= key number), if the grammar can say it.
-std::optional<Solution> Equate(const Solution& key, int64_t number, const Grammar& grammar);
+std::optional<Solution> Equate(const Split& split, const Solution& key, int64_t number);
 
 }  // namespace levin::search

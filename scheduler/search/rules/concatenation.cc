@@ -1,13 +1,140 @@
 // cons and append: the output as a shortest path through pieces, each a stored term or a literal.
 // What the best paths from either end leave uncovered is a smaller goal.
 #include <algorithm>
+#include <deque>
 #include <queue>
+#include <ranges>
 
+#include "absl/functional/function_ref.h"
 #include "interpreter/hash.h"
-#include "scheduler/search/rules/pieces.h"
+#include "scheduler/search/rules/rules.h"
 
 namespace levin::search {
 namespace {
+
+// Something that may stand somewhere in every output of a list goal.
+struct Piece {
+  // A stored term, or null for `literal`.
+  const Entry* entry;
+  Value literal;
+  // Whether it is one item, rather than a list of them.
+  bool is_item;
+  // With that of joining it on.
+  int cost;
+
+  // The items that it gives on a row.
+  Value At(size_t row) const {
+    const Value* value = entry != nullptr ? &entry->values[row] : &literal;
+    return is_item ? Value::Sequence(value, 1) : *value;
+  }
+};
+
+struct Part {
+  Solution solution;
+  bool is_item;
+};
+
+// The pieces of a list goal, and how to put them together with the functions at hand.
+class Pieces {
+ public:
+  explicit Pieces(Split& split)
+      : split_(split),
+        cons_(split.Role("cons")),
+        append_(split.Role("append")),
+        element_(split.universe().ElementOf(split.goal().type)) {
+    if (cons_ != nullptr || split.Role("list") != nullptr) Collect(element_, true);
+    Collect(split.goal().type, false);
+  }
+
+  const std::vector<Piece>& stored() const { return stored_; }
+  // What the last piece saves, for having nothing joined on to it.
+  int joint_cost() const { return (append_ != nullptr ? append_ : cons_)->cost; }
+
+  // The literals with which rest(row) starts, or ends, on every row.
+  std::vector<const Piece*> LiteralsAt(absl::FunctionRef<Value(size_t row)> rest, bool at_end) {
+    constexpr size_t kLongestLiteral = 64;
+    std::vector<const Piece*> found;
+    if (!split_.grammar().open_literals() || split_.row_count() < 2) return found;
+    const auto end_of = [&](size_t row, size_t size) {
+      return rest(row).Slice(at_end ? rest(row).size() - size : 0, size);
+    };
+    const size_t first = split_.rows().front();
+    const Type type = split_.universe().type(split_.goal().type);
+    for (size_t size = 1; size <= kLongestLiteral && size <= rest(first).size(); ++size) {
+      const Value common = end_of(first, size);
+      if (!split_.EveryRow([&](size_t row) {
+            return size <= rest(row).size() && Equal(end_of(row, size), common);
+          }))
+        break;
+      split_.meter().Charge(split_.row_count() + size);
+      const bool is_item = size == 1 && type != Type::Str();
+      const Value literal = is_item ? common[0] : common;
+      const int cost = ToCost(LiteralBits(literal, is_item ? type.element() : type)) + joint_cost();
+      found.push_back(&literals_.emplace_back(
+          Piece{.entry = nullptr, .literal = literal, .is_item = is_item, .cost = cost}));
+    }
+    return found;
+  }
+
+  Part PartOf(const Piece& piece) const {
+    if (piece.entry != nullptr) return {split_.Of(*piece.entry), piece.is_item};
+    const Type type = split_.universe().type(piece.is_item ? element_ : split_.goal().type);
+    return {{Term::Quote(piece.literal, type), piece.cost - joint_cost()}, piece.is_item};
+  }
+
+  // Nothing if that takes a function that the grammar lacks.
+  std::optional<Solution> Assemble(const std::vector<Part>& parts) const {
+    std::optional<Solution> whole;
+    for (const auto& [part, is_item] : std::views::reverse(parts)) {
+      const std::optional<Solution> list = is_item ? Singleton(part) : part;
+      if (!whole) {
+        whole = list;
+      } else {
+        whole = is_item && cons_ != nullptr ? split_.Call(cons_, {part, whole})
+                                            : split_.Call(append_, {list, whole});
+      }
+      if (!whole) break;
+    }
+    return whole;
+  }
+
+ private:
+  std::optional<Solution> Singleton(const Solution& item) const {
+    if (const Production* list = split_.Role("list")) return split_.Call(list, {item});
+    return split_.Call(cons_, {item, split_.Call(split_.Role("nil"), {})});
+  }
+
+  void Collect(TypeId type, bool items) {
+    const StepMeter::Allowance allowance(split_.meter(), items ? 0.1 : 0.3);
+    // Each path tries every piece, so there must be steps left for some dozens of paths.
+    const size_t most =
+        stored_.size() + std::clamp<size_t>(split_.meter().remaining() / 200, 20, 4000);
+    const int joint = items && cons_ != nullptr ? cons_->cost : joint_cost();
+    split_.solver().Scan(type, split_.bound(), 2, [&](const Entry& entry) {
+      const Piece piece{
+          .entry = &entry, .literal = Value::Empty(), .is_item = items, .cost = entry.cost + joint};
+      size_t filled = 0;
+      const bool occurs = split_.EveryRow([&](size_t row) {
+        if (entry.values[row].failed()) return false;
+        const Value part = piece.At(row);
+        const Value output = split_.output(row);
+        if (part.empty() || part.size() > output.size()) return part.empty();
+        ++filled;
+        return PlaceOf(part, output, split_.meter()) < output.size();
+      });
+      // A piece that is empty on most rows is there to patch up the others.
+      if (occurs && 3 * filled >= split_.row_count()) stored_.push_back(piece);
+      return stored_.size() < most;
+    });
+  }
+
+  Split& split_;
+  const Production* cons_;
+  const Production* append_;
+  TypeId element_;
+  std::vector<Piece> stored_;
+  std::deque<Piece> literals_;
+};
 
 // A way to cover the start of every output, or the end.
 struct Path {
@@ -25,10 +152,7 @@ class PathSearch {
   PathSearch(Split& split, Pieces& pieces, bool backwards)
       : split_(split), pieces_(pieces), backwards_(backwards) {
     paths_.push_back({.covered = std::vector<uint16_t>(split.goal().outputs.size())});
-    split.EveryRow([&](size_t row) {
-      items_ += split.output(row).size();
-      return true;
-    });
+    for (const size_t row : split.rows()) items_ += split.output(row).size();
   }
 
   // Offers each whole path that it finds.
@@ -113,7 +237,7 @@ class PathSearch {
     if (cost >= cheapest) return;
     cheapest = cost;
     if (next.total == items_) {
-      if (const auto whole = pieces_.Assemble(PartsOf(next))) split_.Offer(*whole);
+      split_.Offer(pieces_.Assemble(PartsOf(next)));
       return;
     }
     open_.emplace(Promise(next), paths_.size());
@@ -157,9 +281,11 @@ void SolveMiddles(Split& split, const Pieces& pieces, const PathSearch& forwards
     std::vector<Part> parts = forwards.PartsOf(*front);
     parts.push_back({*middle, false});
     std::ranges::copy(backwards.PartsOf(*back), std::back_inserter(parts));
-    if (const auto whole = pieces.Assemble(parts)) split.Offer(*whole);
+    split.Offer(pieces.Assemble(parts));
   }
 }
+
+}  // namespace
 
 void InvertConcatenation(Split& split) {
   if (split.Role("cons") == nullptr && split.Role("append") == nullptr) return;
@@ -173,9 +299,5 @@ void InvertConcatenation(Split& split) {
   }
   SolveMiddles(split, pieces, forwards, backwards);
 }
-
-}  // namespace
-
-const Rule kConcatenationRule{.fits = IsList, .apply = InvertConcatenation, .share = 1};
 
 }  // namespace levin::search

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "scheduler/search/rules/body.h"
+#include "scheduler/search/rules/rules.h"
 
 namespace levin::search {
 namespace {
@@ -32,28 +33,26 @@ struct Fold {
 
 void SolveFold(Split& split, const Fold& fold, const Entry& start, std::vector<Case> cases) {
   if (cases.size() < 2) return;
-  const Table& table = split.solver().table();
+  const Table& table = split.table();
   const Solution list{Term::Variable(table.variable_count() - 1 - fold.slot),
                       table.Variable(fold.slot).cost};
-  const Solution first = split.solver().ToSolution(start);
+  const Solution first = split.Of(start);
   // The whole list would give the cases away, so the lambda sees it only if other inputs matter.
   const Reach reach = table.variable_count() == 1 ? Reach::kParameters : Reach::kEverything;
-  const Production& production = *fold.production;
   const auto body =
-      SolveBody(split, production, std::move(cases), list.cost + first.cost, 0.5, reach);
-  if (!body) return;
+      SolveBody(split, *fold.production, std::move(cases), list.cost + first.cost, 0.5, reach);
   split.Offer(fold.kind == Fold::Kind::kWithTail
-                  ? Compose(production, split.grammar(), {*body, list, first})
-                  : Compose(production, split.grammar(), {*body, first, list}));
+                  ? split.Call(fold.production, {body, list, first})
+                  : split.Call(fold.production, {body, first, list}));
 }
 
 // A cheap term that gives `wanted` on `rows`, without looking at the list. Null if there is none.
 const Entry* FindStart(Split& split, const Fold& fold, std::span<const Value> wanted, Rows rows) {
-  const uint32_t list = split.solver().table().variable_count() - 1 - fold.slot;
+  const uint32_t list = split.table().variable_count() - 1 - fold.slot;
   const Entry* start = nullptr;
   split.solver().Scan(split.goal().type, 4 * fold.production->cost, 2, [&](const Entry& entry) {
     if (AllRows(rows, [&](size_t row) { return Equal(entry.values[row], wanted[row]); }) &&
-        !Uses(split.solver().ToSolution(entry).term, list)) {
+        !Uses(split.Of(entry).term, list)) {
       start = &entry;
     }
     return start == nullptr;
@@ -70,18 +69,15 @@ bool DifferOnlyIn(const Table& table, size_t slot, size_t a, size_t b) {
 }
 
 void InvertFromTails(Split& split, const Fold& fold) {
-  const Table& table = split.solver().table();
-  Rows empty = 0;
-  split.EveryRow([&](size_t row) {
-    if (table.frame(row)[fold.slot].empty()) empty |= Rows{1} << row;
-    return true;
-  });
+  const Table& table = split.table();
+  const Rows empty =
+      split.RowsWhere([&](size_t row) { return table.frame(row)[fold.slot].empty(); });
   const Entry* start = empty == 0 ? nullptr : FindStart(split, fold, split.goal().outputs, empty);
   if (start == nullptr) return;
   std::vector<Case> cases;
-  split.EveryRow([&](size_t row) {
+  for (const size_t row : split.rows()) {
     const Value list = table.frame(row)[fold.slot];
-    if (list.empty()) return true;
+    if (list.empty()) continue;
     const Value rest = fold.Rest(list);
     Value total = rest.empty() ? start->values[row] : Value::Failed(Failure::kRequested);
     split.EveryRow([&](size_t other) {
@@ -90,8 +86,7 @@ void InvertFromTails(Split& split, const Fold& fold) {
       return split.meter().Charge(1);
     });
     if (!total.failed()) cases.push_back(fold.Call(row, list, total, split.output(row)));
-    return true;
-  });
+  }
   SolveFold(split, fold, *start, std::move(cases));
 }
 
@@ -106,13 +101,13 @@ Value Peel(Split& split, Value total, Value item, Value rest) {
 }
 
 void InvertByPeeling(Split& split, const Fold& fold) {
-  const Table& table = split.solver().table();
+  const Table& table = split.table();
   if (table.context().variables[fold.slot] != split.goal().type) return;
   std::vector<Case> cases;
   std::vector<Value> starts = split.goal().outputs;
   // Items that only ever go on one end, or nowhere, are the business of cheaper rules.
   bool goes_between = false;
-  const bool peeled = split.EveryRow([&](size_t row) {
+  for (const size_t row : split.rows()) {
     Value& total = starts[row];
     for (Value list = table.frame(row)[fold.slot]; !list.empty(); list = fold.Rest(list)) {
       const Value before = Peel(split, total, fold.Item(list), fold.Rest(list));
@@ -121,25 +116,23 @@ void InvertByPeeling(Split& split, const Fold& fold) {
                            !Equal(total[before.size()], fold.Item(list)));
       cases.push_back(fold.Call(row, list, before, total));
       total = before;
-      if (split.meter().exhausted()) return false;
+      if (split.meter().exhausted()) return;
     }
-    return true;
-  });
-  if (!peeled || !goes_between) return;
+  }
+  if (!goes_between) return;
   if (const Entry* start = FindStart(split, fold, starts, split.goal().rows))
     SolveFold(split, fold, *start, std::move(cases));
 }
 
-template <void (*kInvert)(Split&, const Fold&)>
-void InvertEachFold(Split& split) {
+void InvertEachFold(Split& split, void (*invert)(Split&, const Fold&)) {
   using enum Fold::Kind;
-  const std::vector<TypeId>& variables = split.solver().table().context().variables;
+  const std::vector<TypeId>& variables = split.table().context().variables;
   for (const auto& [role, kind] : {std::pair("fold", kRight), std::pair("fold-left", kLeft),
                                    std::pair("paralist", kWithTail)}) {
     for (const Production* production : split.grammar().WithRole(role, split.goal().type)) {
       const TypeId list_type = production->RoleSlot(kind == kWithTail ? 1 : 2).type;
       for (size_t slot = 0; slot < variables.size(); ++slot) {
-        if (variables[slot] == list_type) kInvert(split, {production, kind, slot});
+        if (variables[slot] == list_type) invert(split, {production, kind, slot});
       }
     }
   }
@@ -147,7 +140,8 @@ void InvertEachFold(Split& split) {
 
 }  // namespace
 
-const Rule kFoldRule{.fits = AnyType, .apply = InvertEachFold<InvertFromTails>, .share = 0.5};
-const Rule kPeelingRule{.fits = IsList, .apply = InvertEachFold<InvertByPeeling>, .share = 1};
+void InvertFold(Split& split) { InvertEachFold(split, InvertFromTails); }
+
+void PeelFold(Split& split) { InvertEachFold(split, InvertByPeeling); }
 
 }  // namespace levin::search

@@ -4,7 +4,11 @@
 #include <array>
 #include <utility>
 
-#include "scheduler/search/rules/item_search.h"
+#include "interpreter/hash.h"
+#include "scheduler/search/enumerator.h"
+#include "scheduler/search/rules/body.h"
+#include "scheduler/search/rules/comparison.h"
+#include "scheduler/search/rules/rules.h"
 
 namespace levin::search {
 namespace {
@@ -87,6 +91,7 @@ struct Form {
   std::string_view inner;
   // Whether any lambda could do it.
   bool (*suits)(Value list, Value output);
+  // Whether `results`, one for each item of `list`, lead to `output`.
   bool (*explains)(Value list, Results results, Value output);
 };
 
@@ -97,31 +102,221 @@ constexpr std::array kForms{
     Form{"", "any", Always, HoldsForAny},           Form{"", "sort-by", HasSameItems, SortsInto},
     Form{"", "concat-map", IsEmptyIfItIs, Spells}};
 
-// The items that are kept give cases for the lambda of `map`.
-void MapKept(Split& split, const Production& map, const Solution& kept,
-             std::span<const Case> tests) {
-  std::vector<Case> cases;
-  std::array<size_t, kMaxRows> done{};
-  for (const Case& test : tests) {
-    if (test.output.AsBool())
-      cases.push_back({test.row, test.arguments, split.output(test.row)[done[test.row]++]});
+// A form, with the functions that play its roles.
+struct Summary {
+  TypeId result() const { return inner->RoleSlot(0).type; }
+
+  const Form* form;
+  const Production* outer;
+  const Production* inner;
+};
+
+constexpr size_t kMostCalls = 256;
+constexpr size_t kItemsInTable = 24;
+// A shorter list rules out too few lambdas to be tried first.
+constexpr size_t kTellingLength = 3;
+
+// The lambda's calls, with a row's in one run. Short lists come first, since most lambdas are
+// dropped at the first.
+std::vector<Case> CallsOn(Split& split, const Entry& source) {
+  std::vector<size_t> rows(split.rows().begin(), split.rows().end());
+  std::ranges::sort(rows, {}, [&](size_t row) {
+    const size_t size = source.values[row].size();
+    return std::tuple(size < kTellingLength, size / 2, Mix(split.table().context().seed, row));
+  });
+  std::vector<Case> calls;
+  for (const size_t row : rows) {
+    if (calls.size() + source.values[row].size() > kMostCalls) continue;
+    for (const Value item : source.values[row]) calls.push_back({row, {item}, Value::Empty()});
   }
-  if (!IsFunction(split, cases, 1, Reach::kEverything)) return;
-  if (const auto body = SolveBody(split, map, std::move(cases), kept.cost, 0.5))
-    split.Offer(Compose(map, split.grammar(), {*body, kept}));
+  return calls;
 }
 
-Summary SummaryOf(Split& split, const Form& form, const Production* outer,
-                  const Production* inner) {
-  return {inner, outer == nullptr ? 0 : outer->cost, form.explains,
-          [&split, outer](const Solution& call, std::span<const Case> results) {
-            if (outer != nullptr && outer->role == "map") {
-              MapKept(split, *outer, call, results);
-            } else {
-              split.Offer(outer == nullptr ? call : Compose(*outer, split.grammar(), {call}));
-            }
-          }};
-}
+// Tries lambdas on the items of one list, cheapest first.
+class ItemSearch {
+ public:
+  ItemSearch(Split& split, const Entry& source, std::span<const Summary> summaries,
+             std::vector<Case> calls, Reach reach)
+      : split_(split),
+        meter_(split.meter()),
+        source_(source),
+        summaries_(summaries),
+        calls_(std::move(calls)),
+        reach_(reach),
+        all_(ContextOf(calls_)),
+        table_(split.grammar(),
+               ContextOf(std::span(calls_).first(std::min(calls_.size(), kItemsInTable)))),
+        results_(calls_.size()) {}
+
+  void Run() {
+    meter_.Charge(kStepsToStartTable + (4 * calls_.size()));
+    {
+      const StepMeter::Allowance allowance(meter_, 0.3);
+      for (int cost = 1; cost < Bound() && table_.BuildAll(cost, meter_);) ++cost;
+    }
+    const TypeId truth = split_.universe().Find(Type::Bool());
+    if (split_.grammar().open_literals() &&
+        std::ranges::count(summaries_, truth, &Summary::result) != 0) {
+      const StepMeter::Allowance allowance(meter_, 0.2);
+      Solver(table_, meter_)
+          .Scan(split_.universe().Find(Type::Int()), Bound(), 2, [&](const Entry& key) {
+            if (UsesItem(key)) TryCuts(key);
+            return key.cost < Bound();
+          });
+    }
+    Enumerate();
+    meter_.Free(table_.bytes());
+  }
+
+ private:
+  bool UsesItem(const Entry& body) const {
+    return (body.uses & Entry::Bit(table_.variable_count() - 1)) != 0;
+  }
+
+  Context ContextOf(std::span<const Case> calls) const {
+    const int signature = summaries_.front().inner->RoleSlot(0).signature;
+    return BodyContext(split_.table(), split_.grammar().signature(signature).parameters, calls,
+                       reach_);
+  }
+
+  // Only a body that costs less is of use.
+  int BoundFor(const Summary& summary) const {
+    return split_.bound() - (summary.outer != nullptr ? summary.outer->cost : 0) -
+           summary.inner->cost - source_.cost;
+  }
+  int Bound() const {
+    int bound = 0;
+    for (const Summary& summary : summaries_) bound = std::max(bound, BoundFor(summary));
+    return std::min(bound, kMaxCost);
+  }
+
+  Value ResultOn(const Entry& body, size_t call) {
+    const Value* frame = all_.frames.data() + (call * all_.variables.size());
+    return meter_.Evaluate(meter_.FuelFor(body.cost), [&] {
+      return call < table_.rows() ? ValueAt(body, call, frame, meter_.machine())
+                                  : body.Run(meter_.machine(), frame);
+    });
+  }
+
+  // Extends results_ past the `known` ones with result(call), only as far as it must.
+  template <typename Result>
+  bool Explains(const Summary& summary, size_t& known, const Result& result) {
+    for (size_t first = 0; first < calls_.size();) {
+      const size_t row = calls_[first].row;
+      const Value list = source_.values[row];
+      for (; known < first + list.size(); ++known) {
+        results_[known] = result(known);
+        if (results_[known].failed()) return false;
+      }
+      meter_.Charge(1 + (list.size() / kItemsPerStep));
+      if (!summary.form->explains(list, std::span(results_).subspan(first, list.size()),
+                                  split_.output(row)))
+        return false;
+      first += list.size();
+    }
+    return true;
+  }
+
+  void Report(const Summary& summary, const Solution& body) {
+    const Solution call =
+        Compose(*summary.inner, split_.grammar(), std::array{body, split_.Of(source_)});
+    if (summary.form->outer != "map") {
+      split_.Offer(summary.outer == nullptr ? call : split_.Call(summary.outer, {call}));
+      return;
+    }
+    // The items that are kept give cases for the lambda of `map`.
+    std::vector<Case> cases;
+    std::array<size_t, kMaxRows> done{};
+    for (size_t i = 0; i < calls_.size(); ++i) {
+      const size_t row = calls_[i].row;
+      if (results_[i].AsBool())
+        cases.push_back({row, calls_[i].arguments, split_.output(row)[done[row]++]});
+    }
+    if (!IsFunction(split_, cases, 1, Reach::kEverything)) return;
+    const auto mapper = SolveBody(split_, *summary.outer, std::move(cases), call.cost, 0.5);
+    split_.Offer(split_.Call(summary.outer, {mapper, call}));
+  }
+
+  void Enumerate() {
+    std::vector<TypeId> types;
+    for (const Summary& summary : summaries_) {
+      if (std::ranges::count(types, summary.result()) == 0) types.push_back(summary.result());
+    }
+    Enumerator enumerator(meter_);
+    for (int cost = 1; cost < Bound(); ++cost) {
+      for (const TypeId type : types) {
+        const auto visit = [&](const Entry& body) { return Try(body, type); };
+        if (!enumerator.ForEach(table_, type, cost, false, visit)) return;
+      }
+    }
+  }
+
+  bool Try(const Entry& body, TypeId type) {
+    if (!UsesItem(body)) return true;
+    Value* mark = meter_.machine().Mark();
+    meter_.CountCandidate();
+    size_t known = 0;
+    for (const Summary& summary : summaries_) {
+      if (summary.result() == type && body.cost < BoundFor(summary) &&
+          Explains(summary, known, [&](size_t call) { return ResultOn(body, call); })) {
+        Report(summary, Solver(table_, meter_).ToSolution(body));
+      }
+    }
+    meter_.machine().Release(mark);
+    return !meter_.exhausted();
+  }
+
+  // Enumeration has only small numbers, so the tests that compare `key` with any other are tried
+  // by what they keep: the items on one side of a cut.
+  void TryCuts(const Entry& key) {
+    std::vector<int64_t> keys;
+    for (size_t call = 0; call < calls_.size(); ++call) {
+      Value* mark = meter_.machine().Mark();
+      const Value value = ResultOn(key, call);
+      meter_.machine().Release(mark);
+      if (!value.is_small()) return;
+      keys.push_back(value.AsInt());
+    }
+    std::vector<int64_t> sorted = keys;
+    std::ranges::sort(sorted);
+    sorted.erase(std::ranges::unique(sorted).begin(), sorted.end());
+    meter_.Charge(2 * keys.size());
+    for (const Summary& summary : summaries_) {
+      if (split_.universe().type(summary.result()) != Type::Bool()) continue;
+      for (const bool keep_above : {true, false})
+        TryDirection(summary, key, keys, sorted, keep_above);
+    }
+  }
+
+  // The cuts that fit are in one run, and the roundest of them is taken.
+  void TryDirection(const Summary& summary, const Entry& key, std::span<const int64_t> keys,
+                    std::span<const int64_t> sorted, bool keep_above) {
+    const auto explains = [&](int64_t cut) {
+      size_t known = 0;
+      return Explains(summary, known,
+                      [&](size_t call) { return Value::Bool((keys[call] > cut) == keep_above); });
+    };
+    const auto first = std::find_if(sorted.begin(), sorted.end() - 1, explains);
+    if (first == sorted.end() - 1) return;
+    const auto past = std::find_if_not(first, sorted.end() - 1, explains);
+    const Interval below{sorted.front(), *first};
+    const Interval above{*past, sorted.back()};
+    const auto test = Separate(split_, Solver(table_, meter_).ToSolution(key),
+                               keep_above ? above : below, keep_above ? below : above);
+    if (test && test->cost < BoundFor(summary) && explains(*first)) Report(summary, *test);
+  }
+
+  Split& split_;
+  StepMeter& meter_;
+  const Entry& source_;
+  std::span<const Summary> summaries_;
+  std::vector<Case> calls_;
+  Reach reach_;
+  // A row for every call. The table has only the first few.
+  Context all_;
+  Table table_;
+  std::vector<Value> results_;
+};
 
 // The variables of that type, or else the cheapest two lists that have items to tell apart.
 std::vector<const Entry*> PlainSources(Split& split, TypeId type) {
@@ -135,9 +330,7 @@ std::vector<const Entry*> PlainSources(Split& split, TypeId type) {
       const Value list = entry.values[row];
       return list.size() < 3 || Equal(list[0], list[list.size() - 1]);
     };
-    if (entry.uses != 0 &&
-        split.EveryRow([&](size_t row) { return !entry.values[row].failed(); }) &&
-        !split.EveryRow(is_dull))
+    if (entry.uses != 0 && split.NeverFails(entry) && !split.EveryRow(is_dull))
       sources.push_back(&entry);
     return true;
   });
@@ -174,17 +367,30 @@ void AddSummaries(Split& split, const Form& form, const Production* outer,
       if (!Suits(split, form, *source)) continue;
       auto list = std::ranges::find(lists, source, &SummarisedList::source);
       if (list == lists.end()) list = lists.insert(list, {source, {}});
-      list->summaries.push_back(SummaryOf(split, form, outer, inner));
+      list->summaries.push_back({&form, outer, inner});
     }
   }
 }
 
-void InvertSummaries(Split& split) {
+void SearchItems(Split& split, const SummarisedList& list) {
+  constexpr uint64_t kLeastSteps = 3000;
+  const std::vector<Case> calls = CallsOn(split, *list.source);
+  if (calls.size() < 2 * kTellingLength) return;
+  for (const Reach reach : {Reach::kParameters, Reach::kEverything}) {
+    const StepMeter::Allowance allowance(split.meter(), reach == Reach::kParameters ? 0.6 : 1);
+    if (split.meter().remaining() >= kLeastSteps)
+      ItemSearch(split, *list.source, list.summaries, calls, reach).Run();
+  }
+}
+
+}  // namespace
+
+void InvertSummary(Split& split) {
   constexpr uint64_t kLeastSteps = 10'000;
   // This search spends all that it is given, which within a lambda is seldom worth it.
   constexpr double kShareInLambda = 0.3;
   if (split.row_count() < 3 || split.meter().remaining() < kLeastSteps) return;
-  const bool in_lambda = split.solver().table().context().innermost != 0;
+  const bool in_lambda = split.table().context().innermost != 0;
   const StepMeter::Allowance part(split.meter(), in_lambda ? kShareInLambda : 1);
   std::vector<SummarisedList> lists;
   for (const Form& form : kForms) {
@@ -196,12 +402,8 @@ void InvertSummaries(Split& split) {
   std::ranges::stable_sort(lists, {}, [](const SummarisedList& list) { return list.source->cost; });
   for (size_t rank = 0; rank < lists.size(); ++rank) {
     const StepMeter::Allowance allowance(split.meter(), rank == 0 ? 0.7 : ShareOfRank(rank + 1));
-    SearchItems(split, *lists[rank].source, lists[rank].summaries);
+    SearchItems(split, lists[rank]);
   }
 }
-
-}  // namespace
-
-const Rule kSummaryRule{.fits = AnyType, .apply = InvertSummaries, .share = 1};
 
 }  // namespace levin::search

@@ -85,8 +85,9 @@ TEST(Attempt, KeepsToItsBudgetAndStopsWhenTold) {
   constexpr uint64_t kSteps = 1 << 21;
   const Findings whole = AttemptAt(Unexplainable(), kSteps).Run(kNeverStop);
   EXPECT_FALSE(whole.stopped);
-  EXPECT_GT(whole.steps, kSteps / 4);
-  EXPECT_LT(whole.steps, 2 * kSteps);
+  EXPECT_GT(whole.steps, kSteps / 8);
+  // Each share ends just past its limit.
+  EXPECT_LT(whole.steps, kSteps + (kSteps / 50));
   const Findings stopped = AttemptAt(Unexplainable(), UINT64_MAX).Run([] { return false; });
   EXPECT_TRUE(stopped.stopped);
   EXPECT_LT(stopped.steps, kSteps);
@@ -120,13 +121,13 @@ TEST(Attempt, InventsLambdasForADefinedFunction) {
 TEST(Attempt, AFavouriteComesSooner) {
   const Task task = TaskOf("(lambda (xs) (sum (cdr (sort (cdr (reverse xs))))))");
   Vocabulary vocabulary = VocabularyOf(kListFunctions);
-  const uint64_t plain = SweepTask(task, vocabulary, 24, false).steps;
+  const uint64_t plain = SweepTask(task, vocabulary, 24, kAllRules).steps;
   for (const auto& [parent, child] :
        {std::pair("sum", "cdr"), {"cdr", "sort"}, {"sort", "cdr"}, {"cdr", "reverse"}}) {
     vocabulary.affinities.push_back(
         {FindBuiltin(parent)->symbol(), 0, FindBuiltin(child)->symbol(), -3});
   }
-  const Swept favoured = SweepTask(task, vocabulary, 24, false);
+  const Swept favoured = SweepTask(task, vocabulary, 24, kAllRules);
   EXPECT_TRUE(Fits(task, favoured.program));
   EXPECT_LT(favoured.steps, plain / 2);
 }

@@ -1,11 +1,14 @@
 #include <gtest/gtest.h>
 
+#include <bit>
+
 #include "tests/scheduler/search/searching.h"
 
 namespace levin {
 namespace {
 
 struct RuleCase {
+  const char* rule;
   const char* name;
   const char* program;
   // For text, the last two are held out. Otherwise inputs are random.
@@ -14,19 +17,25 @@ struct RuleCase {
 
 class InverseRule : public testing::TestWithParam<RuleCase> {};
 
-TEST_P(InverseRule, FindsWhatEnumerationAloneDoesNot) {
+TEST_P(InverseRule, FindsWhatTheOtherRulesCannotFindAsSoon) {
   const Vocabulary vocabulary = VocabularyOf(
       "if and or = < + - * div mod even? cons car cdr last length nth take drop append reverse sum "
       "maximum range list concat "
       "tuple get map filter scan zip-with split join upper show parse-int take-last "
       "nil replicate concat-map take-while drop-while sort-by any");
-  const auto& [name, program, inputs] = GetParam();
-  const Task task = TaskOf(program, {inputs.begin(), inputs.end() - (inputs.empty() ? 0 : 2)}, 24);
-  const Swept found = SweepTask(task, vocabulary, 23);
+  const auto& [rule, name, program, inputs] = GetParam();
+  const Task task = TaskOf(program, {inputs.begin(), inputs.end() - (inputs.empty() ? 0 : 2)}, 60);
+  const Swept found = SweepTask(task, vocabulary, 25);
   ASSERT_EQ(found.verdict.fit, Verdict::Fit::kExact);
   EXPECT_TRUE(Fits(TaskOf(program, inputs, 20, 1), found.program))
       << Print(found.program, {}, task.type);
-  EXPECT_NE(SweepTask(task, vocabulary, 18, false).verdict.fit, Verdict::Fit::kExact);
+  const size_t number = std::countr_zero(RuleNamed(rule));
+  EXPECT_GT(found.rules.at(number).goals_met, 0);
+
+  const Swept without = SweepTask(task, vocabulary, found.doubling, RuleNamed(rule));
+  EXPECT_EQ(without.rules.at(number).steps, 0);
+  EXPECT_TRUE(!Fits(task, without.program) || found.verdict.bits < without.verdict.bits)
+      << Print(without.program, {}, task.type);
 }
 
 const std::vector<std::string> kRecords = {
@@ -37,58 +46,68 @@ const std::vector<std::string> kRecords = {
 INSTANTIATE_TEST_SUITE_P(
     Search, InverseRule,
     testing::Values(
-        RuleCase{"Line", "(lambda (x) (+ (* x 37) 5))"},
-        RuleCase{"Plane", "(lambda (x y) (- (+ (* x 23) (* y 41)) 19))"},
-        RuleCase{"Map", "(lambda (xs) (map (lambda (x) (- 100 (* 13 x))) (reverse xs)))"},
-        RuleCase{"Filter",
+        RuleCase{"arithmetic", "Line", "(lambda (x) (+ (* x 37) 5))"},
+        RuleCase{"arithmetic", "Plane", "(lambda (x y) (- (+ (* x 23) (* y 41)) 19))"},
+        RuleCase{"map", "Map", "(lambda (xs) (map (lambda (x) (- 100 (* 13 x))) (reverse xs)))"},
+        RuleCase{"filter", "Filter",
                  "(lambda (xs) (filter (lambda (x) (or (even? x) (< 12 x))) (reverse xs)))"},
-        RuleCase{"Records",
+        RuleCase{"filter", "Records",
                  "(lambda (rs) (map (lambda (r) (get 0 r)) (filter (lambda (r) (< 3 (get 1 r))) "
-                 "(reverse rs))))"},
-        RuleCase{"Scan", "(lambda (xs) (scan (lambda (a x) (+ (* a 3) (+ x 17))) xs))"},
-        RuleCase{"Index",
-                 "(lambda (xs) (zip-with (lambda (x i) (+ (* 19 i) x)) xs (range (length xs))))"},
-        RuleCase{"Chunks", "(lambda (xs) (concat (map (lambda (x) (list (* x x) 44 x)) xs)))"},
-        RuleCase{"Pieces",
+                 "rs)))"},
+        RuleCase{"scan", "Scan", "(lambda (xs) (scan (lambda (a x) (+ (* a 3) (+ x 17))) xs))"},
+        RuleCase{"zip", "Pairs",
+                 "(lambda (xs ys) (zip-with (lambda (x y) (+ (* 19 y) x)) xs (reverse ys)))"},
+        RuleCase{"expansion", "Chunks",
+                 "(lambda (xs) (concat (map (lambda (x) (list (* x x) 44 x)) xs)))"},
+        RuleCase{"concatenation", "Pieces",
                  "(lambda (xs) (append (list 31 41) (append (drop 2 xs) (cons (sum xs) (reverse "
                  "xs)))))"},
-        RuleCase{"Tuple",
+        RuleCase{"fields", "Tuple",
                  "(lambda (x xs) (tuple (sum (take x xs)) (map (lambda (y) (* y 15)) xs)))"},
         RuleCase{
-            "Cases",
+            "cases", "Cases",
             "(lambda (x xs) (if (even? x) (reverse (take x xs)) (map (lambda (y) (+ y 50)) xs)))"},
-        RuleCase{"Bands", "(lambda (xs) (map (lambda (x) (if (< x 13) x (- (* x 3) 26))) xs))"},
-        RuleCase{"CutByTest",
+        RuleCase{"cases", "Bands",
+                 "(lambda (xs) (map (lambda (x) (if (< x 13) x (- (* x 3) 26))) xs))"},
+        RuleCase{"cut", "CutByTest",
                  "(lambda (xs) (drop-while (lambda (x) (or (even? x) (< 12 x))) (reverse xs)))"},
-        RuleCase{"CutByCount", "(lambda (x xs) (take (div (+ x (length xs)) 3) (reverse xs)))"},
-        RuleCase{"Repetition", "(lambda (x y) (replicate (mod x 3) (+ (* y 23) 7)))"},
-        RuleCase{"Copies",
+        RuleCase{"take", "CutByCount",
+                 "(lambda (x xs) (take (div (+ x (length xs)) 3) (reverse xs)))"},
+        RuleCase{"replicate", "Repetition", "(lambda (x y) (replicate (mod x 3) (+ (* y 23) 7)))"},
+        RuleCase{"expansion", "Copies",
                  "(lambda (xs) (concat-map (lambda (x) (replicate (mod x 3) x)) (reverse xs)))"},
-        RuleCase{"Additions",
+        RuleCase{"expansion", "Additions",
                  "(lambda (xs) (concat-map (lambda (x) (if (even? x) (list x 77) (list x))) xs))"},
-        RuleCase{"Sieve",
+        RuleCase{"sieve", "Sieve",
                  "(lambda (xs) (concat (zip-with (lambda (x y) (if (< x y) (list x) nil)) xs (drop "
                  "1 xs))))"},
-        RuleCase{"Count", "(lambda (xs) (length (filter (lambda (x) (< 12 x)) xs)))"},
-        RuleCase{"Total", "(lambda (xs) (sum (map (lambda (x) (mod (* x x) 7)) xs)))"},
+        RuleCase{"summary", "Count", "(lambda (xs) (length (filter (lambda (x) (< 12 x)) xs)))"},
+        RuleCase{"summary", "Total", "(lambda (xs) (sum (map (lambda (x) (mod (* x x) 7)) xs)))"},
         RuleCase{
-            "MapOfFilter",
+            "summary", "MapOfFilter",
             "(lambda (xs) (map (lambda (x) (+ (* x 31) 8)) (filter (lambda (x) (< x 12)) xs)))"},
-        RuleCase{"SortKey", "(lambda (xs) (sort-by (lambda (x) (mod (* x x) 7)) xs))"},
+        RuleCase{"summary", "SortKey", "(lambda (xs) (sort-by (lambda (x) (mod (* x x) 7)) xs))"},
         RuleCase{
+            "numerals",
             "Numerals",
             R"((lambda (s) (+ (* 60 (parse-int (car (split "h" s)))) (parse-int (last (split " " s))))))",
             {R"("2h and 15")", R"("11h and 7")", R"("0h or 59")", R"("7h, then 30")",
              R"("23h + 4")", R"("5h 41")", R"("14h and 0")", R"("9h & 22")"}},
-        RuleCase{"Padding",
-                 R"((lambda (x) (take-last 5 (append "0000" (show (* x 3))))))",
-                 {"1", "27", "4000", "512", "9", "12345", "60"}},
-        RuleCase{"Narrowing", R"((lambda (s) (car (split ";" (last (split "/" s))))))", kRecords},
-        RuleCase{"Show",
+        RuleCase{"drop", "DropByCount",
+                 "(lambda (x xs) (drop (mod (+ x (sum xs)) 3) (reverse xs)))"},
+        RuleCase{"nth", "Item", "(lambda (x xs) (nth (mod (+ (* x x) (sum xs)) 3) (reverse xs)))"},
+        RuleCase{"reverse", "Reversed",
+                 "(lambda (xs) (reverse (scan (lambda (a x) (+ (* a 3) x)) xs)))"},
+        RuleCase{"threshold", "Threshold", "(lambda (x y) (< 23 (* x y)))"},
+        RuleCase{"connective", "Connective",
+                 "(lambda (x y z) (or (even? (+ x (* y z))) (< (+ y y) (- x z))))"},
+        RuleCase{"narrowing", "Narrowing", R"((lambda (s) (car (split ";" (last (split "/" s))))))",
+                 kRecords},
+        RuleCase{"show", "Show",
                  R"((lambda (s) (append "#" (show (* 12 (parse-int (last (split ":" s))))))))",
                  kRecords},
         RuleCase{
-            "Join",
+            "join", "Join",
             R"((lambda (s) (join " | " (map (lambda (t) (upper (last (split ":" t)))) (split ";" s)))))",
             kRecords}),
     [](const auto& tested) { return tested.param.name; });

@@ -57,26 +57,30 @@ struct Swept {
   Term program = Term::Hole();
   Verdict verdict;
   uint64_t steps = 0;
+  RuleCounts rules;
+  // The budget at which the program was found.
+  int doubling = 0;
 };
 
 // Doubles the budget until a program is trusted, and returns the best.
 inline Swept SweepTask(const Task& task, const Vocabulary& vocabulary, int last_doubling = 21,
-                       bool rules = true) {
+                       RuleSet without = 0) {
   const auto shared_task = std::make_shared<const Task>(task);
   const auto shared_vocabulary = std::make_shared<const Vocabulary>(vocabulary);
   Swept best;
   Effort effort;
-  effort.rules = rules;
+  effort.without = without;
   for (int doubling = 14; doubling <= last_doubling && !best.verdict.trusted; ++doubling) {
     effort.steps = uint64_t{1} << doubling;
     const Findings findings = Attempt(shared_task, shared_vocabulary, effort).Run(kNeverStop);
     best.steps += findings.steps;
+    AddCounts(findings.rules, best.rules);
     effort.focus.insert(effort.focus.end(), findings.counterexamples.begin(),
                         findings.counterexamples.end());
     for (const Term& program : findings.programs) {
       const Verdict verdict = VerdictOn(task, program, PriceList(vocabulary));
       if (best.program == Term::Hole() || Better(verdict, best.verdict))
-        best = {program, verdict, best.steps};
+        best = {program, verdict, best.steps, best.rules, doubling};
     }
   }
   return best;

@@ -1,5 +1,6 @@
 #include "tools/levin/commands/run_flags.h"
 
+#include <algorithm>
 #include <map>
 
 #include "absl/strings/str_split.h"
@@ -12,14 +13,18 @@ namespace {
 void SwitchOff(const std::string& parts, EngineOptions& engine) {
   const std::map<std::string, bool*> switches = {{"reuse", &engine.learning.reuse},
                                                  {"mining", &engine.learning.mining},
-                                                 {"weights", &engine.learning.weights},
-                                                 {"rules", &engine.rules}};
+                                                 {"weights", &engine.learning.weights}};
   for (const std::string& part : std::vector<std::string>(absl::StrSplit(parts, ','))) {
-    if (!switches.contains(part)) {
+    const RuleSet rules = part == "rules" ? kAllRules : RuleNamed(part);
+    if (rules == 0 && !switches.contains(part)) {
+      std::vector<std::string_view> names;
+      std::ranges::transform(search::Rules(), std::back_inserter(names), &search::Rule::name);
       throw InputError(
-          fmt::format("--without takes reuse, mining, weights and rules, not \"{}\"", part));
+          fmt::format("--without takes reuse, mining, weights, rules or one rule ({}), not \"{}\"",
+                      fmt::join(names, ", "), part));
     }
-    *switches.at(part) = false;
+    engine.without |= rules;
+    if (rules == 0) *switches.at(part) = false;
   }
 }
 
@@ -42,7 +47,8 @@ void ParseRunFlags(Flags& flags, RunOptions& options) {
   flags.Text("--primitives", "SET", "core, magiclisper, dreamcoder, none, or names with commas",
              overrides.primitives);
   flags.Number("--seed", "Varies the search (default: 0)", engine.seed);
-  flags.Value("--without", "PARTS", "Switch off any of reuse,mining,weights,rules",
+  flags.Value("--without", "PARTS",
+              "Switch off any of reuse,mining,weights,rules, or a rule by name",
               [&](const std::string& parts) { SwitchOff(parts, engine); });
   flags.Switch("--no-learning", "Search each problem on its own",
                [&] { SwitchOff("reuse,mining,weights", engine); });

@@ -25,6 +25,11 @@ boost::json::object DescribeStatus(const Snapshot& snapshot) {
                        {"threads", worker.threads},
                        {"parts", worker.parts}});
   }
+  boost::json::object rules;
+  for (size_t i = 0; i < snapshot.rules.size(); ++i) {
+    rules[search::Rules()[i].name] = {{"steps", snapshot.rules[i].steps},
+                                      {"goals_met", snapshot.rules[i].goals_met}};
+  }
   return {{"sweeps", snapshot.sweeps},
           {"counts", std::move(counts)},
           {"steps", snapshot.steps},
@@ -34,6 +39,7 @@ boost::json::object DescribeStatus(const Snapshot& snapshot) {
           {"paused", snapshot.paused},
           {"idle", snapshot.idle},
           {"workers", std::move(workers)},
+          {"rules", std::move(rules)},
           {"warnings", boost::json::array(snapshot.warnings.begin(), snapshot.warnings.end())}};
 }
 

@@ -1,21 +1,14 @@
-#include "scheduler/search/rules/rule.h"
+#include "scheduler/search/split.h"
 
 #include <algorithm>
-#include <array>
+#include <bit>
 #include <utility>
 
 namespace levin::search {
 
-std::span<const Rule* const> Rules() {
-  // The quick and sure ones come first, since a solution bounds the work of those after it.
-  static constexpr std::array kRules{
-      &kFieldsRule,     &kShowRule,       &kParseRule,      &kNumeralsRule,  &kPaddingRule,
-      &kRepetitionRule, &kThresholdRule,  &kArithmeticRule, &kBandsRule,     &kMapRule,
-      &kFilterRule,     &kCutRule,        &kNarrowingRule,  &kJoinRule,      &kConcatenationRule,
-      &kScanRule,       &kZipRule,        &kChunksRule,     &kItemRule,      &kFoldRule,
-      &kPeelingRule,    &kConnectiveRule, &kReverseRule,    &kExpansionRule, &kSieveRule,
-      &kSummaryRule,    &kCasesRule};
-  return kRules;
+Split::Split(Solver& solver, const Rule& rule, const Goal& goal, int bound)
+    : solver_(solver), rule_(rule), goal_(goal), bound_(bound) {
+  for (Rows rows = goal.rows; rows != 0; rows &= rows - 1) rows_.push_back(std::countr_zero(rows));
 }
 
 Value Split::Sequence(std::span<const Value> items) {
@@ -32,9 +25,19 @@ std::optional<Solution> Split::Solve(const Goal& part, int spent, double share, 
   return solver_.Solve(part, bound_ - spent, again ? nullptr : &rule_);
 }
 
-void Split::Offer(const Solution& solution) {
-  if (solution.cost >= bound_ || !solver_.Confirm(solution.term, goal_)) return;
-  bound_ = solution.cost;
+std::optional<Solution> Split::Call(
+    const Production* production, std::initializer_list<std::optional<Solution>> arguments) const {
+  std::vector<Solution> present;
+  for (const std::optional<Solution>& argument : arguments) {
+    if (argument) present.push_back(*argument);
+  }
+  if (production == nullptr || present.size() != arguments.size()) return std::nullopt;
+  return Compose(*production, grammar(), present);
+}
+
+void Split::Offer(const std::optional<Solution>& solution) {
+  if (!solution || solution->cost >= bound_ || !solver_.Confirm(solution->term, goal_)) return;
+  bound_ = solution->cost;
   best_ = solution;
 }
 
@@ -50,16 +53,6 @@ Solution Compose(const Production& production, const Grammar& grammar,
     cost += arguments[i].cost;
   }
   return {Term::Call(production.function, std::move(terms)), cost};
-}
-
-int64_t Roundest(int64_t low, int64_t high) {
-  if (low <= 0 && high >= 0) return 0;
-  if (high < 0) return -Roundest(-high, -low);
-  for (int64_t unit = 1'000'000'000'000; unit > 1; unit /= 10) {
-    if (high / unit * unit >= low) return high / unit * unit;
-    if (high / (unit / 2) * (unit / 2) >= low) return high / (unit / 2) * (unit / 2);
-  }
-  return low;
 }
 
 size_t PlaceOf(Value part, Value whole, StepMeter& meter) {

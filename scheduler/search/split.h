@@ -1,6 +1,3 @@
-// Inverse rules turn a goal into smaller goals, so that the costs of finding the parts add instead
-// of multiplying. A rule finds its functions by role, so it serves any that behaves like the
-// built-in.
 #pragma once
 
 #include <initializer_list>
@@ -8,47 +5,28 @@
 #include <span>
 #include <string_view>
 
+#include "absl/container/inlined_vector.h"
+#include "scheduler/search/rule.h"
 #include "scheduler/search/solver.h"
 
 namespace levin::search {
-
-class Split;
-
-struct Rule {
-  // Whether the rule can serve goals of this type.
-  bool (*fits)(Type type);
-  void (*apply)(Split& split);
-  // Its part of the steps that rules have; 1 for the most fruitful.
-  double share;
-};
-
-// Each is in the file of its name, but for peeling, which is in fold.cc.
-extern const Rule kArithmeticRule, kBandsRule, kCasesRule, kChunksRule, kConcatenationRule,
-    kConnectiveRule, kCutRule, kExpansionRule, kFieldsRule, kFilterRule, kFoldRule, kItemRule,
-    kJoinRule, kMapRule, kNarrowingRule, kNumeralsRule, kPaddingRule, kParseRule, kPeelingRule,
-    kRepetitionRule, kReverseRule, kScanRule, kShowRule, kSieveRule, kSummaryRule, kThresholdRule,
-    kZipRule;
-
-std::span<const Rule* const> Rules();
-
-inline bool AnyType(Type /*type*/) { return true; }
-inline bool IsInteger(Type type) { return type == Type::Int(); }
-inline bool IsBoolean(Type type) { return type == Type::Bool(); }
-inline bool IsList(Type type) { return type.is_list(); }
 
 // A rule's view of one goal. A rule only proposes: what it offers is checked, so a wrong guess
 // costs nothing but time.
 class Split {
  public:
-  Split(Solver& solver, const Rule& rule, const Goal& goal, int bound)
-      : solver_(solver), rule_(rule), goal_(goal), bound_(bound) {}
+  Split(Solver& solver, const Rule& rule, const Goal& goal, int bound);
 
+  const Rule& rule() const { return rule_; }
   const Goal& goal() const { return goal_; }
+  // The numbers of the goal's rows.
+  std::span<const size_t> rows() const { return rows_; }
+  size_t row_count() const { return rows_.size(); }
   Value output(size_t row) const { return goal_.outputs[row]; }
-  size_t row_count() const { return std::popcount(goal_.rows); }
   Solver& solver() { return solver_; }
   StepMeter& meter() { return solver_.meter(); }
-  const Grammar& grammar() const { return solver_.table().grammar(); }
+  const Table& table() const { return solver_.table(); }
+  const Grammar& grammar() const { return table().grammar(); }
   const Universe& universe() const { return grammar().universe(); }
   // The cheapest function with that role that gives the goal's type, or null.
   const Production* Role(std::string_view role) const {
@@ -59,31 +37,47 @@ class Split {
   bool EveryRow(const Test& test) const {
     return AllRows(goal_.rows, test);
   }
-  // A goal on the same rows, with output(row) on each. The values live as long as this Split.
+  template <typename Test>
+  Rows RowsWhere(const Test& test) const {
+    Rows rows = 0;
+    for (const size_t row : rows_) rows |= Rows{test(row) ? 1U : 0U} << row;
+    return rows;
+  }
+  bool NeverFails(const Entry& entry) const {
+    return EveryRow([&](size_t row) { return !entry.values[row].failed(); });
+  }
+
+  // The goal on some of its rows.
+  Goal Within(Rows rows) const { return {goal_.type, goal_.outputs, goal_.rows & rows}; }
+  // A goal on the same rows, with output(row) on each.
   template <typename Output>
   Goal Subgoal(TypeId type, const Output& output) {
     Goal goal{.type = type, .outputs = goal_.outputs, .rows = goal_.rows};
-    EveryRow([&](size_t row) {
-      goal.outputs[row] = output(row);
-      return true;
-    });
+    for (const size_t row : rows_) goal.outputs[row] = output(row);
     return goal;
   }
+  // Values that live as long as this Split.
   Value Sequence(std::span<const Value> items);
+  Value Keep(Value value) { return storage_.Keep(value, meter().machine()); }
 
   // Only solutions that cost less than this are of use.
   int bound() const { return bound_; }
   // Solves a part of the goal with a `share` of the steps left, given that the other parts cost
   // `spent`. Unless `again`, this rule is not the first to be applied to it.
   std::optional<Solution> Solve(const Goal& part, int spent, double share, bool again = false);
+  Solution Of(const Entry& entry) const { return solver_.ToSolution(entry); }
+  // As Compose, or nothing if the function or an argument is missing.
+  std::optional<Solution> Call(const Production* production,
+                               std::initializer_list<std::optional<Solution>> arguments) const;
   // Keeps `solution` if it is the cheapest so far and really meets the goal.
-  void Offer(const Solution& solution);
+  void Offer(const std::optional<Solution>& solution);
   const std::optional<Solution>& best() const { return best_; }
 
  private:
   Solver& solver_;
   const Rule& rule_;
   const Goal& goal_;
+  absl::InlinedVector<size_t, kMaxRows> rows_;
   int bound_;
   std::optional<Solution> best_;
   Storage storage_;
@@ -93,19 +87,12 @@ class Split {
 // lambda, give the body.
 Solution Compose(const Production& production, const Grammar& grammar,
                  std::span<const Solution> arguments);
-inline Solution Compose(const Production& production, const Grammar& grammar,
-                        std::initializer_list<Solution> arguments) {
-  return Compose(production, grammar, std::span(arguments));
-}
 
 // A constant with this value: one that the grammar offers or, if it allows any, a literal.
 std::optional<Solution> Literal(Value value, TypeId type, const Grammar& grammar);
 // That constant, for a goal that has one output on two or more rows, if it costs less than `bound`.
 std::optional<Solution> LiteralFor(const Goal& goal, int bound, const Grammar& grammar,
                                    StepMeter& meter);
-
-// The number from `low` to `high` that ends in the most zeros, or else in a 5.
-int64_t Roundest(int64_t low, int64_t high);
 
 // Where `part` first occurs in the sequence `whole`; its size if nowhere. A part of several items
 // may also go unfound once the steps have run out.

@@ -1,0 +1,57 @@
+#include "scheduler/search/rules/rules.h"
+
+#include <cassert>
+#include <limits>
+#include <vector>
+
+namespace levin::search {
+namespace {
+
+bool AnyType(Type /*type*/) { return true; }
+bool IsInteger(Type type) { return type == Type::Int(); }
+bool IsBoolean(Type type) { return type == Type::Bool(); }
+bool IsList(Type type) { return type.is_list(); }
+bool HasFields(Type type) { return type.is_list() || type.kind() == Type::Kind::kTuple; }
+
+// The quick and sure ones come first, since a solution bounds the work of those after it.
+std::vector<Rule> ListRules() {
+  std::vector<Rule> rules = {
+      {"fields", "", HasFields, InvertFields, 1},
+      {"numerals", "parse-int", IsInteger, NameNumerals, 3},
+      {"threshold", "", IsBoolean, FitThreshold, 0.5},
+      {"arithmetic", "", IsInteger, InvertArithmetic, 1},
+      {"map", "map", IsList, AlignMap, 4},
+      {"filter", "filter", IsList, AlignFilter, 4},
+      {"narrowing", "", IsList, NameHolder, 1.5},
+  };
+  for (const FunctionPtr& function : Builtins()) {
+    const std::string_view name = function->builtin_name();
+    if (function->builtin().inverse.solve != nullptr)
+      rules.push_back({name, name, AnyType, InvertBuiltin, 0.5});
+  }
+  const std::vector<Rule> slower = {
+      {"cut", "", IsList, AlignCuts, 0.3},
+      {"concatenation", "", IsList, InvertConcatenation, 1},
+      {"scan", "scan", IsList, AlignScan, 0.5},
+      {"zip", "zip-with", IsList, AlignZip, 0.7},
+      {"expansion", "concat-map", IsList, AlignParts, 1.5},
+      {"fold", "", AnyType, InvertFold, 0.5},
+      {"peeling", "", IsList, PeelFold, 1},
+      {"connective", "", IsBoolean, SplitByConnective, 0.7},
+      {"sieve", "concat", IsList, AlignSieve, 0.5},
+      {"summary", "", AnyType, InvertSummary, 1},
+      {"cases", "if", AnyType, SplitIntoCases, 1.5},
+  };
+  rules.insert(rules.end(), slower.begin(), slower.end());
+  assert(rules.size() < std::numeric_limits<RuleSet>::digits);
+  return rules;
+}
+
+}  // namespace
+
+std::span<const Rule> Rules() {
+  static const std::vector<Rule> rules = ListRules();
+  return rules;
+}
+
+}  // namespace levin::search

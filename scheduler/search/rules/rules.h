@@ -1,0 +1,39 @@
+// The rules, by the file that holds each mechanism. rules.cc names and orders them.
+#pragma once
+
+#include "scheduler/search/split.h"
+
+namespace levin::search {
+
+// inverses.cc
+void InvertBuiltin(Split& split);
+void InvertFields(Split& split);
+
+// alignment.cc
+void AlignMap(Split& split);
+void AlignFilter(Split& split);
+void AlignScan(Split& split);
+void AlignCuts(Split& split);
+void AlignParts(Split& split);
+void AlignZip(Split& split);
+void AlignSieve(Split& split);
+
+// cases.cc
+void SplitIntoCases(Split& split);
+void SplitByConnective(Split& split);
+void FitThreshold(Split& split);
+
+// naming.cc
+void NameHolder(Split& split);
+void NameNumerals(Split& split);
+
+// fold.cc
+void InvertFold(Split& split);
+void PeelFold(Split& split);
+
+// Each in the file of its name.
+void InvertArithmetic(Split& split);
+void InvertConcatenation(Split& split);
+void InvertSummary(Split& split);
+
+}  // namespace levin::search
