@@ -16,6 +16,7 @@
 #include "absl/strings/ascii.h"
 #include "bank/file_names.h"
 #include "config/settings.h"
+#include "interpreter/hash.h"
 
 namespace levin {
 namespace {
@@ -110,6 +111,11 @@ class BankWalker {
 };
 
 }  // namespace
+
+uint64_t Hash(const Stamp& stamp) {
+  // A device may have another number after a reboot.
+  return Mix(Mix(Mix(stamp.identity.second, stamp.size), stamp.modified), stamp.changed);
+}
 
 std::optional<Stamp> StampOf(const std::filesystem::path& path) {
   return StampAt(AT_FDCWD, path.c_str());

@@ -33,6 +33,8 @@ struct Stamp {
   friend bool operator==(const Stamp&, const Stamp&) = default;
 };
 
+uint64_t Hash(const Stamp& stamp);
+
 // Follows links. Empty if there is nothing there.
 std::optional<Stamp> StampOf(const std::filesystem::path& path);
 std::optional<Stamp> StampOf(const FileDescriptor& file);

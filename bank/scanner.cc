@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <future>
 #include <map>
 #include <span>
@@ -15,6 +16,7 @@
 #include "bank/problem_reader.h"
 #include "config/io/text.h"
 #include "config/memory.h"
+#include "interpreter/hash.h"
 
 namespace levin {
 namespace {
@@ -31,6 +33,10 @@ bool SameProblem(const Problem& a, const Problem& b) {
 
 // Whether other settings could change what the file means.
 bool DependsOnSettings(const Problem& problem) { return !problem.task || problem.task->sketch; }
+
+uint64_t CacheKey(std::string_view path, const Stamp& stamp) {
+  return Mix(HashBytes(path), Hash(stamp));
+}
 
 // Calls work(0) to work(count - 1), on several threads if there are enough to be worth it.
 void ForEachIndex(size_t count, int threads, const std::function<void(size_t)>& work) {
@@ -64,6 +70,7 @@ class BankScanner::Impl {
   std::shared_ptr<const Settings> settings() const { return settings_; }
   bool has_more() const { return has_more_; }
   void ExpectFiles() { coverage_.directory = {}; }
+  void UseCache(std::unique_ptr<ProblemCache> cache) { cache_ = std::move(cache); }
   void Reserve(std::function<uint64_t()> bytes) { reserved_ = std::move(bytes); }
 
   BankChanges Scan(const Paths& busy, const DirectoryVisitor& visit, const Patience& patience) {
@@ -79,6 +86,7 @@ class BankScanner::Impl {
       if (std::ranges::none_of(busy, IsSettingsFile)) UpdateSettings(listing.settings, changes);
       NoteFiles(listing.problems, busy);
     }
+    if (cache_ && !reported_coverage_) changes_since_save_ = cache_->Open(CacheContext());
     if (unread_ != waiting || reserved_() < reserved_when_stalled_) stalled_ = false;
     Finish(changes, patience);
     return changes;
@@ -116,6 +124,7 @@ class BankScanner::Impl {
     uint64_t footprint = 0;
     // The last scan that listed it.
     uint64_t scan = 0;
+    bool is_cached = false;
   };
   using Files = std::map<std::string, File, std::less<>>;
   using Unread = std::map<std::string, Stamp>;
@@ -181,6 +190,7 @@ class BankScanner::Impl {
   void Drop(Files::iterator file) {
     touched_.emplace(WithoutExtension(file->first));
     footprint_ -= file->second.footprint;
+    ++changes_since_save_;
     files_.erase(file);
     stalled_ = false;
   }
@@ -189,14 +199,10 @@ class BankScanner::Impl {
   File Read(const std::string& path, const Stamp& stamp) const {
     const size_t limit = MaxInputBytes(settings_->memory);
     File file{IsFresh(stamp) ? std::nullopt : std::optional(stamp), nullptr, 0, scan_};
+    if (cache_) file.problem = cache_->Find(CacheKey(path, stamp));
+    file.is_cached = file.problem != nullptr;
     try {
-      const std::string bytes = ReadFile(root_ / path, limit);
-      const auto old = files_.find(path);
-      const bool is_same = old != files_.end() && !DependsOnSettings(*old->second.problem) &&
-                           old->second.problem->revision == RevisionOf(bytes);
-      file.problem =
-          is_same ? old->second.problem
-                  : std::make_shared<const Problem>(ParseProblem(bytes, path, settings_->scope));
+      if (!file.is_cached) file.problem = Parse(path, ReadFile(root_ / path, limit));
     } catch (const LineError& error) {
       file.problem = std::make_shared<const Problem>(InvalidProblem(path, error));
       // Any other fault may pass without a change to the file.
@@ -204,6 +210,33 @@ class BankScanner::Impl {
     }
     file.footprint = FootprintOf(*file.problem);
     return file;
+  }
+
+  ProblemPtr Parse(const std::string& path, std::string_view bytes) const {
+    const auto old = files_.find(path);
+    if (old != files_.end() && !DependsOnSettings(*old->second.problem) &&
+        old->second.problem->revision == RevisionOf(bytes)) {
+      return old->second.problem;
+    }
+    return std::make_shared<const Problem>(ParseProblem(bytes, path, settings_->scope));
+  }
+
+  uint64_t CacheContext() const {
+    return Mix(settings_->language_hash, MaxInputBytes(settings_->memory));
+  }
+
+  // Saving takes time in step with the bank, so it waits until the changes have too.
+  void UpdateCache() {
+    constexpr size_t kFilesPerChange = 20;
+    cache_->Close();
+    if (coverage_.missing || changes_since_save_ * kFilesPerChange <= files_.size()) return;
+    changes_since_save_ = 0;
+    std::vector<ProblemCache::Item> items;
+    for (const auto& [path, file] : files_) {
+      if (file.stamp && !DependsOnSettings(*file.problem))
+        items.push_back({CacheKey(path, *file.stamp), file.problem.get()});
+    }
+    cache_->Save(CacheContext(), items);
   }
 
   // Takes in a file that has been read, unless there is no room. Its old contents go either way.
@@ -219,6 +252,7 @@ class BankScanner::Impl {
       return;
     }
     footprint_ += file.footprint;
+    file.is_cached ? --changes_since_save_ : ++changes_since_save_;
     touched_.emplace(WithoutExtension(path));
     files_.emplace_hint(place, path, std::move(file));
     unread_.erase(unread);
@@ -244,7 +278,10 @@ class BankScanner::Impl {
     std::vector<Unread::iterator> sorted;
     sorted.reserve(unread_.size());
     for (auto it = unread_.begin(); it != unread_.end(); ++it) sorted.push_back(it);
-    std::ranges::stable_sort(sorted, {}, [](Unread::iterator it) { return it->second.size; });
+    // Files of like size stay in order of path, which is far kinder to the maps.
+    std::ranges::stable_sort(sorted, {}, [](Unread::iterator it) {
+      return std::bit_width(static_cast<uint64_t>(it->second.size));
+    });
     std::span<const Unread::iterator> line = sorted;
     do {
       const std::vector<Unread::iterator> batch = TakeBatch(line);
@@ -281,6 +318,7 @@ class BankScanner::Impl {
   // Reads queued files and reports the problems that turn out to differ.
   void Finish(BankChanges& changes, const Patience& patience) {
     ReadQueued(patience);
+    if (cache_ && !has_more_) UpdateCache();
     if (reported_coverage_ != coverage_) changes.coverage = reported_coverage_ = coverage_;
     for (const std::string& stem : std::exchange(touched_, {})) {
       const ProblemPtr problem = ProblemWithStem(stem);
@@ -305,6 +343,9 @@ class BankScanner::Impl {
   std::optional<Coverage> reported_coverage_;
   uint64_t scan_ = 0;
   Files files_;
+  std::unique_ptr<ProblemCache> cache_;
+  // Each problem in the cache counts as deleted until its file is found.
+  size_t changes_since_save_ = 0;
   uint64_t footprint_ = 0;
   std::function<uint64_t()> reserved_ = [] { return 0; };
   // By stem: a path without its extension, which is the id unless it is not UTF-8.
@@ -332,6 +373,10 @@ const std::filesystem::path& BankScanner::root() const { return impl_->root(); }
 std::shared_ptr<const Settings> BankScanner::settings() const { return impl_->settings(); }
 
 void BankScanner::ExpectFiles() { impl_->ExpectFiles(); }
+
+void BankScanner::UseCache(std::unique_ptr<ProblemCache> cache) {
+  impl_->UseCache(std::move(cache));
+}
 
 void BankScanner::Reserve(std::function<uint64_t()> bytes) { impl_->Reserve(std::move(bytes)); }
 

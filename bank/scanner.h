@@ -12,6 +12,7 @@
 #include "bank/coverage.h"
 #include "bank/listing.h"
 #include "bank/problem.h"
+#include "bank/problem_cache.h"
 #include "config/settings.h"
 
 namespace levin {
@@ -58,6 +59,9 @@ class BankScanner {
 
   // Until the directory has had a problem or settings in it, the bank counts as vanished.
   void ExpectFiles();
+
+  // The first scan takes unchanged files from `cache`, and it is kept nearly up to date.
+  void UseCache(std::unique_ptr<ProblemCache> cache);
 
   // From now on, the problems get only the room that is left beside so many bytes.
   void Reserve(std::function<uint64_t()> bytes);

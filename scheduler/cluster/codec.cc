@@ -78,7 +78,7 @@ class Codec::Writer {
 
   void Put(const FunctionPtr& function) {
     Put(function->id());
-    const bool is_new = codec_.functions_.try_emplace(function->id(), function).second;
+    const bool is_new = codec_.Functions().try_emplace(function->id(), function).second;
     Put(is_new);
     if (!is_new) return;
     Put(function->kind());
@@ -195,9 +195,9 @@ class Codec::Reader {
     const auto id = Get<uint64_t>();
     if (Get<bool>()) {
       FunctionPtr function = GetNewFunction();
-      codec_.functions_.try_emplace(id, std::move(function));
+      codec_.Functions().try_emplace(id, std::move(function));
     }
-    return codec_.functions_.at(id);
+    return codec_.Functions().at(id);
   }
 
   FunctionPtr GetNewFunction() {
@@ -225,8 +225,11 @@ class Codec::Reader {
   size_t offset_;
 };
 
-Codec::Codec() {
-  for (const FunctionPtr& builtin : Builtins()) functions_.emplace(builtin->id(), builtin);
+absl::flat_hash_map<uint64_t, FunctionPtr>& Codec::Functions() {
+  if (functions_.empty()) {
+    for (const FunctionPtr& builtin : Builtins()) functions_.emplace(builtin->id(), builtin);
+  }
+  return functions_;
 }
 
 void Codec::CollectExpired() {
@@ -254,6 +257,12 @@ Assignment Codec::ReadAssignment(const Words& message, size_t offset) {
 }
 
 void Codec::Write(const Outcome& outcome, Words& message) { Writer(*this, message).Put(outcome); }
+
+void Codec::Write(const Problem& problem, Words& message) { Writer(*this, message).Put(problem); }
+
+Problem Codec::ReadProblem(const Words& message) {
+  return Reader(*this, message, 0).Get<Problem>();
+}
 
 Outcome Codec::ReadOutcome(const Words& message, size_t offset) {
   return Reader(*this, message, offset).Get<Outcome>();

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "bank/problem.h"
 #include "scheduler/cluster/transport.h"
 #include "scheduler/work/job.h"
 
@@ -18,13 +19,13 @@ namespace levin {
 // Both ends are the same build, so there are no versions, and messages are trusted.
 class Codec {
  public:
-  Codec();
-
   // These append to `message`, or read it from `offset` on.
   void Write(const Assignment& assignment, Words& message);
   void Write(const Outcome& outcome, Words& message);
+  void Write(const Problem& problem, Words& message);
   Assignment ReadAssignment(const Words& message, size_t offset);
   Outcome ReadOutcome(const Words& message, size_t offset);
+  Problem ReadProblem(const Words& message);
 
  private:
   class Writer;
@@ -34,6 +35,8 @@ class Codec {
     uint64_t number = 0;
   };
 
+  // With the built-ins, which never cross. Many messages call no function, so they are added late.
+  absl::flat_hash_map<uint64_t, FunctionPtr>& Functions();
   // Notes the objects that no longer exist here, so that the other end can drop its copies.
   void CollectExpired();
 

@@ -16,6 +16,7 @@
 #include "interpreter/errors.h"
 #include "scheduler/cluster/cluster.h"
 #include "scheduler/engine/bank_state.h"
+#include "scheduler/engine/parsed_file.h"
 
 namespace levin {
 namespace {
@@ -178,6 +179,8 @@ Engine::Owner::Owner(EngineOptions options)
     writer_.emplace(location.state_directory(),
                     [bank = location.bank] { return !ListBank(bank, {}).has_files(); });
     reader_ = OpenStore(location);
+    scanner.UseCache(
+        std::make_unique<ParsedFile>(location.state_directory(), ParsedFile::Access::kWrite));
     // This may be the mount point of a disk that is not there yet.
     if (!location.state.empty() && reader_->KnowsProblems()) scanner.ExpectFiles();
     const BankChanges bank = ReadBank(scanner);
@@ -300,6 +303,7 @@ void Engine::Owner::Decide(const Decision& decision) {
     known = reader_->Mentions(word);
   }
   Commit(StoreWriter::Outlives::kPowerCut);
+  if (forgets) ParsedFile::Delete(options_.location.state_directory());
   if (forgets && !writer_->Scrub()) {
     throw InputError("another program is reading the store, so traces may remain; try again");
   }

@@ -221,6 +221,7 @@ void JobPlanner::Launch(const Ticket& ticket, uint64_t steps) {
     effort.without = options_.without;
     if (best_programs->best() != nullptr) effort.best_bits = best_programs->best()->verdict.bits;
     effort.focus = state.progress.focus;
+    effort.part_steps = state.progress.part_steps;
     job->searches.push_back({std::move(pricing.vocabulary), std::move(effort)});
   }
   pool_.Add(std::move(job));
@@ -319,6 +320,8 @@ void JobPlanner::Apply(const Ticket& ticket, Outcome outcome) {
       prospects_.Record(groups, budget::LevelOf(flight.steps),
                         learner_.BestProgramsOf(key)->exact());
     }
+    progress.spent.searched_bits =
+        std::max(progress.spent.searched_bits, outcome.searched_bits.value_or(0));
     RecordSearch(key, ticket.pass, flight);
     // An overlapping level was planned without what this one has taught.
     if (ticket.pass == Pass::kDeep && (refocused || improved)) Cancel(state, Pass::kDeep);

@@ -10,6 +10,7 @@
 #include "bank/store/store.h"
 #include "interpreter/errors.h"
 #include "scheduler/engine/bank_state.h"
+#include "scheduler/engine/parsed_file.h"
 #include "scheduler/engine/problem_table.h"
 #include "scheduler/engine/progress.h"
 
@@ -49,6 +50,8 @@ std::shared_ptr<const Snapshot> Load(const Location& location, std::optional<std
   snapshot->settings = scanner.settings();
   std::vector<ProblemPtr> problems;
   if (!id) {
+    scanner.UseCache(
+        std::make_unique<ParsedFile>(location.state_directory(), ParsedFile::Access::kRead));
     BankChanges bank = scanner.Scan();
     problems = std::move(bank.updated);
     std::ranges::move(bank.coverage.value_or(Coverage()).Warnings(),

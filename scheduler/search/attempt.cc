@@ -52,6 +52,7 @@ class Attempt::Search {
     const Share& share = shares_[number];
     StepMeter meter = MakeMeter(share.weight, effort_.table_bytes / 4, checkpoint);
     Collector collector(*task_, setup_, prices_, effort_.best_bits, meter);
+    std::optional<uint32_t> searched_bits;
     const auto add = [&](const Solution& found) { return collector.Add(found); };
     if (share.rule != nullptr || share.doubted != 0) {
       Goal part = goal();
@@ -64,13 +65,15 @@ class Attempt::Search {
     } else if (setup_.sketch()) {
       setup_.sketch()->Search(table_, goal(), share.slice, collector.bound(), meter, add);
     } else {
-      search::TestAhead{.from_cost = first_untested_,
-                        .bound = collector.bound(),
-                        .tolerance = MayDoubt() ? 1 : 0,
-                        .slice = share.slice}
-          .Run(table_, goal(), meter, add);
+      searched_bits = search::TestAhead{.from_cost = first_untested_,
+                                        .bound = collector.bound(),
+                                        .tolerance = MayDoubt() ? 1 : 0,
+                                        .slice = share.slice}
+                          .Run(table_, goal(), meter, add);
     }
-    return std::move(collector).Finish();
+    Findings findings = std::move(collector).Finish();
+    findings.searched_bits = searched_bits;
+    return findings;
   }
 
  private:
@@ -85,8 +88,9 @@ class Attempt::Search {
   const Goal& goal() const { return setup_.goal(); }
 
   StepMeter MakeMeter(double weight, size_t table_bytes, const Checkpoint& checkpoint) const {
-    const double share = weight / total_weight_;
-    return {{.steps = static_cast<uint64_t>(static_cast<double>(effort_.steps) * share),
+    const auto steps =
+        static_cast<uint64_t>(static_cast<double>(effort_.steps) * (weight / total_weight_));
+    return {{.steps = effort_.part_steps == 0 ? steps : std::min(steps, effort_.part_steps),
              .table_bytes = table_bytes,
              .attempt_steps = effort_.steps,
              .example_weight = setup_.example_weight(),

@@ -5,6 +5,7 @@
 #include <functional>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "interpreter/task.h"
@@ -27,6 +28,8 @@ struct Effort {
   double best_bits = std::numeric_limits<double>::infinity();
   // Examples that the search must look at: the counterexamples of earlier attempts, oldest first.
   std::vector<uint32_t> focus;
+  // The most steps for Prepare or for any one share. 0 is no limit.
+  uint64_t part_steps = 0;
 };
 
 // What a part of an attempt found.
@@ -40,6 +43,9 @@ struct Findings {
   // How many programs were evaluated on at least one example.
   uint64_t candidates = 0;
   RuleCounts rules;
+  // Of a part that goes through the programs in order: the cost up to which it has tried all its
+  // own.
+  std::optional<uint32_t> searched_bits = std::nullopt;
   // Whether a checkpoint ended the work early, in which case the findings are not repeatable.
   bool stopped = false;
 };

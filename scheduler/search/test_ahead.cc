@@ -2,12 +2,13 @@
 
 namespace levin::search {
 
-void TestAhead::Run(const Table& table, const Goal& goal, StepMeter& meter,
-                    absl::FunctionRef<int(const Solution&)> found) {
+int TestAhead::Run(const Table& table, const Goal& goal, StepMeter& meter,
+                   absl::FunctionRef<int(const Solution&)> found) {
   Enumerator enumerator(meter, slice);
   Machine& machine = meter.machine();
   const Value wanted = goal.outputs[0];
-  for (int cost = from_cost; cost < std::min(bound, kMaxCost); ++cost) {
+  int cost = from_cost;
+  for (; cost < std::min(bound, kMaxCost); ++cost) {
     const int64_t fuel = meter.FuelFor(cost);
     const bool finished = enumerator.Generate(
         table, goal.type, cost,
@@ -23,8 +24,9 @@ void TestAhead::Run(const Table& table, const Goal& goal, StepMeter& meter,
           return cost < bound;
         },
         wanted.is_sequence() ? std::optional(wanted.size()) : std::nullopt);
-    if (!finished) return;
+    if (!finished) break;
   }
+  return cost - 1;
 }
 
 }  // namespace levin::search

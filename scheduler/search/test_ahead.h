@@ -16,9 +16,10 @@ struct TestAhead {
   int tolerance = 0;
   Slice slice = {};  // NOLINT(readability-redundant-member-init): lets callers leave it out.
 
-  // `found` is given each term that passes, and returns the new bound.
-  void Run(const Table& table, const Goal& goal, StepMeter& meter,
-           absl::FunctionRef<int(const Solution&)> found);
+  // `found` is given each term that passes, and returns the new bound. The result is the last
+  // cost of which every term was tried.
+  int Run(const Table& table, const Goal& goal, StepMeter& meter,
+          absl::FunctionRef<int(const Solution&)> found);
 };
 
 }  // namespace levin::search

@@ -32,6 +32,7 @@ Outcome Judged(const Job& job, Findings findings) {
   outcome.counterexamples = std::move(findings.counterexamples);
   outcome.steps = findings.steps;
   outcome.rules = std::move(findings.rules);
+  outcome.searched_bits = findings.searched_bits;
   outcome.stopped = findings.stopped;
   return outcome;
 }

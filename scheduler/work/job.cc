@@ -23,6 +23,8 @@ void Outcome::Append(Outcome later) {
   steps = budget::SaturatingAdd(steps, later.steps);
   cpu_seconds += later.cpu_seconds;
   AddCounts(later.rules, rules);
+  if (later.searched_bits)
+    searched_bits = std::min(*later.searched_bits, searched_bits.value_or(UINT32_MAX));
   stopped = stopped || later.stopped;
   finished.insert(finished.end(), later.finished.begin(), later.finished.end());
   finished_steps = budget::SaturatingAdd(finished_steps, later.finished_steps);

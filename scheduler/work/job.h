@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "interpreter/task.h"
@@ -69,6 +70,8 @@ struct Outcome {
   uint64_t steps = 0;
   double cpu_seconds = 0;
   RuleCounts rules;
+  // The least that any part has.
+  std::optional<uint32_t> searched_bits;
   // Of a kPrepare.
   size_t share_count = 0;
   // Whether the work was cut short.

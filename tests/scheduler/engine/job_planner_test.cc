@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "scheduler/engine/bank_state.h"
+#include "scheduler/engine/progress.h"
 #include "tests/scheduler/engine/rig.h"
 
 namespace levin::test {
@@ -164,6 +165,29 @@ TEST(JobPlanner, SharesThatHaveEndedAreNotRunAgain) {
   EXPECT_EQ(rest.Level(key), 11);
   EXPECT_LT(rest.Steps(key), whole.Steps(key) / 2);
   EXPECT_TRUE(rest.planner.progress(key).unfinished.empty());
+}
+
+TEST(JobPlanner, PartsShrinkUntilARunCanFinishThem) {
+  const ProblemPtr problem = NoiseProblem("a");
+  const TaskKey key = Hash(*problem->task);
+  TaskProgress progress;
+  progress.id = "a";
+  progress.spent.level = 20;
+  Outcome run;
+  run.steps = budget::Steps(8);
+  run.finished_steps = run.steps / 2;
+  EXPECT_FALSE(FitPartsToRun(progress, budget::Steps(20), run));
+  run.finished_steps = 0;
+  for (int night = 0; night < 3; ++night)
+    EXPECT_TRUE(FitPartsToRun(progress, budget::Steps(20), run));
+  EXPECT_EQ(progress.part_steps, run.steps / 4);
+
+  progress.part_steps = budget::Steps(2);
+  PlannerRig rig(21, 1, {{key, progress}});
+  rig.Attach(problem);
+  rig.Finish();
+  EXPECT_LT(rig.Steps(key), budget::Steps(12));
+  EXPECT_EQ(rig.planner.progress(key).part_steps, 0);
 }
 
 TEST(Prospects, FavourTheKindsOfTaskThatBeatTheirLevelsOdds) {

@@ -45,6 +45,17 @@ TEST_F(QueryCommand, OnlyReads) {
   EXPECT_FALSE(std::filesystem::exists(bank.PathOf(".levin")));
 }
 
+TEST_F(QueryCommand, ListsTheBestProgramsInOrder) {
+  bank.Write("vague.yaml", "examples: [{input: [1, 2], output: 2}, {input: [5, 6, 7], output: 7}]");
+  Learn();
+  const boost::json::value detail = Query({"show", "vague", "--top", "2", "--json"}).Json();
+  const boost::json::array& programs = detail.at("programs").as_array();
+  ASSERT_EQ(programs.size(), 2);
+  EXPECT_EQ(programs[0].at("program"), detail.at("program"));
+  EXPECT_LE(programs[0].at("bits").to_number<double>(), programs[1].at("bits").to_number<double>());
+  EXPECT_THAT(Query({"show", "vague", "--top", "2"}).out, ContainsRegex("best +[0-9.]+ bits"));
+}
+
 TEST_F(QueryCommand, FindsAStateKeptElsewhere) {
   const TempBank state;
   bank.Write("double.yaml", kDoubleEach);

@@ -68,11 +68,15 @@ ExitStatus RunLibrary(Flags& flags) {
 
 ExitStatus RunShow(Flags& flags) {
   std::string word;
+  std::optional<size_t> top;
   flags.Argument("ID-OR-NAME", "A problem's id, or a function's name", word);
+  flags.Number("--top", "List a problem's N best programs, with their bits", top);
   const QueryOptions options = ParseQueryFlags(flags);
   const std::shared_ptr<const Snapshot> snapshot = LoadSnapshot(options.location);
   if (const ProblemView* view = snapshot->Find(word)) {
-    return PrintAnswer(options, DetailProblem(*snapshot, *view),
+    boost::json::object detail = DetailProblem(*snapshot, *view);
+    if (top) detail["programs"] = TopPrograms(*snapshot, *view, *top);
+    return PrintAnswer(options, detail,
                        [](const boost::json::object& problem) { return ProblemPage(problem); });
   }
   if (const LibraryEntry* entry = snapshot->library().Find(word)) {

@@ -69,6 +69,14 @@ void AddMistakes(Table& rows, const std::string& label, std::string_view noun,
   }
 }
 
+void AddRanking(Table& rows, const boost::json::array& programs) {
+  for (const char* label = "best"; const boost::json::value& program : programs) {
+    rows.push_back({std::exchange(label, ""),
+                    fmt::format("{:5.1f} bits  {}", NumberAt(program.as_object(), "bits"),
+                                TextAt(program.as_object(), "program"))});
+  }
+}
+
 void AddUsers(Table& rows, const Answer& entry) {
   constexpr size_t kMostNamed = 12;
   std::vector<std::string> users;
@@ -172,6 +180,7 @@ std::string ProblemPage(const Answer& problem, bool brief) {
   if (!brief && problem.at("inlined") != problem.at("program")) {
     AddRow(rows, "inlined", TextAt(problem, "inlined"));
   }
+  if (problem.contains("programs")) AddRanking(rows, problem.at("programs").as_array());
   AddMistakes(rows, "suspect", "example", problem.at("suspect_examples"));
   if (!problem.at("program").is_null() && CountAt(problem, "tests_total") > 0) {
     AddRow(rows, "tests",
@@ -186,6 +195,10 @@ std::string ProblemPage(const Answer& problem, bool brief) {
                        CountAt(*miss, "examples_passed"),
                        Plural(CountAt(problem, "examples_total"), "example")));
     AddMistakes(rows, "", "example", miss->at("mistakes"), 3);
+  }
+  if (problem.at("program").is_null() && !problem.at("searched_bits").is_null()) {
+    AddRow(rows, "depth",
+           fmt::format("no program of up to {} bits fits", CountAt(problem, "searched_bits")));
   }
   if (problem.at("error").is_null()) AddRow(rows, "effort", EffortSpent(problem));
   if (const Answer* entry = problem.at("entry").if_object(); entry != nullptr && !brief) {

@@ -146,6 +146,17 @@ boost::json::object DetailProblem(const Snapshot& snapshot, const ProblemView& v
   return detail;
 }
 
+boost::json::array TopPrograms(const Snapshot& snapshot, const ProblemView& view, size_t most) {
+  boost::json::array programs;
+  for (const auto& [program, verdict] : view.best_programs->programs) {
+    if (programs.size() == most) break;
+    programs.push_back({{"program", snapshot.Text(view, program)},
+                        {"bits", RoundBits(verdict.bits)},
+                        {"examples_passed", view.task().examples.size() - verdict.misses.size()}});
+  }
+  return programs;
+}
+
 boost::json::object DetailEntry(const Snapshot& snapshot, const LibraryEntry& entry) {
   const Function& function = *entry.function;
   const Scope& scope = snapshot.scope();

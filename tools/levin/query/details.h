@@ -12,4 +12,7 @@ boost::json::object DetailProblem(const Snapshot& snapshot, const ProblemView& v
 // DescribeEntry, and its users, an example call and its code in other forms.
 boost::json::object DetailEntry(const Snapshot& snapshot, const LibraryEntry& entry);
 
+// The best of the few programs that a problem keeps, best first.
+boost::json::array TopPrograms(const Snapshot& snapshot, const ProblemView& view, size_t most);
+
 }  // namespace levin

@@ -11,9 +11,10 @@ namespace {
 double RoundSeconds(double seconds) { return std::round(seconds * 1e4) / 1e4; }
 // Downwards, so that no rounding takes it past the threshold of trust.
 double RoundChance(double chance) { return std::floor(chance * 1e3) / 1e3; }
-double RoundBits(double bits) { return std::round(bits * 10) / 10; }
 
 }  // namespace
+
+double RoundBits(double bits) { return std::round(bits * 10) / 10; }
 
 boost::json::object DescribeStatus(const Snapshot& snapshot) {
   boost::json::object counts;
@@ -66,6 +67,7 @@ boost::json::object DescribeInvalidProblem(const Problem& problem) {
           {"steps", 0},
           {"cpu_seconds", 0},
           {"sweeps", 0},
+          {"searched_bits", nullptr},
           {"solved_sweep", nullptr},
           {"first_solved_cpu_seconds", nullptr},
           {"resting", false},
@@ -83,6 +85,7 @@ boost::json::object DescribeProblem(const Snapshot& snapshot, const ProblemView&
   entry["steps"] = view.spent.steps;
   entry["cpu_seconds"] = RoundSeconds(view.spent.cpu_seconds);
   entry["sweeps"] = view.spent.level;
+  if (view.spent.searched_bits > 0) entry["searched_bits"] = view.spent.searched_bits;
   entry["resting"] = view.resting;
   entry["error"] = nullptr;
   if (const auto seconds = view.spent.first_solved_cpu_seconds)

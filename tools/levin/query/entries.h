@@ -32,4 +32,7 @@ boost::json::array DescribeLibrary(const Snapshot& snapshot, const LibraryFilter
 boost::json::object DescribeEntry(const Snapshot& snapshot, const LibraryEntry& entry);
 const Catalogue::Usage& UsageOf(const Snapshot& snapshot, const LibraryEntry& entry);
 
+// As answers give them.
+double RoundBits(double bits);
+
 }  // namespace levin

@@ -35,7 +35,10 @@ std::string AnswerProblems(const Snapshot& snapshot, const rpc::Params& params) 
 }
 
 boost::json::value AnswerProblem(const Snapshot& snapshot, const rpc::Params& params) {
-  return DetailProblem(snapshot, ProblemWithId(snapshot, params.Text("id")));
+  const ProblemView& view = ProblemWithId(snapshot, params.Text("id"));
+  boost::json::object detail = DetailProblem(snapshot, view);
+  if (params.Has("top")) detail["programs"] = TopPrograms(snapshot, view, params.Count("top"));
+  return detail;
 }
 
 boost::json::value AnswerLibrary(const Snapshot& snapshot, const rpc::Params& params) {
@@ -73,7 +76,7 @@ std::string AnswerQuery(const Snapshot& snapshot, const rpc::Request& request) {
     return JsonText(DescribeStatus(snapshot));
   }
   if (method == "problems") return AnswerProblems(snapshot, {params, {"status"}});
-  if (method == "problem") return JsonText(AnswerProblem(snapshot, {params, {"id"}}));
+  if (method == "problem") return JsonText(AnswerProblem(snapshot, {params, {"id", "top"}}));
   if (method == "library") return JsonText(AnswerLibrary(snapshot, {params, {"type", "name"}}));
   if (method == "eval") return AnswerEval(snapshot, {params, {"id", "args", "program"}});
   throw rpc::Error(rpc::Code::kMethodNotFound, fmt::format("there is no method \"{}\"", method));
