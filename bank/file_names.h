@@ -7,7 +7,8 @@
 
 namespace levin {
 
-inline constexpr std::array<std::string_view, 3> kProblemExtensions = {".yaml", ".yml", ".json"};
+inline constexpr std::array<std::string_view, 5> kProblemExtensions = {".yaml", ".yml", ".json",
+                                                                       ".csv", ".tsv"};
 
 // The last part of `path`.
 std::string_view BaseName(std::string_view path);

@@ -3,6 +3,7 @@
 #include "bank/file_names.h"
 #include "bank/listing.h"
 #include "bank/problem_reader.h"
+#include "bank/table_problem.h"
 #include "config/document/json.h"
 #include "config/document/parse.h"
 #include "config/io/text.h"
@@ -10,6 +11,12 @@
 
 namespace levin {
 namespace {
+
+Node ProblemDocument(std::string_view bytes, std::string_view file) {
+  if (!IsTableFile(file)) return ParseDocument(bytes, file);
+  const Table table{std::string(bytes)};
+  return ReadTableProblem(table, ChooseColumns(table)).document;
+}
 
 Problem ReadProblemFile(const std::filesystem::path& path, std::string_view file,
                         const Settings& settings) {
@@ -67,7 +74,7 @@ uint64_t FootprintOf(const Problem& problem) {
 Problem ParseProblem(std::string_view bytes, std::string_view file, const Scope& scope) {
   Problem problem;
   try {
-    problem = ReadProblem(ParseDocument(bytes, file), file, scope);
+    problem = ReadProblem(ProblemDocument(bytes, file), file, scope);
   } catch (const LineError& error) {
     problem = InvalidProblem(file, error);
   }

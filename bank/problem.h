@@ -47,7 +47,7 @@ using ProblemPtr = std::shared_ptr<const Problem>;
 uint64_t FootprintOf(const Problem& problem);
 uint64_t FootprintOf(const Term& term);
 
-// Reads the contents of `file`, a path in a bank, whose extension tells JSON from YAML. A sketch
+// Reads the contents of `file`, a path in a bank, whose extension tells the format. A sketch
 // may use the names in `scope`. A wrong file gives an invalid problem, not an exception.
 Problem ParseProblem(std::string_view bytes, std::string_view file, const Scope& scope);
 

@@ -1,3 +1,4 @@
+find_library(CSV_LIBRARY csv REQUIRED)
 find_library(YAML_LIBRARY yaml REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
@@ -16,4 +17,4 @@ target_include_directories(levin_config PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(
   levin_config
   PUBLIC levin_interpreter Boost::json
-  PRIVATE ${YAML_LIBRARY} yaml-cpp ${UNISTRING_LIBRARY})
+  PRIVATE ${CSV_LIBRARY} ${YAML_LIBRARY} yaml-cpp ${UNISTRING_LIBRARY})

@@ -29,14 +29,15 @@ size_t Utf8PrefixLength(std::string_view bytes) {
   return fault == nullptr ? bytes.size() : static_cast<size_t>(fault - start);
 }
 
-std::string FromUtf16(std::string_view bytes) {
-  size_t length = 0;
-  const std::unique_ptr<uint8_t, decltype(&std::free)> text(
-      u8_conv_from_encoding("UTF-16", iconveh_error, bytes.data(), bytes.size(), nullptr, nullptr,
-                            &length),
-      &std::free);
-  if (!text) throw LineError(1, "the file is not valid UTF-16; save it as UTF-8");
-  return {reinterpret_cast<const char*>(text.get()), length};
+const char* EncodingName(Encoding encoding) {
+  return encoding == Encoding::kUtf16Little ? "UTF-16LE" : "UTF-16BE";
+}
+
+// Takes over a result of libunistring's conversions.
+std::string Converted(void* result, const size_t& length) {
+  const std::unique_ptr<void, decltype(&std::free)> owned(result, &std::free);
+  if (!owned) throw LineError(1, "the file is not valid UTF-16; save it as UTF-8");
+  return {static_cast<const char*>(result), length};
 }
 
 size_t EditDistance(std::string_view a, std::string_view b) {
@@ -96,22 +97,43 @@ std::string ReadFile(const std::filesystem::path& path, size_t limit) {
   return bytes;
 }
 
+Encoding EncodingOf(std::string_view bytes) {
+  if (bytes.starts_with("\xff\xfe")) return Encoding::kUtf16Little;
+  return bytes.starts_with("\xfe\xff") ? Encoding::kUtf16Big : Encoding::kUtf8;
+}
+
+std::string Decode(std::string bytes) {
+  if (const Encoding encoding = EncodingOf(bytes); encoding != Encoding::kUtf8) {
+    size_t length = 0;
+    bytes = Converted(u8_conv_from_encoding(EncodingName(encoding), iconveh_error, bytes.data(),
+                                            bytes.size(), nullptr, nullptr, &length),
+                      length);
+  }
+  if (const size_t fault = std::min(Utf8PrefixLength(bytes), bytes.find('\0'));
+      fault < bytes.size()) {
+    throw LineError(LineAt(bytes, fault), "this is not UTF-8 text; save the file as UTF-8");
+  }
+  return bytes;
+}
+
+std::string Encode(std::string_view text, Encoding encoding) {
+  if (encoding == Encoding::kUtf8 || text.empty()) return std::string(text);
+  size_t length = 0;
+  return Converted(u8_conv_to_encoding(EncodingName(encoding), iconveh_error,
+                                       reinterpret_cast<const uint8_t*>(text.data()), text.size(),
+                                       nullptr, nullptr, &length),
+                   length);
+}
+
 std::string DecodeText(std::string_view bytes) {
-  constexpr std::string_view kUtf8Mark = "\xef\xbb\xbf";
-  const bool utf16 = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
-  std::string text = utf16 ? FromUtf16(bytes) : std::string(bytes);
-  if (text.starts_with(kUtf8Mark)) text.erase(0, kUtf8Mark.size());
+  std::string text = Decode(std::string(bytes));
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   if (text.find('\r') != std::string::npos) {
     text = absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}});
   }
   const auto control = std::ranges::find_if(
       text, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t' && c != '\f'; });
-  const size_t fault = std::min<size_t>(Utf8PrefixLength(text), control - text.begin());
-  if (fault < text.size()) {
-    const bool is_control = fault == static_cast<size_t>(control - text.begin()) && *control != 0;
-    if (is_control) throw ControlCharacter(text, fault);
-    throw LineError(LineAt(text, fault), "this is not UTF-8 text; save the file as UTF-8");
-  }
+  if (control != text.end()) throw ControlCharacter(text, control - text.begin());
   if (!text.ends_with('\n')) text += '\n';
   return text;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <span>
 #include <string>
@@ -49,8 +50,19 @@ void CheckFileSize(size_t size, size_t limit);
 // waits on a FIFO.
 std::string ReadFile(const std::filesystem::path& path, size_t limit);
 
-// Turns UTF-8, or UTF-16 with a byte-order mark, into UTF-8 whose every line ends in "\n". Throws
-// LineError for any other encoding, and for control characters.
+// A file is UTF-8, unless it starts with a byte-order mark of UTF-16.
+enum class Encoding : uint8_t { kUtf8, kUtf16Little, kUtf16Big };
+Encoding EncodingOf(std::string_view bytes);
+
+inline constexpr std::string_view kByteOrderMark = "\ufeff";
+
+// From a file's bytes to UTF-8, and back, with every character kept. Decode throws LineError for
+// any other encoding.
+std::string Decode(std::string bytes);
+std::string Encode(std::string_view text, Encoding encoding);
+
+// As Decode, but with no byte-order mark, and every line ends in "\n". It also refuses control
+// characters.
 std::string DecodeText(std::string_view bytes);
 
 // Says how to write the character at `offset`, which a file cannot hold as it is.

@@ -54,7 +54,9 @@ BankChanges ReadLoneProblem(const EngineOptions& options) {
   BankChanges read;
   read.settings = bank.empty() ? std::make_shared<Settings>(ParseSettings("", options.overrides))
                                : BankScanner(bank, options.overrides).settings();
-  auto problem = std::make_shared<Problem>(LoadProblem(options.problem_file, *read.settings));
+  ProblemPtr problem = options.problem;
+  if (!problem)
+    problem = std::make_shared<Problem>(LoadProblem(options.problem_file, *read.settings));
   if (!problem->task) throw InputError(problem->error);
   read.updated.push_back(std::move(problem));
   return read;

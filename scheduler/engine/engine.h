@@ -40,6 +40,8 @@ struct EngineOptions {
   Mode mode = Mode::kLearn;
   Location location;
   std::filesystem::path problem_file;
+  // If set, it stands for `problem_file`. It must be valid.
+  ProblemPtr problem;
   Overrides overrides;
   // Counted from the construction of the engine.
   std::optional<std::chrono::milliseconds> time;

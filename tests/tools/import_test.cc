@@ -58,7 +58,7 @@ TEST_F(Import, DreamCoderData) {
     {"name": "shift by k 2", "examples": [{"i": 1, "o": 3}]},
     {"name": "levin", "examples": [{"i": 1, "o": 3}]},
     {"name": "half", "type": {"input": "real", "output": "real"}, "examples": []},
-    {"name": "loose", "examples": [{"i": 1, "o": 0.5}]}])");
+    {"name": "loose", "examples": [{"i": 1, "o": 5}, {"i": 2, "o": true}]}])");
   EXPECT_EQ(Written("shift-by-k-2"), R"(description: "../shift by k=2"
 type: "[int] -> bool"
 examples:
@@ -68,7 +68,7 @@ examples:
   EXPECT_THAT(Written("shift-by-k-2-2"), HasSubstr("{input: 1, output: 3}"));
   EXPECT_THAT(Written("levin-2"), HasSubstr("{input: 1, output: 3}"));
   EXPECT_THAT(notes, HasSubstr("left out task 4: there is no type like `real`"));
-  EXPECT_THAT(notes, HasSubstr("left out `loose`: loose.yaml: `0.5` is not a whole number"));
+  EXPECT_THAT(notes, HasSubstr("left out `loose`: loose.yaml: `true` is not of the same type"));
 }
 
 TEST_F(Import, DreamCoderRequests) {

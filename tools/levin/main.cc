@@ -23,6 +23,7 @@ struct Command {
 
 constexpr auto kCommands = std::to_array<Command>({
     {"solve", RunSolve, "Find a program for one problem, in 10 s unless told"},
+    {"fill", RunFill, "Fill a table's column, from the rows that have it"},
     {"learn", RunLearn, "Sweep a bank until nothing is left to gain"},
     {"serve", RunServe, "Sweep and watch a bank, and answer on a socket"},
     {"status", RunStatus, "List the problems"},

@@ -11,6 +11,7 @@ namespace levin {
 enum class ExitStatus : uint8_t { kDone = 0, kNoValue = 1, kBadInput = 2, kBadState = 3 };
 
 ExitStatus RunSolve(Flags& flags);
+ExitStatus RunFill(Flags& flags);
 ExitStatus RunLearn(Flags& flags);
 ExitStatus RunServe(Flags& flags);
 ExitStatus RunStatus(Flags& flags);

@@ -20,6 +20,7 @@ Flags::~Flags() = default;
 
 void Flags::Value(const std::string& name, const std::string& placeholder, const std::string& help,
                   const std::function<void(const std::string&)>& set) {
+  if (app_->get_option_no_throw(name) != nullptr) return;
   app_->add_option(name)->description(help)->type_name(placeholder)->take_all()->each(set);
 }
 

@@ -29,7 +29,8 @@ class Flags {
   Flags(const std::string& command, const std::string& summary, std::span<char*> words);
   ~Flags();
 
-  // Calls `set` for each use in turn, so a script can override what it was given.
+  // Calls `set` for each use in turn, so a script can override what it was given. The first
+  // declaration of a name holds, so a command can give a shared flag its own meaning.
   void Value(const std::string& name, const std::string& placeholder, const std::string& help,
              const std::function<void(const std::string&)>& set);
   void Switch(const std::string& name, const std::string& help, const std::function<void()>& set);

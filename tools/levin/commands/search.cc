@@ -1,5 +1,7 @@
 // The commands that run the engine: solve, learn and serve.
 
+#include "tools/levin/commands/search.h"
+
 #include <unistd.h>
 
 #include <csignal>
@@ -72,7 +74,7 @@ Engine StartSolving(const RunOptions& options) {
   try {
     return Engine(options.engine);
   } catch (const InputError& error) {
-    if (!options.json) throw;
+    if (!options.json || options.engine.problem) throw;
     const Settings settings = ParseSettings(
         "",
         {.primitives = {}, .sweeps = {}, .threads = {}, .memory = options.engine.overrides.memory});
@@ -85,27 +87,34 @@ Engine StartSolving(const RunOptions& options) {
 
 }  // namespace
 
-ExitStatus RunSolve(Flags& flags) {
-  RunOptions options;
+void ParseSolveFlags(Flags& flags, RunOptions& options) {
   Location& location = options.engine.location;
   location.bank.clear();
-  bool python = false;
-  flags.Argument("FILE", "The problem", options.engine.problem_file);
   flags.Text("--bank", "BANK", "Use its settings and library", location.bank);
-  flags.Switch("--python", "Print the program as Python", python);
   ParseRunFlags(flags, options);
   if (location.bank.empty() && !location.state.empty()) throw InputError("--state needs --bank");
-  if (python && options.json) throw InputError("--python excludes --json");
-
   options.engine.mode = EngineOptions::Mode::kSolve;
   if (!options.engine.time && !options.engine.cpu_time) options.engine.time = kDefaultSolveTime;
+}
+
+std::shared_ptr<const Snapshot> Solve(const RunOptions& options) {
   QuietLog();
-  const StopOnSignal stop_on_signal;
-  options.engine.stop = stop_on_signal.token();
   Engine engine = StartSolving(options);
   Drive(engine, options);
+  return engine.snapshot();
+}
 
-  const std::shared_ptr<const Snapshot> snapshot = engine.snapshot();
+ExitStatus RunSolve(Flags& flags) {
+  RunOptions options;
+  bool python = false;
+  flags.Argument("FILE", "The problem", options.engine.problem_file);
+  flags.Switch("--python", "Print the program as Python", python);
+  ParseSolveFlags(flags, options);
+  if (python && options.json) throw InputError("--python excludes --json");
+
+  const StopOnSignal stop_on_signal;
+  options.engine.stop = stop_on_signal.token();
+  const std::shared_ptr<const Snapshot> snapshot = Solve(options);
   const ProblemView& view = *snapshot->problems.front();
   const boost::json::object detail = DetailProblem(*snapshot, view);
   if (options.json) {

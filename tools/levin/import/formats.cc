@@ -15,7 +15,7 @@ void ReadForeignFile(std::string_view text, const FactFile& background, ForeignS
       text.substr(std::min(text.find_first_not_of(" \t\n"), text.size()));
   const bool is_json = start.starts_with('[') || start.starts_with('{');
   const bool is_sygus = start.starts_with('(') || start.starts_with(';');
-  const bool is_oeis = start.starts_with('#') || IsOeisLine(start);
+  const bool is_oeis = IsOeisFile(start);
   if (background.is_given && (is_json || is_sygus || is_oeis)) {
     throw LineError(0, "--background goes only with examples in Prolog");
   }

@@ -42,7 +42,7 @@ ForeignFile ReadDreamCoder(std::string_view text);
 ForeignFile ReadSygus(std::string_view text);
 ForeignFile ReadPrologExamples(std::string_view text, const FactFile& background);
 void ReadOeis(std::string_view text, ForeignSink sink);
-bool IsOeisLine(std::string_view line);
+bool IsOeisFile(std::string_view text);
 
 // Whichever of the above the start of the text calls for.
 void ReadForeignFile(std::string_view text, const FactFile& background, ForeignSink sink);

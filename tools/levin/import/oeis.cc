@@ -24,6 +24,12 @@ struct OeisEntry {
   bool is_cut = false;
 };
 
+bool IsOeisLine(std::string_view line) {
+  const size_t end = line.find_first_not_of("0123456789", 1);
+  return line.starts_with('A') && end > 1 && end != std::string_view::npos &&
+         line.find_first_of(" \t,") == end;
+}
+
 // Keeps the terms before the first that is past 64 bits.
 std::optional<OeisEntry> ReadOeisEntry(absl::string_view line) {
   if (!IsOeisLine({line.data(), line.size()})) return std::nullopt;
@@ -57,10 +63,9 @@ ForeignProblem ProblemOfEntry(const OeisEntry& entry) {
 
 }  // namespace
 
-bool IsOeisLine(std::string_view line) {
-  const size_t end = line.find_first_not_of("0123456789", 1);
-  return line.starts_with('A') && end > 1 && end != std::string_view::npos &&
-         line.find_first_of(" \t,") == end;
+bool IsOeisFile(std::string_view text) {
+  while (text.starts_with('#') || text.starts_with('\n')) text.remove_prefix(text.find('\n') + 1);
+  return IsOeisLine(text);
 }
 
 void ReadOeis(std::string_view text, ForeignSink sink) {
