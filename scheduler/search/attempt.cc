@@ -58,7 +58,8 @@ class Attempt::Search {
       Goal part = goal();
       part.rows &= ~share.doubted;
       Solver solver(table_, meter);
-      const int bound = std::min(collector.bound(), LongestUseful());
+      const bool sees_all = share.rule != nullptr && share.rule->suits != nullptr;
+      const int bound = sees_all ? collector.bound() : std::min(collector.bound(), LongestUseful());
       const auto found = share.rule != nullptr ? solver.Apply(*share.rule, part, bound)
                                                : solver.Solve(part, bound);
       if (found) add(*found);
@@ -184,7 +185,7 @@ class Attempt::Search {
     const bool expects_noise = doubts && prices_.doubt_bits() < kRareDoubtBits;
     const double rule_weight = expects_noise ? search::kNoisyRuleWeight : search::kRuleWeight;
     for (const search::Rule* rule :
-         search::RulesFor(goal().type, table_.grammar(), effort_.without)) {
+         search::RulesFor(goal().type, table_.grammar(), effort_.without, task_.get())) {
       if (use_rules) shares_.push_back({.weight = rule_weight * rule->weight, .rule = rule});
     }
     constexpr uint64_t kStepsPerSlice = uint64_t{1} << 22;

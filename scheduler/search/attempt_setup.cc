@@ -34,6 +34,7 @@ AttemptSetup::AttemptSetup(const Task& task, const Vocabulary& vocabulary, const
   const Universe& universe = grammar_.universe();
   for (const Type type : task.type.parameters()) context_.variables.push_back(universe.Find(type));
   context_.innermost = context_.variables.size();
+  context_.task = &task;
   context_.rows = sample_.size();
   context_.seed = Mix(effort.seed, effort.steps);
   context_.hint_type = universe.Find(task.type.result());

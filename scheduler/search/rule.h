@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "interpreter/type.h"
+#include "interpreter/task.h"
 
 namespace levin {
 namespace search {
@@ -24,6 +24,8 @@ struct Rule {
   void (*apply)(Split& split);
   // Its claim on the steps, against that of the other rules that fit.
   double weight;
+  // For a rule that reads all of a task's examples, and so serves only whole tasks: which ones.
+  bool (*suits)(const Task& task) = nullptr;
 };
 
 // In the order in which they are tried. The table is in rules/rules.cc.

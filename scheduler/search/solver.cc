@@ -13,10 +13,12 @@ constexpr uint64_t kStepsToCompileNode = 20;
 
 }  // namespace
 
-std::vector<const Rule*> RulesFor(TypeId type, const Grammar& grammar, RuleSet without) {
+std::vector<const Rule*> RulesFor(TypeId type, const Grammar& grammar, RuleSet without,
+                                  const Task* whole) {
   std::vector<const Rule*> rules;
   for (const Rule& rule : Rules()) {
     if ((without & 1) == 0 && rule.fits(grammar.universe().type(type)) &&
+        (rule.suits == nullptr || (whole != nullptr && rule.suits(*whole))) &&
         (rule.role.empty() || grammar.FindRole(rule.role, type) != nullptr))
       rules.push_back(&rule);
     without >>= 1;

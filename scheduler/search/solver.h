@@ -60,7 +60,9 @@ class Solver {
 };
 
 // The rules that can serve a goal of that type, but for those that are switched off.
-std::vector<const Rule*> RulesFor(TypeId type, const Grammar& grammar, RuleSet without);
+// `whole` is the task, if the goal is all of it.
+std::vector<const Rule*> RulesFor(TypeId type, const Grammar& grammar, RuleSet without,
+                                  const Task* whole = nullptr);
 
 // Runs a term that has the variables of a context free.
 class OpenTerm {

@@ -41,6 +41,30 @@ void Split::Offer(const std::optional<Solution>& solution) {
   best_ = solution;
 }
 
+void Split::OfferProgram(const Term& program) {
+  const auto cost_of = [&](const Term& node) {
+    if (node.kind() == Term::Kind::kVariable) return grammar().variable_cost();
+    if (node.kind() == Term::Kind::kLiteral && grammar().open_literals())
+      return ToCost(LiteralBits(node.literal().value(), node.literal_type()));
+    int least = node.kind() == Term::Kind::kLambda ? 0 : bound_;
+    for (TypeId type = 0; type < universe().size() && node.kind() == Term::Kind::kCall; ++type) {
+      for (const Production* production : grammar().productions(type)) {
+        const Term* spelling = production->spelling ? &*production->spelling : nullptr;
+        if (SymbolOf(node) ==
+            (spelling != nullptr ? SymbolOf(*spelling) : production->function->symbol()))
+          least = std::min(least, production->cost);
+      }
+    }
+    return least;
+  };
+  int64_t cost = 0;
+  Walk(program, [&](const Term& node) { cost += cost_of(node); });
+  meter().Charge(50 * program.size());
+  if (cost >= bound_) return;
+  bound_ = static_cast<int>(cost);
+  best_ = {program.body(), bound_};
+}
+
 Solution Compose(const Production& production, const Grammar& grammar,
                  std::span<const Solution> arguments) {
   std::vector<Term> terms(production.arity, Term::Hole());

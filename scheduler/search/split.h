@@ -19,6 +19,8 @@ class Split {
 
   const Rule& rule() const { return rule_; }
   const Goal& goal() const { return goal_; }
+  // Requires a rule that serves only whole tasks.
+  const Task& task() const { return *table().context().task; }
   // The numbers of the goal's rows.
   std::span<const size_t> rows() const { return rows_; }
   size_t row_count() const { return rows_.size(); }
@@ -71,6 +73,9 @@ class Split {
                                std::initializer_list<std::optional<Solution>> arguments) const;
   // Keeps `solution` if it is the cheapest so far and really meets the goal.
   void Offer(const std::optional<Solution>& solution);
+  // Keeps a program for the whole task if it is the cheapest so far and the grammar has all that it
+  // calls. Only the judge checks it.
+  void OfferProgram(const Term& program);
   const std::optional<Solution>& best() const { return best_; }
 
  private:

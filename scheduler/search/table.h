@@ -36,6 +36,8 @@ struct Context {
   TypeId hint_type = kNoType;
   std::vector<Value> hints;
   uint64_t seed = 0;
+  // The task whose examples the rows are drawn from, if they are.
+  const Task* task = nullptr;
 };
 
 // The terms of one context, built bottom-up by type and cost. Of the terms that have the same value

@@ -4,6 +4,8 @@
 #include <limits>
 #include <vector>
 
+#include "scheduler/search/sequence/recurrence.h"
+
 namespace levin::search {
 namespace {
 
@@ -13,9 +15,16 @@ bool IsBoolean(Type type) { return type == Type::Bool(); }
 bool IsList(Type type) { return type.is_list(); }
 bool HasFields(Type type) { return type.is_list() || type.kind() == Type::Kind::kTuple; }
 
+bool IsSequence(const Task& task) { return SequenceOf(task).has_value(); }
+void InvertRecur(Split& split) {
+  if (const auto program = FindRecurrence(*SequenceOf(split.task()), split.meter()))
+    split.OfferProgram(*program);
+}
+
 // The quick and sure ones come first, since a solution bounds the work of those after it.
 std::vector<Rule> ListRules() {
   std::vector<Rule> rules = {
+      {"recurrence", "recur", IsInteger, InvertRecur, 6, IsSequence},
       {"fields", "", HasFields, InvertFields, 1},
       {"numerals", "parse-int", IsInteger, NameNumerals, 3},
       {"threshold", "", IsBoolean, FitThreshold, 0.5},
@@ -30,6 +39,7 @@ std::vector<Rule> ListRules() {
       rules.push_back({name, name, AnyType, InvertBuiltin, 0.5});
   }
   const std::vector<Rule> slower = {
+      {"rewriting", "rewrite", IsList, InvertRewrite, 1.5, IsRewriting},
       {"cut", "", IsList, AlignCuts, 0.3},
       {"concatenation", "", IsList, InvertConcatenation, 1},
       {"scan", "scan", IsList, AlignScan, 0.5},

@@ -36,4 +36,8 @@ void InvertArithmetic(Split& split);
 void InvertConcatenation(Split& split);
 void InvertSummary(Split& split);
 
+// rewriting.cc
+bool IsRewriting(const Task& task);
+void InvertRewrite(Split& split);
+
 }  // namespace levin::search

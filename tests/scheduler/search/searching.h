@@ -53,6 +53,13 @@ inline Task TaskOf(const std::string& program, const std::vector<std::string>& i
   return task;
 }
 
+// Examples of `program` on `count` consecutive integers.
+inline Task SequenceTask(const std::string& program, int64_t count, int64_t start = 0) {
+  std::vector<std::string> inputs;
+  for (int64_t n = start; n < start + count; ++n) inputs.push_back(std::to_string(n));
+  return TaskOf(program, inputs);
+}
+
 struct Swept {
   Term program = Term::Hole();
   Verdict verdict;
