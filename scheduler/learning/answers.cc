@@ -28,6 +28,8 @@ bool BehaveAlikeOn(const Task& task, const Term& a, const Term& b) {
          Fingerprint(Function::Define(a, task.type)) == Fingerprint(Function::Define(b, task.type));
 }
 
+bool Never(const Candidate& /*rival*/, const Candidate& /*best*/) { return false; }
+
 }  // namespace
 
 void Answers::Attach(std::shared_ptr<const Task> task, const PriceList& prices) {
@@ -38,11 +40,15 @@ void Answers::Attach(std::shared_ptr<const Task> task, const PriceList& prices) 
     Revise([&](const Candidate& earlier) { return Rejudge(earlier, earlier.program, prices); });
 }
 
-bool Answers::Add(std::vector<Candidate> found) {
+bool Answers::Add(std::vector<Candidate> found, BorrowedBits borrowed) {
   // A program that is known already keeps its verdict.
   std::erase_if(found, [&](const Candidate& one) { return programs_->Has(one.program); });
   found.insert(found.begin(), programs_->Candidates().begin(), programs_->Candidates().end());
-  return Rank(std::move(found), true);
+  return Rank(std::move(found), [&](const Candidate& rival, const Candidate& trusted) {
+    const double gain = trusted.verdict.bits - rival.verdict.bits;
+    return !programs_->Has(rival.program) && gain >= kClearlyShorterBits &&
+           gain >= borrowed(rival.program) - borrowed(trusted.program);
+  });
 }
 
 void Answers::Inherit(const Answers& version, const PriceList& prices) {
@@ -50,7 +56,7 @@ void Answers::Inherit(const Answers& version, const PriceList& prices) {
   if (earlier == nullptr || best() != nullptr || (sketch_ != 0 && sketch_ != version.sketch_))
     return;
   if (const std::optional<Candidate> heir = Rewrite(*earlier, earlier->program, prices)) {
-    Add({*heir});
+    Rank({*heir}, Never);
     Date(version.programs_->solved_sweep, version.programs_->improved_sweep);
   }
 }
@@ -60,7 +66,7 @@ void Answers::Revise(absl::FunctionRef<std::optional<Candidate>(const Candidate&
   for (const Candidate& candidate : programs_->Candidates()) {
     if (auto revised = revise(candidate)) programs.push_back(std::move(*revised));
   }
-  Rank(std::move(programs), false);
+  Rank(std::move(programs), Never);
 }
 
 void Answers::Date(uint32_t solved_sweep, uint32_t improved_sweep) {
@@ -96,7 +102,7 @@ Candidate Answers::Reprice(Candidate candidate, const PriceList& judged_by,
 }
 
 // The first of `programs` is the best so far, as it is now written.
-bool Answers::Rank(std::vector<Candidate> programs, bool some_are_new) {
+bool Answers::Rank(std::vector<Candidate> programs, Preference is_favoured) {
   const BestPrograms& before = *programs_;
   if (std::ranges::equal(before.Candidates(), programs, SameCandidate)) return false;
   std::optional<Candidate> trusted;
@@ -106,9 +112,7 @@ bool Answers::Rank(std::vector<Candidate> programs, bool some_are_new) {
   const auto first = std::ranges::find_if(programs, [&](const Candidate& rival) {
     if (!trusted || rival.program == trusted->program) return true;
     if (rival.verdict.fit != Verdict::Fit::kExact || task_ == nullptr) return false;
-    const bool is_new = some_are_new && !before.Has(rival.program);
-    return (is_new && rival.verdict.bits + kClearlyShorterBits <= trusted->verdict.bits) ||
-           BehaveAlikeOn(*task_, trusted->program, rival.program);
+    return is_favoured(rival, *trusted) || BehaveAlikeOn(*task_, trusted->program, rival.program);
   });
   if (first != programs.end()) std::rotate(programs.begin(), first, first + 1);
 

@@ -12,9 +12,13 @@
 namespace levin {
 
 // A task and its best few programs. A trusted program gives way only to an exact one that behaves
-// like it, or to a new one that is clearly shorter. So the library cannot change what it computes.
+// like it, or to a new one that is clearly shorter, even counting the solutions that it borrows.
+// So the library cannot change what it computes.
 class Answers {
  public:
+  // The length of the code of the other tasks' solutions that a program rests on.
+  using BorrowedBits = absl::FunctionRef<double(const Term&)>;
+
   Answers() = default;
   Answers(BestPrograms stored, uint64_t sketch, bool unjudged)
       : programs_(std::make_shared<const BestPrograms>(std::move(stored))),
@@ -37,7 +41,7 @@ class Answers {
   // Supplies the task, and judges what has waited for it.
   void Attach(std::shared_ptr<const Task> task, const PriceList& prices);
   // Ranks programs that are new to the task among its own. Returns whether anything changed.
-  bool Add(std::vector<Candidate> found);
+  bool Add(std::vector<Candidate> found, BorrowedBits borrowed);
   // Takes over the best program of `version`, if there is none here and it fits as well as there.
   void Inherit(const Answers& version, const PriceList& prices);
   // Puts revise(candidate) in the place of each candidate, or drops it, and ranks them again.
@@ -52,7 +56,9 @@ class Answers {
   Candidate Reprice(Candidate candidate, const PriceList& judged_by, const PriceList& prices);
 
  private:
-  bool Rank(std::vector<Candidate> programs, bool some_are_new);
+  // is_favoured(rival, best) says whether the examples clearly favour the rival.
+  using Preference = absl::FunctionRef<bool(const Candidate&, const Candidate&)>;
+  bool Rank(std::vector<Candidate> programs, Preference is_favoured);
 
   std::shared_ptr<const Task> task_;
   std::shared_ptr<const BestPrograms> programs_ = NoPrograms();

@@ -86,6 +86,16 @@ TEST(Versions, ATrustedProgramGivesWayOnlyToItsLikeOrToOneThatIsClearlyShorter) 
   EXPECT_EQ(room.Program("square"), "(lambda (x) (cheap x))");
 }
 
+TEST(Versions, ACallOfAnotherProblemsLongerGuessDoesNotDisplaceATrustedProgram) {
+  Classroom room(kNoMining);
+  room.Solve("guess", "int -> int", "(lambda (x) (if (< x 1000) (* x (* x (* x (* x x)))) 0))");
+  room.Promote();
+  const std::string program = "(lambda (x) (+ 1 (* x (* x (* x (* x x))))))";
+  room.Solve("more", "int -> int", program);
+  room.Tell("more", "(lambda (x) (+ 1 (guess x)))");
+  EXPECT_EQ(room.Program("more"), program);
+}
+
 TEST(Versions, ATrustedExactProgramNeverGivesWayToAnApproximateOne) {
   Classroom room;
   const TaskKey key = room.Solve("cube", "int -> int", "(lambda (x) (* x (* x x)))");
