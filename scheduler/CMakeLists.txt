@@ -4,11 +4,12 @@ target_link_libraries(levin_judge PUBLIC levin_interpreter PRIVATE ${UNISTRING_L
 levin_library(search EXCLUDE cluster engine judge learning work)
 target_link_libraries(levin_search PUBLIC levin_judge)
 
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 levin_library(scheduler EXCLUDE judge search cluster/mpi)
 target_link_libraries(
   levin_scheduler
   PUBLIC levin_bank levin_config levin_search
-  PRIVATE levin_compress Boost::json ${CMAKE_DL_LIBS})
+  PRIVATE levin_compress Boost::json Eigen3::Eigen ${CMAKE_DL_LIBS})
 
 # MPI lives in a module that levin loads only under mpirun.
 option(LEVIN_MPI "Build the MPI module, if Boost.MPI is installed" ON)

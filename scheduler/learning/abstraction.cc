@@ -22,11 +22,15 @@ namespace {
 
 constexpr size_t kMaxMinedTasks = 256;
 constexpr size_t kMostGeneralisations = 1000;
+// What an output must say, beyond the literals of its program, for one example to be evidence.
+constexpr double kLargeOutputBits = 16;
 // What an abstraction must save to be worth its place in every search.
 constexpr double kLeastSavedBits = 4;
+// A call that saves no more than this finds nothing new: the tables reach its code at once.
+constexpr double kReachedBits = 2;
 constexpr MiningOptions kMining = {.max_abstractions = 6,
                                    .max_arity = 3,
-                                   .call_bits = kMinedCallBits,
+                                   .call_bits = kMinedCallBits + kReachedBits,
                                    .definition_bits = kLeastSavedBits,
                                    .steps = 2'000'000};
 
@@ -50,13 +54,28 @@ bool HasPrograms(const KnownTask& known) {
   return known.answers.task() != nullptr && known.answers.best() != nullptr;
 }
 
-// Tasks that share an entry count once, or a bank's repeats would look like a pattern. Unconvincing
-// ones do not count, since flukes have patterns of their own.
+// Flukes have patterns of their own. But a program that works out a large output exactly is no
+// fluke, however little one example says of other inputs, unless it only spells the output.
+bool IsEvidence(const Answers& answers) {
+  if (answers.programs()->convincing()) return true;
+  if (!answers.programs()->exact()) return false;
+  double spelt = 0;
+  Walk(answers.best()->program, [&](const Term& node) {
+    if (node.kind() == Term::Kind::kLiteral)
+      spelt += LiteralBits(node.literal().value(), node.literal_type());
+  });
+  const Task& task = *answers.task();
+  return std::ranges::any_of(task.examples, [&](const Example& example) {
+    return LiteralBits(example.output.value(), task.type.result()) >= spelt + kLargeOutputBits;
+  });
+}
+
+// Tasks that share an entry count once, or a bank's repeats would look like a pattern.
 std::vector<TaskKey> SampleTasks(const Knowledge& knowledge, std::span<const TaskKey> recent) {
   const absl::flat_hash_set<TaskKey> is_recent(recent.begin(), recent.end());
   std::vector<std::tuple<bool, uint64_t, TaskKey>> order;
   for (const auto& [key, known] : knowledge.tasks()) {
-    if (HasPrograms(known) && known.answers.programs()->convincing() && knowledge.OwnsEntry(key)) {
+    if (HasPrograms(known) && IsEvidence(known.answers) && knowledge.OwnsEntry(key)) {
       order.emplace_back(!is_recent.contains(key), Mix(knowledge.summary().version, key), key);
     }
   }

@@ -11,7 +11,6 @@
 #include "scheduler/learning/naming.h"
 #include "scheduler/learning/problem_names.h"
 #include "scheduler/learning/relinker.h"
-#include "scheduler/learning/traits.h"
 
 namespace levin {
 namespace {
@@ -47,7 +46,7 @@ void Claim(Knowledge& knowledge, TaskKey key, const KnownTask& known) {
   if (!is_ours || entry.origin == LibraryEntry::Origin::kDefined) return;
   entry.task = key;
   entry.former_task = 0;
-  if (known.answers.task() != nullptr) entry.traits = TraitsOf(*known.answers.task());
+  if (known.answers.task() != nullptr) entry.features = FeaturesOf(*known.answers.task());
   entry.convincing = known.answers.programs()->convincing();
   entry.margin = static_cast<int32_t>(known.answers.best()->verdict.margin);
 }

@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "fmt/core.h"
 #include "interpreter/errors.h"
+#include "scheduler/learning/guide/guide.h"
 #include "scheduler/learning/knowledge.h"
 #include "scheduler/learning/relinker.h"
 
@@ -71,6 +72,7 @@ class Eraser {
     DiscardUnusedPatterns();
     std::move(relinker).Apply(knowledge_);
     knowledge_.SettleRetirement(false);
+    knowledge_.SetGuide({});
     for (const LibraryEntry& entry : before.entries()) {
       if (library_.Find(entry.name()) == nullptr)
         erased_.names.insert(entry.names.begin(), entry.names.end());

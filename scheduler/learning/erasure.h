@@ -20,6 +20,7 @@ struct Erased {
 // Erases what was learnt from the problem whose id is `word`, or else the function of that name.
 // `tasks` are any further ones that the problem had. A best program that calls what is erased gets
 // the code, since its own examples need it; any other program that shows a trace of it is dropped.
+// So is the guide, which the next promotion trains again.
 // Throws InputError for a definition or the solution of a present problem.
 Erased Erase(Knowledge& knowledge, const std::string& word, std::set<TaskKey> tasks);
 

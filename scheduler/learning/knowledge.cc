@@ -5,6 +5,7 @@
 
 #include "interpreter/behaviour.h"
 #include "scheduler/learning/description.h"
+#include "scheduler/learning/guide/guide.h"
 
 namespace levin {
 
@@ -28,11 +29,13 @@ void KnownTask::SetProblem(const Library& library, const std::string& id, const 
     answers.set_fresh(true);
 }
 
-Knowledge::Knowledge(Background background, Library library, Tasks tasks, Summary summary)
+Knowledge::Knowledge(Background background, Library library, Tasks tasks, Summary summary,
+                     Guide guide)
     : background_(std::make_shared<const Background>(std::move(background))),
       library_(std::move(library)),
       tasks_(std::move(tasks)),
       summary_(std::move(summary)) {
+  SetGuide(std::move(guide));
   Reprice();
 }
 
@@ -114,6 +117,8 @@ void Knowledge::DropUncalled() {
   }
   library_ = library_.Only(kept);
 }
+
+void Knowledge::SetGuide(Guide guide) { guide_ = std::make_shared<const Guide>(std::move(guide)); }
 
 void Knowledge::NotePromotion(LearningOptions options, bool added_entries) {
   if (std::exchange(summary_.learnt_with, options) != options || added_entries) ++summary_.version;

@@ -13,6 +13,8 @@
 
 namespace levin {
 
+class Guide;
+
 // A problem that has or had some task, and the name that follows it from one solution to the next.
 struct ProblemName {
   enum class State : uint8_t { kPresent, kDeleted, kEdited };
@@ -63,10 +65,11 @@ class Knowledge {
     std::vector<uint64_t> imports;
   };
 
-  Knowledge(Background background, Library library, Tasks tasks, Summary summary);
+  Knowledge(Background background, Library library, Tasks tasks, Summary summary, Guide guide);
 
   const Background& background() const { return *background_; }
   const Summary& summary() const { return summary_; }
+  const Guide& guide() const { return *guide_; }
   // What description lengths are measured by.
   const std::shared_ptr<const PriceList>& prices() const { return prices_; }
   const Tasks& tasks() const { return tasks_; }
@@ -89,13 +92,15 @@ class Knowledge {
   // every task's solution is wanted. Old versions and removed definitions go altogether.
   void SettleRetirement(bool reuse);
   void SetNoisy(bool noisy) { summary_.noisy = noisy; }
+  void SetGuide(Guide guide);
   void NotePromotion(LearningOptions options, bool added_entries);
 
   // Moves to another background, and returns whether it differs. Programs call the new definitions
   // of the same names, and a removed one lasts, renamed, while it is called.
   bool Rebase(Background background);
-  // Adds another bank's entries, unless that was done before. Returns whether it did.
-  bool Import(const Library& other);
+  // Adds another bank's entries, and takes its guide if that has had more training. Returns false
+  // if that was done before.
+  bool Import(const Knowledge& other);
 
  private:
   void DropUncalled();
@@ -104,6 +109,7 @@ class Knowledge {
   Library library_;
   Tasks tasks_;
   Summary summary_;
+  std::shared_ptr<const Guide> guide_;
   std::shared_ptr<const PriceList> prices_;
 };
 

@@ -133,7 +133,7 @@ Changes Learner::SetBackground(Background background) {
 
 Changes Learner::Import(std::span<const Record> records) {
   Knowledge next = state_->knowledge;
-  if (!next.Import(ReadRecords(records).library())) return {};
+  if (!next.Import(ReadRecords(records))) return {};
   return state_->Replace(std::move(next));
 }
 

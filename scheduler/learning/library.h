@@ -10,6 +10,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "interpreter/function.h"
 #include "interpreter/scope.h"
+#include "scheduler/learning/guide/features.h"
 
 namespace levin {
 
@@ -24,10 +25,10 @@ struct LibraryEntry {
   // Fingerprint(function), for a learned entry.
   uint64_t behaviour = 0;
   // The Hash(Task) of the task that it is the current solution of, or 0. The task may be gone, so
-  // the entry remembers what kind of task it was, and how sure the solution was: whether
+  // the entry remembers what its examples were like, and how sure the solution was: whether
   // it was convincing, and the whole bits of output that it explained beyond its own length.
   uint64_t task = 0;
-  uint32_t traits = 0;
+  Features features = {};
   bool convincing = false;
   int32_t margin = 0;
   // For an old version, the task whose solution took its place.

@@ -4,10 +4,13 @@
 #include <bit>
 #include <cmath>
 #include <iterator>
+#include <numeric>
+#include <span>
 #include <utility>
 
 #include "interpreter/behaviour.h"
 #include "interpreter/hash.h"
+#include "scheduler/learning/training.h"
 
 namespace levin {
 namespace {
@@ -36,6 +39,51 @@ constexpr double kMinedMerit = 2;
 constexpr double kUnconvincingMerit = 0.5;
 constexpr double kUnlikeMerit = 0.4;
 constexpr double kForeignMerit = 0.05;
+// For one whose code the search reaches as soon as a call of it.
+constexpr double kShortMerit = 0.05;
+
+// Below this, looking at a task's examples would cost more than it saves.
+constexpr uint64_t kLeastGuidedSteps = uint64_t{1} << 18;
+// The solutions that prices are fitted to, and the most similar of them that affinities are.
+constexpr size_t kMostPrecedents = 512;
+constexpr size_t kNeighbours = 64;
+// No amount of evidence moves a price further than this, or below kLeastBits.
+constexpr double kMaxDiscount = 4;
+constexpr double kMaxSurcharge = 2;
+constexpr double kLeastBits = 1.5;
+constexpr double kLeastEntryBits = 3;
+// The guide's part in a price, once it has seen very many solutions, and how many earn half that.
+constexpr double kMostTrust = 0.75;
+constexpr double kHalfTrustAt = 32;
+
+double Shifted(double bits, double shift) {
+  return std::max(bits + std::clamp(shift, -kMaxDiscount, kMaxSurcharge),
+                  std::min(bits, kLeastBits));
+}
+
+// A bit for each sort within `type` that a search does not always have, and one for nested lists.
+uint32_t MaterialsOf(Type type) {
+  uint32_t materials = 0;
+  if (type.is_list()) {
+    if (type.element().is_list()) materials = 1U << Type::kSorts;
+  } else if (!type.is_function() && !type.is_variable() && type != Type::Int() &&
+             type != Type::Bool()) {
+    materials = 1U << type.sort();
+  }
+  for (const Type argument : type.arguments()) materials |= MaterialsOf(argument);
+  return materials;
+}
+
+// The indexes of the `count` greatest weights, the greatest first.
+std::vector<size_t> Greatest(std::span<const double> weights, size_t count) {
+  std::vector<size_t> indexes(weights.size());
+  std::iota(indexes.begin(), indexes.end(), 0);
+  count = std::min(count, indexes.size());
+  std::ranges::partial_sort(indexes, indexes.begin() + static_cast<ptrdiff_t>(count), {},
+                            [&](size_t index) { return std::pair(-weights[index], index); });
+  indexes.resize(count);
+  return indexes;
+}
 
 // How many entries a search may call: 16 at small budgets, and twice as many for each factor of 8.
 size_t SelectionSize(uint64_t steps) {
@@ -77,8 +125,29 @@ Pricer::Pricer(const Knowledge& knowledge, LearningOptions options)
       plain_(std::make_shared<const Vocabulary>(knowledge.PlainVocabulary())) {
   for (const LibraryEntry& entry : knowledge.library().entries())
     solutions_[entry.owner()].push_back(entry.function->id());
-  CollectOffers(knowledge.library(), options);
-  if (options.weights) weights_ = Weights(knowledge.library());
+  CollectOffers(options);
+  if (options.weights) CollectPrecedents();
+}
+
+void Pricer::CollectPrecedents() {
+  for (const LibraryEntry* solution : SampleSolutions(knowledge_.library(), kMostPrecedents)) {
+    precedents_.push_back(PrecedentOf(*solution));
+    precedent_tasks_.push_back(knowledge_.guide().Embed(solution->features));
+  }
+  if (precedents_.empty()) return;
+  // What was mined from the solutions is still what they chose.
+  const Library& library = knowledge_.library();
+  for (const LibraryEntry& entry : library.entries()) {
+    if (entry.origin != LibraryEntry::Origin::kMined || entry.retired || entry.task != 0) continue;
+    const double weight = std::sqrt(library.Callers(entry.function->id()).size());
+    precedents_.emplace_back(entry.function->code(), entry.function->type(), weight);
+    precedent_tasks_.push_back(
+        knowledge_.guide().Embed(FeaturesOf(Ground(entry.function->type()))));
+  }
+  const Prior prior(GuidedVocabulary(knowledge_));
+  const UseCounts uses = prior.Count(precedents_);
+  for (size_t i = 0; i < prior.symbols().size(); ++i)
+    shifts_.emplace(prior.symbols()[i], uses.Shift(i));
 }
 
 // The entries that rest on any version of the task's solution.
@@ -94,7 +163,8 @@ absl::flat_hash_set<uint64_t> Pricer::Barred(TaskKey key) const {
   return {barred.begin(), barred.end()};
 }
 
-void Pricer::CollectOffers(const Library& library, LearningOptions options) {
+void Pricer::CollectOffers(LearningOptions options) {
+  const Library& library = knowledge_.library();
   std::vector<const LibraryEntry*> callable;
   for (const LibraryEntry& entry : library.entries()) {
     const bool allowed =
@@ -105,6 +175,7 @@ void Pricer::CollectOffers(const Library& library, LearningOptions options) {
   if (callable.empty()) return;
   std::ranges::sort(callable, {}, [](const LibraryEntry* entry) { return entry->function->id(); });
 
+  const PriceList& prices = *knowledge_.prices();
   const absl::flat_hash_map<uint64_t, FunctionPtr> known = ByFingerprint(*plain_);
   for (const LibraryEntry* entry : callable) {
     const auto twin = known.find(entry->behaviour);
@@ -115,50 +186,92 @@ void Pricer::CollectOffers(const Library& library, LearningOptions options) {
     } else if (!entry->convincing) {
       offer.merit *= kUnconvincingMerit;
     }
+    if (prices.Bits(entry->function->code()) <= prices.Bits(Term::Reference(entry->function)))
+      offer.merit *= kShortMerit;
     if (options.weights) {
       offer.merit *= std::sqrt(
           1 + std::ranges::count_if(library.Callers(entry->function->id()),
                                     [&](uint64_t id) { return library.Find(id)->convincing; }));
-      if (entry->origin == LibraryEntry::Origin::kSolution) offer.source = entry->traits;
+      if (entry->origin == LibraryEntry::Origin::kSolution)
+        offer.source = knowledge_.guide().Embed(entry->features);
     }
     offers_.push_back(std::move(offer));
   }
 }
 
-// The `count` likeliest entries, which share kLibraryMass by their weights.
-std::vector<Vocabulary::PricedFunction> Pricer::Select(Traits traits, size_t count) const {
-  std::vector<std::pair<double, size_t>> ranked;
-  ranked.reserve(offers_.size());
-  for (size_t i = 0; i < offers_.size(); ++i) {
-    const Offer& offer = offers_[i];
-    double weight = offer.merit;
-    if (offer.source) weight *= std::lerp(kUnlikeMerit, 1, Similarity(traits, *offer.source));
-    if ((offer.needs & ~traits) != 0) weight *= kForeignMerit;
-    ranked.emplace_back(weight, i);
-  }
-  std::ranges::partial_sort(ranked, ranked.begin() + static_cast<ptrdiff_t>(count), std::greater());
-  ranked.resize(count);
+double Pricer::Shift(const Outlook& task, uint64_t symbol) const {
+  const auto shift = shifts_.find(symbol);
+  if (shift == shifts_.end()) return 0;
+  return shift->second + GuidedShift(task, symbol);
+}
 
+// The open tasks are unlike the solved ones, or they would be solved too. So the guide's opinion is
+// mixed with none, and counts for more as it has seen more.
+double Pricer::GuidedShift(const Outlook& task, uint64_t symbol) const {
+  if (!task.detailed) return 0;
+  const Guide& guide = knowledge_.guide();
+  const auto size = static_cast<double>(guide.trained_at());
+  const double trust = kMostTrust * size / (size + kHalfTrustAt);
+  return -std::log2(std::lerp(1, std::exp2(-guide.Shift(task.embedding, symbol)), trust));
+}
+
+// The `count` likeliest entries. They share kLibraryMass by their weights, but one that has proved
+// itself is priced by its uses.
+std::vector<Vocabulary::PricedFunction> Pricer::Select(const Outlook& task, size_t count) const {
+  std::vector<double> weights;
+  weights.reserve(offers_.size());
+  for (const Offer& offer : offers_) {
+    double weight = offer.merit;
+    if (offer.source)
+      weight *= std::lerp(kUnlikeMerit, 1, Guide::Likeness(task.embedding, *offer.source));
+    if ((offer.materials & ~task.materials) != 0) weight *= kForeignMerit;
+    weight *= std::exp2(-GuidedShift(task, offer.function->symbol()));
+    weights.push_back(weight);
+  }
+  const std::vector<size_t> chosen = Greatest(weights, count);
   double total = 0;
-  for (const auto& [weight, index] : ranked) total += weight;
+  for (const size_t index : chosen) total += weights[index];
   std::vector<Vocabulary::PricedFunction> selection;
   selection.reserve(count);
-  for (const auto& [weight, index] : ranked) {
-    const double part = std::min(weight / total, kLargestPart);
-    selection.push_back({offers_[index].function, -std::log2(kLibraryMass * part)});
+  for (const size_t index : chosen) {
+    const FunctionPtr& function = offers_[index].function;
+    const double shift = Shift(task, function->symbol());
+    const double shared = -std::log2(kLibraryMass * std::min(weights[index] / total, kLargestPart));
+    const double earned = std::max(kPriorEntryBits + shift, kLeastEntryBits);
+    selection.push_back({function, std::min(Shifted(shared, std::max(shift, 0.0)), earned)});
   }
   return selection;
 }
 
-std::shared_ptr<const Vocabulary> Pricer::VocabularyFor(Traits traits, size_t count) {
-  std::shared_ptr<const Vocabulary>& made = made_[{traits, count}];
-  if (made == nullptr) {
-    Vocabulary vocabulary = *plain_;
-    std::ranges::move(Select(traits, count), std::back_inserter(vocabulary.functions));
-    weights_.Fit(traits, vocabulary);
-    made = std::make_shared<const Vocabulary>(std::move(vocabulary));
-  }
-  return made;
+Vocabulary Pricer::Price(const Outlook& task, size_t entries) const {
+  Vocabulary vocabulary = *plain_;
+  for (auto& [function, bits] : vocabulary.functions)
+    bits = Shifted(bits, Shift(task, function->symbol()));
+  for (auto& [term, bits] : vocabulary.constants) bits = Shifted(bits, Shift(task, SymbolOf(term)));
+  std::ranges::move(Select(task, entries), std::back_inserter(vocabulary.functions));
+
+  std::vector<double> weights(precedents_.size());
+  for (size_t i = 0; i < weights.size(); ++i)
+    weights[i] = precedents_[i].weight * Guide::Likeness(task.embedding, precedent_tasks_[i]);
+  std::vector<const Precedent*> neighbours;
+  for (const size_t index : Greatest(weights, kNeighbours))
+    neighbours.push_back(&precedents_[index]);
+  vocabulary.affinities = FitAffinities(neighbours);
+  return vocabulary;
+}
+
+std::shared_ptr<const Vocabulary> Pricer::VocabularyFor(const Task& task, uint64_t steps) {
+  const size_t entries = std::min(SelectionSize(steps), offers_.size());
+  const bool detailed = steps >= kLeastGuidedSteps && !precedents_.empty();
+  const auto make = [&] {
+    const Features features = detailed ? FeaturesOf(task) : FeaturesOf(task.type);
+    return std::make_shared<const Vocabulary>(
+        Price({knowledge_.guide().Embed(features), MaterialsOf(task.type), detailed}, entries));
+  };
+  if (detailed) return make();
+  std::shared_ptr<const Vocabulary>& shared = by_type_[{task.type, entries}];
+  if (shared == nullptr) shared = make();
+  return shared;
 }
 
 std::vector<Pricing> Pricer::Pricings(TaskKey key, uint64_t steps, Pass pass) {
@@ -169,8 +282,7 @@ std::vector<Pricing> Pricer::Pricings(TaskKey key, uint64_t steps, Pass pass) {
                       knowledge_.summary().noisy ? kNoisyConvincedPart : kConvincedPart, 1.0);
   }
   if (empty()) return {{plain_, part}};
-  const size_t count = std::min(SelectionSize(steps), offers_.size());
-  const auto learnt = Without(VocabularyFor(TraitsOf(*answers.task()), count), Barred(key));
+  const auto learnt = Without(VocabularyFor(*answers.task(), steps), Barred(key));
   if (pass == Pass::kLibrary || steps < kLeastSharedSteps) return {{learnt, part}};
   return {{learnt, part * (1 - kPlainFraction)}, {plain_, part * kPlainFraction}};
 }

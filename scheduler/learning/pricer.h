@@ -1,17 +1,16 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "scheduler/learning/guide/guide.h"
 #include "scheduler/learning/knowledge.h"
 #include "scheduler/learning/pricing.h"
-#include "scheduler/learning/traits.h"
-#include "scheduler/learning/weights.h"
 
 namespace levin {
 
@@ -32,25 +31,41 @@ class Pricer {
     FunctionPtr function;
     // Its prior weight, before the task is known.
     double merit;
-    // The traits of the task that it solves, if it solves one.
-    std::optional<Traits> source;
-    // The type traits that a task needs for the entry to be of much use.
-    Traits needs;
+    // The task that it solves, if it solves one.
+    std::optional<Guide::Embedding> source;
+    // What a task's type must be made of for the entry to be of much use.
+    uint32_t materials;
   };
 
-  bool empty() const { return offers_.empty() && weights_.empty(); }
+  // A task, as the guide sees it. Unless it is `detailed`, that is only its type.
+  struct Outlook {
+    Guide::Embedding embedding;
+    uint32_t materials;
+    bool detailed;
+  };
+
+  bool empty() const { return offers_.empty() && precedents_.empty(); }
   absl::flat_hash_set<uint64_t> Barred(TaskKey key) const;
-  void CollectOffers(const Library& library, LearningOptions options);
-  std::vector<Vocabulary::PricedFunction> Select(Traits traits, size_t count) const;
-  std::shared_ptr<const Vocabulary> VocabularyFor(Traits traits, size_t count);
+  void CollectOffers(LearningOptions options);
+  void CollectPrecedents();
+  std::shared_ptr<const Vocabulary> VocabularyFor(const Task& task, uint64_t steps);
+  Vocabulary Price(const Outlook& task, size_t entries) const;
+  std::vector<Vocabulary::PricedFunction> Select(const Outlook& task, size_t count) const;
+  // The bits that the bank's solutions and the guide add to a price.
+  double Shift(const Outlook& task, uint64_t symbol) const;
+  double GuidedShift(const Outlook& task, uint64_t symbol) const;
 
   const Knowledge& knowledge_;
   // The entries that are or were each task's solution.
   absl::flat_hash_map<TaskKey, std::vector<uint64_t>> solutions_;
   std::shared_ptr<const Vocabulary> plain_;
   std::vector<Offer> offers_;
-  Weights weights_;
-  std::map<std::pair<Traits, size_t>, std::shared_ptr<const Vocabulary>> made_;
+  // Some solutions, and what they add to each price. Empty without weights.
+  std::vector<Precedent> precedents_;
+  std::vector<Guide::Embedding> precedent_tasks_;
+  absl::flat_hash_map<uint64_t, double> shifts_;
+  // For small budgets, by the task's type and the number of entries.
+  absl::flat_hash_map<std::pair<Type, size_t>, std::shared_ptr<const Vocabulary>> by_type_;
 };
 
 }  // namespace levin

@@ -8,6 +8,7 @@
 
 #include "scheduler/learning/abstraction.h"
 #include "scheduler/learning/adoption.h"
+#include "scheduler/learning/training.h"
 
 namespace levin {
 namespace {
@@ -61,7 +62,7 @@ bool Promotion::Run(const Checkpoint& checkpoint) {
     });
   }
   knowledge_.NotePromotion(options_, HasNewEntry(knowledge_.library(), before));
-  return true;
+  return !options_.weights || TrainGuide(knowledge_, checkpoint);
 }
 
 Knowledge Promotion::Merge(const Knowledge& current, FormerNames& former_names) && {

@@ -10,8 +10,9 @@
 
 namespace levin {
 
-// The job that takes in the fresh programs: it adopts them, mines them, merges what is alike and
-// retires what does not pay. It works on a copy, so the search goes on meanwhile.
+// The job that takes in the fresh programs: it adopts them, mines them, merges what is alike,
+// retires what does not pay and trains the guide. It works on a copy, so the search goes on
+// meanwhile.
 class Promotion {
  public:
   // `generation` tells the caller's library from any later one.

@@ -9,6 +9,7 @@
 #include "interpreter/behaviour.h"
 #include "interpreter/builtins.h"
 #include "interpreter/hash.h"
+#include "scheduler/learning/guide/guide.h"
 #include "scheduler/learning/knowledge.h"
 #include "scheduler/learning/relinker.h"
 
@@ -81,13 +82,14 @@ bool Knowledge::Rebase(Background background) {
   return true;
 }
 
-bool Knowledge::Import(const Library& other) {
+bool Knowledge::Import(const Knowledge& other) {
   uint64_t hash = 0;
-  for (const LibraryEntry& entry : other.entries()) hash += Mix(1, entry.function->id());
+  for (const LibraryEntry& entry : other.library_.entries()) hash += Mix(1, entry.function->id());
   if (std::ranges::count(summary_.imports, hash) != 0) return false;
   summary_.imports.push_back(hash);
+  if (other.guide_->trained_at() > guide_->trained_at()) guide_ = other.guide_;
 
-  for (LibraryEntry entry : other.entries()) {
+  for (LibraryEntry entry : other.library_.entries()) {
     if (library_.Find(entry.function->id()) != nullptr) continue;
     UnshadowBuiltins(entry, library_);
     library_.Add(std::move(entry));

@@ -13,6 +13,7 @@
 #include "interpreter/errors.h"
 #include "interpreter/parser.h"
 #include "interpreter/printer.h"
+#include "scheduler/learning/guide/guide.h"
 #include "scheduler/learning/knowledge.h"
 
 namespace levin {
@@ -21,6 +22,7 @@ namespace {
 namespace json = boost::json;
 
 constexpr std::string_view kSummaryKey = "summary";
+constexpr std::string_view kGuideKey = "guide";
 constexpr std::string_view kEntryPrefix = "entry/";
 constexpr std::string_view kTaskPrefix = "task/";
 constexpr std::string_view kPinPrefix = "pin/";
@@ -105,7 +107,7 @@ json::value WriteEntry(const LibraryEntry& entry, uint32_t depth, const Scope& s
           {"behaviour", entry.behaviour},
           {"task", entry.task},
           {"former_task", entry.former_task},
-          {"traits", entry.traits},
+          {"features", json::value_from(entry.features)},
           {"convincing", entry.convincing},
           {"margin", entry.margin},
           {"sweep", entry.sweep},
@@ -126,7 +128,7 @@ LibraryEntry ReadEntry(const json::value& value, const Scope& scope) {
   ReadField(value, "behaviour", entry.behaviour);
   ReadField(value, "task", entry.task);
   ReadIfThere(value, "former_task", entry.former_task);
-  ReadField(value, "traits", entry.traits);
+  ReadIfThere(value, "features", entry.features);
   ReadField(value, "convincing", entry.convincing);
   ReadField(value, "margin", entry.margin);
   ReadField(value, "sweep", entry.sweep);
@@ -229,6 +231,20 @@ Record SummaryRecord(const Knowledge& knowledge) {
   return {std::string(kSummaryKey), json::serialize(value)};
 }
 
+Record GuideRecord(const Guide& guide) {
+  if (guide.trained_at() == 0) return {std::string(kGuideKey), ""};
+  const json::value value = {
+      {"symbols", json::array(guide.symbols().begin(), guide.symbols().end())},
+      {"weights", guide.weights()},
+      {"trained_at", guide.trained_at()}};
+  return {std::string(kGuideKey), json::serialize(value)};
+}
+
+Guide ReadGuide(const json::value& value) {
+  return {json::value_to<std::vector<uint64_t>>(value.at("symbols")),
+          value.at("weights").as_string(), value.at("trained_at").to_number<size_t>()};
+}
+
 Record TaskRecord(const Knowledge& knowledge, TaskKey key) {
   const auto found = knowledge.tasks().find(key);
   if (found == knowledge.tasks().end()) return {KeyFor(kTaskPrefix, key), ""};
@@ -306,6 +322,7 @@ std::vector<Record> LibraryRecords(const Library& before, const Knowledge& knowl
 void UnsavedRecords::NoteReplacement(const Knowledge& before, const Knowledge& after) {
   if (!library_) library_.emplace(before.library());
   rebased_ = rebased_ || before.summary().background_hash != after.summary().background_hash;
+  retrained_ = retrained_ || &before.guide() != &after.guide();
   for (const auto& [key, was] : before.tasks()) {
     const auto now = after.tasks().find(key);
     const auto stored = [](const KnownTask& known) {
@@ -325,6 +342,7 @@ std::vector<Record> UnsavedRecords::Take(const Knowledge& knowledge, const Pins&
     records = LibraryRecords(*library_, knowledge, rebased_);
     records.push_back(SummaryRecord(knowledge));
   }
+  if (retrained_) records.push_back(GuideRecord(knowledge.guide()));
   for (const TaskKey key : tasks_) records.push_back(TaskRecord(knowledge, key));
   for (const std::string& id : pins_) records.push_back(PinRecord(id, pins));
   *this = {};
@@ -336,17 +354,21 @@ Knowledge ReadRecords(std::span<const Record> records) try {
   Background background;
   Knowledge::Tasks tasks;
   Knowledge::Summary summary;
+  Guide guide;
   for (const Record& record : records) {
     if (record.key == kSummaryKey) {
       const json::value value = json::parse(record.value);
       summary = ReadSummary(value);
       background.vocabulary = ReadVocabulary(value, library.scope());
+    } else if (record.key == kGuideKey) {
+      guide = ReadGuide(json::parse(record.value));
     } else if (record.key.starts_with(kTaskPrefix)) {
       const TaskKey key = std::stoull(record.key.substr(kTaskPrefix.size()), nullptr, 16);
       tasks[key] = ReadKnownTask(json::parse(record.value), library.scope());
     }
   }
-  return {std::move(background), std::move(library), std::move(tasks), std::move(summary)};
+  return {std::move(background), std::move(library), std::move(tasks), std::move(summary),
+          std::move(guide)};
 } catch (const std::exception& error) {
   FailAsDamaged(error);
 }

@@ -1,6 +1,7 @@
 // Knowledge as keys and JSON values. Programs are stored as text, and call entries by name.
 //
 //   summary     counters, and the prices of the background
+//   guide       its symbols and weights
 //   entry/ID    a library entry, by its function's id in hexadecimal
 //   task/KEY    a task's programs with their verdicts, and its problems' names
 //   pin/ID      a problem's pinned program, after all that it calls
@@ -36,6 +37,7 @@ class UnsavedRecords {
   // The library as the store has it, if that has changed since, and whether the background has.
   std::optional<Library> library_;
   bool rebased_ = false;
+  bool retrained_ = false;
   std::set<TaskKey> tasks_;
   std::set<std::string> pins_;
 };

@@ -25,7 +25,7 @@ void FoldInto(LibraryEntry& kept, const LibraryEntry& gone) {
   if (kept.task == 0) {
     kept.task = gone.task;
     if (gone.task != 0) kept.former_task = 0;
-    kept.traits = gone.traits;
+    kept.features = gone.features;
     kept.convincing = gone.convincing;
     kept.margin = gone.margin;
   }

@@ -18,6 +18,11 @@ constexpr double kCostPerBit = 64;
 constexpr double kMaxNodeBits = 4'000;
 constexpr uint32_t kMaxMinedSize = 2'000;
 
+// A search soon fills in a small number, so an abstraction gains little by holding one. Priced this
+// low, it is left as a parameter wherever that lets one more program use the abstraction.
+constexpr double kSmallNumberBits = 6;
+constexpr double kOpenNumberBits = 0.25;
+
 int BitsToCost(double bits) {
   return static_cast<int>(std::lround(std::clamp(bits, 0.0, kMaxNodeBits) * kCostPerBit));
 }
@@ -195,7 +200,10 @@ NodeId Translator::SymbolFor(const Term& call_or_literal) {
   if (!added) return entry->second;
   compress::Traits traits = compress::kFragment;
   if (term.children().empty()) traits = CannotFail(term) ? 0 : compress::kMayFail;
-  entry->second = forest_.NewSymbol(BitsToCost(prices_.NodeBits(term)), traits);
+  const bool is_number = !is_call && term.literal_type() == Type::Int();
+  double bits = prices_.NodeBits(term);
+  if (is_number && bits <= kSmallNumberBits) bits = kOpenNumberBits;
+  entry->second = forest_.NewSymbol(BitsToCost(bits), traits);
   SetMeaning(entry->second, is_call ? Meaning(term.function()) : Meaning(term));
   return entry->second;
 }

@@ -8,7 +8,8 @@ namespace levin::test {
 namespace {
 
 double FittedBits(Classroom& room, const std::string& task, std::string_view function) {
-  const std::vector<Pricing> pricings = room.learner().Pricings(room.Key(task), 1, Pass::kDeep);
+  const std::vector<Pricing> pricings =
+      room.learner().Pricings(room.Key(task), 1 << 18, Pass::kDeep);
   for (const auto& [offered, bits] : pricings.front().vocabulary->functions) {
     if (offered == room.learner().scope().Find(function)) return bits;
   }
@@ -69,9 +70,10 @@ TEST(Pricing, WeightsFollowTheSolutionsOfSimilarTasks) {
 TEST(Pricing, TheSelectionFromALargeLibraryGrowsWithTheBudget) {
   Classroom room({.mining = false});
   for (int n = 2; n < 200; ++n) {
-    room.Solve(fmt::format("times{}", n), "int -> int", fmt::format("(lambda (x) (* x {}))", n));
+    room.Solve(fmt::format("times{}", n), "int -> int",
+               fmt::format("(lambda (x) (* x (+ x {})))", n));
   }
-  room.Solve("shrink", "[int] -> [int]", "(lambda (xs) (cdr (cdr xs)))");
+  room.Solve("shrink", "[int] -> [int]", "(lambda (xs) (cons (car xs) (cdr (cdr xs))))");
   const TaskKey key = room.Pose("open", "[int] -> [int]", "(lambda (xs) (cdr (cdr (cdr xs))))");
   room.Promote();
 

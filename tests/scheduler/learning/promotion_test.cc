@@ -3,6 +3,7 @@
 
 #include "fmt/core.h"
 #include "interpreter/builtins.h"
+#include "interpreter/evaluator.h"
 #include "interpreter/parser.h"
 #include "interpreter/rewrite.h"
 #include "tests/scheduler/learning/classroom.h"
@@ -229,6 +230,34 @@ TEST(Promotion, OneFoldIsEnoughToRecogniseFilter) {
     EXPECT_THAT(room.Program("some"), HasSubstr("(filter-2 "));
     EXPECT_TRUE(room.learner().BestProgramsOf(room.Key("some"))->exact());
   }
+}
+
+TEST(Promotion, APatternThatTheSearchReachesAtOnceIsNotAdmitted) {
+  Classroom room;
+  for (int n = 20; n < 50; ++n) {
+    room.Solve(fmt::format("p{}", n), "[int] -> [int]",
+               fmt::format("(lambda (xs) (cons {} (cdr xs)))", n));
+  }
+  EXPECT_THAT(room.Promote().promoted, IsEmpty());
+}
+
+TEST(Promotion, ExactFitsToOneLargeExampleAreMined) {
+  Classroom room;
+  for (const char* first : {"x", "(+ x x)", "(* x x)", "(- 0 x)"}) {
+    const Term program = Parse(
+        fmt::format("(lambda (x) (cons {} (cons (* x (* x x)) (cons (+ x (* x x)) nil))))", first),
+        Scope());
+    auto task = std::make_shared<Task>();
+    task->type = ParseType("int -> [int]");
+    const std::vector<Datum> inputs = {Datum::Int(9)};
+    task->examples = {{inputs, Datum(Evaluator(program).Run(inputs))}};
+    const std::shared_ptr<const PriceList> prices = room.learner().prices();
+    const Verdict verdict = VerdictOn(*task, program, *prices);
+    ASSERT_FALSE(verdict.convincing());
+    room.learner().Absorb(room.learner().AddProblem(task, first, first), {{program, verdict}},
+                          *prices, 1);
+  }
+  EXPECT_THAT(room.Promote().promoted, Not(IsEmpty()));
 }
 
 TEST(Promotion, EachKindOfLearningCanBeSwitchedOff) {
