@@ -92,8 +92,8 @@ std::vector<uint32_t> InOrder(size_t size) {
   return order;
 }
 
-std::optional<Resemblance> ResemblanceTo(const Function& function, const FunctionPtr& builtin,
-                                         std::span<const uint32_t> order, Trials& trials) {
+std::optional<Role> RoleAs(const Function& function, const FunctionPtr& builtin,
+                           std::span<const uint32_t> order, Trials& trials) {
   std::vector<Type> parameters(order.size());
   for (size_t i = 0; i < order.size(); ++i) parameters[order[i]] = function.type().parameters()[i];
   const std::optional<Type> common =
@@ -117,9 +117,9 @@ std::optional<Resemblance> ResemblanceTo(const Function& function, const Functio
   std::vector<Term> passed = given;
   for (size_t i = 0; i < order.size(); ++i) passed[order[i]] = given[i];
   const Term call = Term::Lambda(function.arity(), Term::Call(builtin, std::move(passed)));
-  return Resemblance{.builtin = builtin,
-                     .order = {order.begin(), order.end()},
-                     .in_the_wild = AgreeInTheWild(function.code(), call, reordered)};
+  return Role{.builtin = builtin,
+              .order = {order.begin(), order.end()},
+              .in_the_wild = AgreeInTheWild(function.code(), call, reordered)};
 }
 
 // A test that is cheap enough to try every built-in and order with.
@@ -129,7 +129,7 @@ bool MayFit(Type a, Type b) {
           std::ranges::equal(a.arguments(), b.arguments(), MayFit));
 }
 
-std::optional<Resemblance> FindResemblance(const Function& function) {
+std::optional<Role> FindRoleOf(const Function& function) {
   if (function.arity() == 0 || !CanBeTried(function)) return std::nullopt;
   Trials trials;
   for (const FunctionPtr& builtin : Builtins()) {
@@ -144,7 +144,7 @@ std::optional<Resemblance> FindResemblance(const Function& function) {
     };
     do {
       if (!std::ranges::equal(function.type().parameters(), order, may_fit)) continue;
-      if (auto found = ResemblanceTo(function, builtin, order, trials)) return found;
+      if (auto found = RoleAs(function, builtin, order, trials)) return found;
     } while (std::ranges::next_permutation(order).found);
   }
   return std::nullopt;
@@ -188,20 +188,20 @@ uint64_t Fingerprint(const FunctionPtr& function) {
   return gave_a_value ? fingerprint : function->id();
 }
 
-std::optional<Resemblance> Resemble(const FunctionPtr& function) {
+std::optional<Role> RoleOf(const FunctionPtr& function) {
   if (!function->is_defined())
-    return Resemblance{.builtin = function, .order = InOrder(function->arity())};
-  std::call_once(function->resemblance_known_, [&] {
-    if (auto found = FindResemblance(*function)) {
-      function->resemblance_ = std::make_shared<const Resemblance>(std::move(*found));
+    return Role{.builtin = function, .order = InOrder(function->arity())};
+  std::call_once(function->role_known_, [&] {
+    if (auto found = FindRoleOf(*function)) {
+      function->role_ = std::make_shared<const Role>(std::move(*found));
     }
   });
-  return function->resemblance_ ? std::optional(*function->resemblance_) : std::nullopt;
+  return function->role_ ? std::optional(*function->role_) : std::nullopt;
 }
 
-FunctionPtr Lookalike(const FunctionPtr& function) {
-  const std::optional<Resemblance> like = Resemble(function);
-  return like && like->in_the_wild ? like->builtin : nullptr;
+FunctionPtr SureRoleOf(const FunctionPtr& function) {
+  const std::optional<Role> role = RoleOf(function);
+  return role && role->in_the_wild ? role->builtin : nullptr;
 }
 
 }  // namespace levin

@@ -21,7 +21,8 @@ bool AgreeInTheWild(const Term& a, const Term& b, Type type);
 // Whether they have the same fingerprint and agree in the wild.
 bool BehaveAlike(const FunctionPtr& a, const FunctionPtr& b);
 
-struct Resemblance {
+// The built-in that a function behaves like, and so can stand in for.
+struct Role {
   FunctionPtr builtin;
   // The function's parameter i takes the built-in's argument order[i].
   std::vector<uint32_t> order;
@@ -29,12 +30,11 @@ struct Resemblance {
   bool in_the_wild = true;
 };
 
-// The built-in that `function` behaves like on small inputs, wherever the built-in gives a value.
-// A built-in resembles itself. Answers are remembered, and any thread may ask.
-std::optional<Resemblance> Resemble(const FunctionPtr& function);
+// Goes by small inputs on which the built-in gives a value. Remembered; any thread may ask.
+std::optional<Role> RoleOf(const FunctionPtr& function);
 
 // That built-in, if they also agree in the wild, or else null. For decisions that last, such as
 // names and prices.
-FunctionPtr Lookalike(const FunctionPtr& function);
+FunctionPtr SureRoleOf(const FunctionPtr& function);
 
 }  // namespace levin

@@ -15,7 +15,7 @@ namespace levin {
 class CompiledTerm;
 class Machine;
 struct Builtin;
-struct Resemblance;
+struct Role;
 
 // Anything that a program can call: a built-in, a user's definition or a library entry. It is
 // immutable and addressed by content. Only built-ins have names; a Scope labels the rest.
@@ -89,7 +89,7 @@ class Function {
   Value Call(Machine& machine, const Value* arguments) const;
 
  private:
-  friend std::optional<Resemblance> Resemble(const FunctionPtr& function);
+  friend std::optional<Role> RoleOf(const FunctionPtr& function);
 
   Function() = default;
   static std::shared_ptr<Function> FamilyMember(Kind kind, const Builtin& family, uint32_t number,
@@ -111,9 +111,9 @@ class Function {
   std::unique_ptr<const CompiledTerm> compiled_;
   // The value of a definition that is plain data, worked out once.
   std::optional<Datum> constant_;
-  // What Resemble found, kept here so that it goes when the function does.
-  mutable std::once_flag resemblance_known_;
-  mutable std::shared_ptr<const Resemblance> resemblance_;
+  // What RoleOf found, kept here so that it goes when the function does.
+  mutable std::once_flag role_known_;
+  mutable std::shared_ptr<const Role> role_;
 };
 
 }  // namespace levin

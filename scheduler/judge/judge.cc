@@ -90,7 +90,7 @@ bool IsEdge(const Datum& input) {
 // Nor is the field of a text often picked for being first in the alphabet.
 double OrderingBits(const FunctionPtr& function, Type argument) {
   if (!argument.is_list() || argument == Type::Str()) return 0;
-  const std::optional<Resemblance> like = Resemble(function);
+  const std::optional<Role> like = RoleOf(function);
   const std::string_view role = like ? like->builtin->builtin_name() : "";
   if (role == "<" || role == "min" || role == "max") return kListOrderingBits;
   const bool picks = role == "minimum" || role == "maximum";

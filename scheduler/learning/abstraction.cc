@@ -12,7 +12,7 @@
 #include "interpreter/rewrite.h"
 #include "scheduler/learning/catalogue.h"
 #include "scheduler/learning/description.h"
-#include "scheduler/learning/familiar.h"
+#include "scheduler/learning/generalisation.h"
 #include "scheduler/learning/mining/mining.h"
 #include "scheduler/learning/naming.h"
 #include "scheduler/learning/relinker.h"
@@ -151,7 +151,7 @@ void AddMined(Library& library, const FunctionPtr& function) {
 absl::flat_hash_set<uint64_t> RolesFilled(const Knowledge& knowledge) {
   absl::flat_hash_set<uint64_t> roles;
   const auto add = [&](const FunctionPtr& function) {
-    if (const auto like = Resemble(function)) roles.insert(like->builtin->symbol());
+    if (const auto role = RoleOf(function)) roles.insert(role->builtin->symbol());
   };
   for (const auto& [function, bits] : knowledge.background().vocabulary.functions) add(function);
   for (const LibraryEntry& entry : knowledge.library().entries()) {
@@ -166,13 +166,13 @@ Term Unpatterned(const Knowledge& knowledge, const Term& program) {
   return Inline(program, [&](const Function& callee) {
     const LibraryEntry& entry = *knowledge.library().Find(callee.id());
     return entry.origin == LibraryEntry::Origin::kMined && entry.task == 0 &&
-           !Lookalike(entry.function);
+           !SureRoleOf(entry.function);
   });
 }
 
 // Adds `function` if calling it in `form`, which behaves like the task's best program, pays for it.
-bool TryFamiliar(Knowledge& knowledge, KnownTask& known, const Term& form,
-                 const FunctionPtr& function) {
+bool TryRole(Knowledge& knowledge, KnownTask& known, const Term& form,
+             const FunctionPtr& function) {
   Vocabulary vocabulary = knowledge.PricedEntries();
   vocabulary.functions.insert(vocabulary.functions.begin(), {function, MinedCallBits(function)});
   const PriceList prices(vocabulary);
@@ -217,8 +217,8 @@ void UseAbstractions(Knowledge& knowledge) {
                [](TaskKey, const KnownTask& known) { return known.answers.fresh(); });
 }
 
-bool RecogniseFamiliar(Knowledge& knowledge, std::span<const TaskKey> recent,
-                       const Checkpoint& checkpoint) {
+bool RecogniseRoles(Knowledge& knowledge, std::span<const TaskKey> recent,
+                    const Checkpoint& checkpoint) {
   // A background that has most of the built-ins leaves little to recognise.
   if (2 * knowledge.background().vocabulary.functions.size() > Builtins().size()) return true;
   absl::flat_hash_set<uint64_t> roles = RolesFilled(knowledge);
@@ -230,11 +230,10 @@ bool RecogniseFamiliar(Knowledge& knowledge, std::span<const TaskKey> recent,
     if (!checkpoint()) return false;
     for (const Term& form : FormsOf(knowledge, known)) {
       for (const FunctionPtr& function : Generalisations(form)) {
-        const FunctionPtr like =
-            tried.insert(function->id()).second ? Lookalike(function) : nullptr;
-        if (like && !roles.contains(like->symbol()) &&
-            TryFamiliar(knowledge, known, form, function)) {
-          roles.insert(like->symbol());
+        const FunctionPtr role =
+            tried.insert(function->id()).second ? SureRoleOf(function) : nullptr;
+        if (role && !roles.contains(role->symbol()) && TryRole(knowledge, known, form, function)) {
+          roles.insert(role->symbol());
           added.push_back(function);
         }
       }

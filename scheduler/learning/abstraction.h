@@ -10,11 +10,11 @@ namespace levin {
 // Rewrites the fresh programs to call the mined entries, wherever that makes them shorter.
 void UseAbstractions(Knowledge& knowledge);
 
-// Adds the familiar functions that the programs of `recent` are instances of, where that shortens
-// the description, and rewrites every program to call them. See familiar.h. Returns false if
+// Adds the functions with roles that the programs of `recent` are instances of, where that shortens
+// the description, and rewrites every program to call them. See generalisation.h. Returns false if
 // stopped.
-bool RecogniseFamiliar(Knowledge& knowledge, std::span<const TaskKey> recent,
-                       const Checkpoint& checkpoint);
+bool RecogniseRoles(Knowledge& knowledge, std::span<const TaskKey> recent,
+                    const Checkpoint& checkpoint);
 
 // Mines a bounded sample of the programs, those of `recent` first, adds what pays to the library,
 // and rewrites every program to call it. Returns false if stopped, leaving `knowledge` as it was.

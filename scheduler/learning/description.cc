@@ -8,9 +8,9 @@
 namespace levin {
 namespace {
 
-// A function that behaves like a built-in is described by saying which. See familiar.h.
-constexpr double kFamiliarCallBits = 5;
-constexpr double kFamiliarDefinitionBits = 6;
+// A function that behaves like a built-in is described by saying which. See generalisation.h.
+constexpr double kRoleCallBits = 5;
+constexpr double kRoleDefinitionBits = 6;
 
 // A call of a solution says that one comes, and which. A search is offered only the likeliest
 // entries, so past some size a library costs no more to choose from.
@@ -36,12 +36,12 @@ double RepeatBits(const FunctionPtr& solution, const PriceList& prices) {
 }
 
 double MinedCallBits(const FunctionPtr& function) {
-  return Lookalike(function) ? kFamiliarCallBits : kMinedCallBits;
+  return SureRoleOf(function) ? kRoleCallBits : kMinedCallBits;
 }
 
 double DefinitionBits(const FunctionPtr& function, const PriceList& prices) {
   const double bits = prices.Bits(function->code());
-  return Lookalike(function) ? std::min(bits, kFamiliarDefinitionBits) : bits;
+  return SureRoleOf(function) ? std::min(bits, kRoleDefinitionBits) : bits;
 }
 
 }  // namespace levin

@@ -8,7 +8,7 @@
 
 namespace levin {
 
-// A call of a mined function, unless it is familiar.
+// A call of a mined function, unless it has a role.
 inline constexpr double kMinedCallBits = 7;
 
 // The share of wrong examples, in a bank where many are.

@@ -74,7 +74,7 @@ void Knowledge::Disown(TaskKey key, TaskKey heir) {
     entry.task = 0;
     entry.former_task = heir;
     // A wrong guess stays one even if it was also mined. If it is a real pattern it is mined again.
-    if (!Lookalike(entry.function)) entry.origin = LibraryEntry::Origin::kSolution;
+    if (!SureRoleOf(entry.function)) entry.origin = LibraryEntry::Origin::kSolution;
   }
   tasks_.at(key).entry = 0;
 }

@@ -21,7 +21,7 @@ std::string_view InWords(std::string_view name) {
 }  // namespace
 
 std::string NameForMined(const Library& library, const FunctionPtr& function) {
-  if (const FunctionPtr builtin = Lookalike(function))
+  if (const FunctionPtr builtin = SureRoleOf(function))
     return std::string(InWords(builtin->builtin_name()));
   for (size_t number = 1;; ++number) {
     std::string name = fmt::format("f{}", number);

@@ -45,7 +45,7 @@ bool Promotion::Run(const Checkpoint& checkpoint) {
   AdoptSolutions(knowledge_, options_);
   MergeAlike(knowledge_, before);
   if (options_.mining) {
-    if (!RecogniseFamiliar(knowledge_, recent, checkpoint)) return false;
+    if (!RecogniseRoles(knowledge_, recent, checkpoint)) return false;
     AdoptSolutions(knowledge_, options_);
     if (!checkpoint() || !MineLibrary(knowledge_, recent, checkpoint)) return false;
     AdoptSolutions(knowledge_, options_);

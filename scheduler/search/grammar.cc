@@ -22,8 +22,8 @@ size_t MostFreeVariables(const Universe& universe) {
 // What an instance costs on top of its function's price, for putting it to an unusual use.
 int Oddness(const FunctionPtr& instance, const Universe& universe,
             std::span<const TypeId> binding) {
-  const std::optional<Resemblance> like = Resemble(instance);
-  const Function& function = like ? *like->builtin : *instance;
+  const std::optional<Role> role = RoleOf(instance);
+  const Function& function = role ? *role->builtin : *instance;
   int oddness = 0;
   for (const TypeId id : binding) {
     if (universe.type(id) == Type::Bool()) oddness = 2;
@@ -133,14 +133,14 @@ void Grammar::AddInstance(const FunctionPtr& function, Type type, int cost,
   for (size_t i = 0; i < function->arity(); ++i)
     slots[i].type = instantiate(type.parameters()[i].result());
   if (!exists) return;
-  const std::optional<Resemblance> like = Resemble(function);
+  const std::optional<Role> role = RoleOf(function);
   // What behaves like no built-in is taken to be a combinator, such as `until`, which passes its
   // lambdas all that they need.
-  const int capture_cost = like ? 0 : kCombinatorCaptureCost;
+  const int capture_cost = role ? 0 : kCombinatorCaptureCost;
   for (size_t i = 0; i < function->arity(); ++i) {
     if (!type.parameters()[i].is_function()) continue;
     Signature signature{.parameters = {}, .capture_cost = capture_cost};
-    slots[i].essential = EssentialParameters(like ? like->builtin->builtin_name() : "",
+    slots[i].essential = EssentialParameters(role ? role->builtin->builtin_name() : "",
                                              type.parameters()[i].parameters().size());
     for (const Type part : type.parameters()[i].parameters())
       signature.parameters.push_back(instantiate(part));
@@ -160,12 +160,12 @@ void Grammar::AddInstance(const FunctionPtr& function, Type type, int cost,
     production.lazy = function->builtin().lazy;
     production.commutative = function->builtin().commutative;
   }
-  if (like) {
-    production.role = like->builtin->builtin_name();
-    for (size_t i = 0; i < production.arity; ++i) production.places[like->order[i]] = i;
+  if (role) {
+    production.role = role->builtin->builtin_name();
+    for (size_t i = 0; i < production.arity; ++i) production.places[role->order[i]] = i;
     if (production.arity > 0)
       production.slots[production.places[production.arity - 1]].length =
-          like->builtin->builtin().length;
+          role->builtin->builtin().length;
   }
   Add(std::move(production));
 }

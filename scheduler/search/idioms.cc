@@ -32,8 +32,8 @@ bool CanSpell(const Vocabulary& vocabulary, const Term& term) {
 Vocabulary WithIdioms(Vocabulary vocabulary) {
   for (const FunctionPtr& idiom : Idioms()) {
     const auto has_role = [&](const Vocabulary::PricedFunction& priced) {
-      const std::optional<Resemblance> like = Resemble(priced.function);
-      return like && like->builtin->builtin_name() == "filter";
+      const std::optional<Role> role = RoleOf(priced.function);
+      return role && role->builtin->builtin_name() == "filter";
     };
     if (!CanSpell(vocabulary, idiom->code()) || std::ranges::any_of(vocabulary.functions, has_role))
       continue;

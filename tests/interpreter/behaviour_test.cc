@@ -15,10 +15,10 @@ FunctionPtr Defined(std::string_view code) {
 }
 
 std::string LikenessOf(std::string_view code) {
-  const std::optional<Resemblance> like = Resemble(Defined(code));
-  if (!like) return "nothing";
-  std::string text(like->builtin->builtin_name());
-  for (const uint32_t place : like->order) text += " " + std::to_string(place);
+  const std::optional<Role> role = RoleOf(Defined(code));
+  if (!role) return "nothing";
+  std::string text(role->builtin->builtin_name());
+  for (const uint32_t place : role->order) text += " " + std::to_string(place);
   return text;
 }
 
@@ -43,7 +43,7 @@ TEST(Behaviour, IsNotFooledByLiteralsThatSmallInputsNeverMeet) {
         "(lambda (x) (if (= x 86400) 0 (inc x)))", "(lambda (xs) (reverse (take 100 xs)))",
         "(lambda (p xs) (filter p (take 30 xs)))"}) {
     EXPECT_NE(LikenessOf(code), "nothing") << code;
-    EXPECT_EQ(Lookalike(Defined(code)), nullptr) << code;
+    EXPECT_EQ(SureRoleOf(Defined(code)), nullptr) << code;
   }
   const FunctionPtr path = Defined(R"((lambda (s) (last (split "/" s))))");
   EXPECT_FALSE(BehaveAlike(path, Defined(R"((lambda (s) (last (split ":" s))))")));

@@ -143,7 +143,7 @@ class Selector {
   bool IsSharedIdea(const Function& function) const {
     const LibraryEntry* entry = library_.Find(function.id());
     if (entry == nullptr || entry->is_old_version() || !HasName(function)) return false;
-    if (entry->origin == LibraryEntry::Origin::kDefined || Lookalike(entry->function)) return true;
+    if (entry->origin == LibraryEntry::Origin::kDefined || SureRoleOf(entry->function)) return true;
     return UsageOf(snapshot_, *entry).uses > 1 &&
            (entry->origin == LibraryEntry::Origin::kMined || entry->convincing);
   }

@@ -186,10 +186,10 @@ TEST_P(MiningFoldsTest, FindsMapAndFilterAtTheirMostGeneralTypes) {
   options_.call_bits = 4;
   Texts found;
   for (const FunctionPtr& function : Functions(Mine(Tasks(texts)))) {
-    const std::optional<Resemblance> resemblance = Resemble(function);
-    ASSERT_TRUE(resemblance) << Print(function->code(), scope_);
+    const std::optional<Role> role = RoleOf(function);
+    ASSERT_TRUE(role) << Print(function->code(), scope_);
     found.push_back(
-        fmt::format("{}: {}", resemblance->builtin->builtin_name(), ToString(function->type())));
+        fmt::format("{}: {}", role->builtin->builtin_name(), ToString(function->type())));
   }
   EXPECT_THAT(found, UnorderedElementsAre("map: (a -> b) -> [a] -> [b]",
                                           "filter: (a -> bool) -> [a] -> [a]"));

@@ -1,4 +1,4 @@
-#include "scheduler/learning/familiar.h"
+#include "scheduler/learning/generalisation.h"
 
 #include <algorithm>
 #include <optional>
