@@ -119,7 +119,7 @@ double Guide::Shift(const Embedding& task, uint64_t symbol) const {
 }
 
 double Guide::Likeness(const Embedding& a, const Embedding& b) {
-  constexpr float kSquaredDistancePerBit = kWidth / 8.0F;
+  constexpr float kSquaredDistancePerBit = kWidth / 4.0F;
   return std::exp2(-(Hidden(a.data()) - Hidden(b.data())).squaredNorm() / kSquaredDistancePerBit);
 }
 

@@ -73,7 +73,7 @@ TEST(Pricing, TheSelectionFromALargeLibraryGrowsWithTheBudget) {
     room.Solve(fmt::format("times{}", n), "int -> int",
                fmt::format("(lambda (x) (* x (+ x {})))", n));
   }
-  room.Solve("shrink", "[int] -> [int]", "(lambda (xs) (cons (car xs) (cdr (cdr xs))))");
+  room.Solve("shrink", "[int] -> [int]", "(lambda (xs) (cdr (cdr (cdr (cdr xs)))))");
   const TaskKey key = room.Pose("open", "[int] -> [int]", "(lambda (xs) (cdr (cdr (cdr xs))))");
   room.Promote();
 
