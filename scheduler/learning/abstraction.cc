@@ -24,14 +24,10 @@ constexpr size_t kMaxMinedTasks = 256;
 constexpr size_t kMostGeneralisations = 1000;
 // What an output must say, beyond the literals of its program, for one example to be evidence.
 constexpr double kLargeOutputBits = 16;
-// What an abstraction must save to be worth its place in every search.
-constexpr double kLeastSavedBits = 4;
-// A call that saves no more than this finds nothing new: the tables reach its code at once.
-constexpr double kReachedBits = 2;
-constexpr MiningOptions kMining = {.max_abstractions = 6,
+constexpr MiningOptions kMining = {.max_abstractions = 8,
                                    .max_arity = 3,
-                                   .call_bits = kMinedCallBits + kReachedBits,
-                                   .definition_bits = kLeastSavedBits,
+                                   .call_bits = kMinedCallBits,
+                                   .reached_bits = 4,
                                    .steps = 2'000'000};
 
 // Programs on their way through the miner, and where each group came from.

@@ -116,10 +116,15 @@ std::optional<MiningResult> MineAbstractions(std::span<const TaskPrograms> tasks
     const FunctionPtr function = translator.ToFunction(stage.abstraction);
     if (function == nullptr) continue;
     counter.AddMined(function);
+    if (std::ranges::all_of(function->type().parameters(), &Type::is_data) &&
+        counter.Bits(function->code()) <=
+            counter.Bits(Term::Reference(function)) + options.reached_bits) {
+      continue;
+    }
     TranslatedTasks next = current;
     next.Rewrite(stage.abstraction);
-    const double saved_bits = counter.SavedBits(current.tasks(), next.tasks()) -
-                              counter.Bits(function->code()) - options.definition_bits;
+    const double saved_bits =
+        counter.SavedBits(current.tasks(), next.tasks()) - counter.Bits(function->code());
     if (saved_bits <= 0) continue;
     result.abstractions.push_back({.function = function, .saved_bits = saved_bits});
     current = std::move(next);

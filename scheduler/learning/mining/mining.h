@@ -29,8 +29,9 @@ struct MiningOptions {
   int max_arity = 3;
   // The price of naming a new abstraction, at each call.
   double call_bits = 6;
-  // The price of one more definition, on top of its code.
-  double definition_bits = 0;
+  // A function of data is left out unless a call of it saves more than this. It would find nothing
+  // new, since a search's tables reach its code at once.
+  double reached_bits = 0;
   // When these run out, the result is the best so far. A step takes some tens of nanoseconds.
   uint64_t steps = 20'000'000;
 };

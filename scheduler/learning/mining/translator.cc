@@ -36,7 +36,7 @@ compress::CostModel CostsFor(const PriceList& prices, const MiningOptions& optio
           .lambda = BitsToCost(2),
           .name = BitsToCost(options.call_bits),
           .parameter = variable,
-          .definition = BitsToCost(options.definition_bits)};
+          .definition = 0};
 }
 
 bool IsFragment(const compress::Node& node, compress::Kind kind) {

@@ -234,7 +234,7 @@ TEST(Promotion, OneFoldIsEnoughToRecogniseFilter) {
 
 TEST(Promotion, APatternThatTheSearchReachesAtOnceIsNotAdmitted) {
   Classroom room;
-  for (int n = 20; n < 32; ++n) {
+  for (int n = 20; n < 50; ++n) {
     room.Solve(fmt::format("p{}", n), "[int] -> [int]",
                fmt::format("(lambda (xs) (cons {} (cdr xs)))", n));
   }
