@@ -11,6 +11,9 @@ namespace {
 
 // A longer list would take more steps than a trial has.
 constexpr size_t kLongestWildList = 200;
+// Once a value has this many parts its lists are empty, or its size would be exponential in its
+// depth.
+constexpr int kMostParts = 1000;
 
 template <typename Item>
 const Item& AnyOf(const std::vector<Item>& items, Random& random) {
@@ -31,7 +34,8 @@ size_t DrawPresence(Type type, Random& random) {
 }
 
 // After `levels` more named types, the value ends as soon as it can.
-Datum DrawSmall(Type type, int levels, Random& random) {
+Datum DrawSmall(Type type, int levels, int& room, Random& random) {
+  if (--room <= 0) levels = 0;
   if (type.is_variable()) type = Type::Int();
   if (type.is_scalar()) return type.scalar().draw(random);
   size_t variant = 0;
@@ -43,16 +47,17 @@ Datum DrawSmall(Type type, int levels, Random& random) {
   }
   const bool may_grow = Holds(type, [](Type part) { return part.is_named(); });
   size_t length = type.is_list() ? random.Below(may_grow ? 3 : 8) : DrawPresence(type, random);
-  if (may_grow && levels <= 0) length = 0;
+  if (room <= 0 || (may_grow && levels <= 0)) length = 0;
   return DrawParts(
-      type, length, [&](Type part) { return DrawSmall(part, levels, random); }, variant);
+      type, length, [&](Type part) { return DrawSmall(part, levels, room, random); }, variant);
 }
 
 }  // namespace
 
 Datum RandomDatum(Type type, Random& random) {
   constexpr int kLevels = 4;
-  return DrawSmall(type, kLevels, random);
+  int room = kMostParts;
+  return DrawSmall(type, kLevels, room, random);
 }
 
 WildData::WildData(std::span<const Term> programs) {
@@ -90,6 +95,12 @@ size_t WildData::DrawLength(Type item, Random& random) const {
 }
 
 Datum WildData::Draw(Type type, Random& random) const {
+  int room = kMostParts;
+  return Draw(type, room, random);
+}
+
+Datum WildData::Draw(Type type, int& room, Random& random) const {
+  if (--room <= 0) return DrawSmall(type, 0, room, random);
   if (type == Type::Int()) return Datum::Int(DrawNumber(random));
   if (type == Type::Char() && !texts_.empty() && random.Below(4) == 0) {
     const Value text = AnyOf(texts_, random).value();
@@ -98,7 +109,7 @@ Datum WildData::Draw(Type type, Random& random) const {
   if (type.arguments().empty()) return RandomDatum(type, random);
   Datum drawn = DrawParts(
       type, type.is_list() ? DrawLength(type.element(), random) : DrawPresence(type, random),
-      [&](Type part) { return Draw(part, random); });
+      [&](Type part) { return Draw(part, room, random); });
   if (type != Type::Str() || texts_.empty() || random.Below(2) != 0) return drawn;
   const Value text = AnyOf(texts_, random).value();
   std::vector<Value> items(drawn.value().begin(), drawn.value().end());

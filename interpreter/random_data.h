@@ -24,6 +24,8 @@ class WildData {
   Datum Draw(Type type, Random& random) const;
 
  private:
+  // Counts `room` down for each part.
+  Datum Draw(Type type, int& room, Random& random) const;
   int64_t DrawNumber(Random& random) const;
   size_t DrawLength(Type item, Random& random) const;
 

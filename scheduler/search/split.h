@@ -7,6 +7,7 @@
 
 #include "absl/container/inlined_vector.h"
 #include "scheduler/search/rule.h"
+#include "scheduler/search/scratch.h"
 #include "scheduler/search/solver.h"
 
 namespace levin::search {
@@ -85,7 +86,7 @@ class Split {
   absl::InlinedVector<size_t, kMaxRows> rows_;
   int bound_;
   std::optional<Solution> best_;
-  Storage storage_;
+  Scratch storage_{solver_.meter()};
 };
 
 // The call of `production` on `arguments`, which are in the order of its role's built-in. For a

@@ -19,7 +19,8 @@ int64_t Doublings(uint64_t steps) {
 // Values far larger than the examples are seldom on the way to them, and are dear to make.
 Machine MachineFor(const StepMeter::Limits& limits) {
   const size_t longest = (4 + (Doublings(limits.attempt_steps) / 4)) * (limits.example_weight + 12);
-  return Machine(std::clamp<size_t>(64 * longest, size_t{1} << 15, size_t{1} << 20), longest);
+  const size_t most = std::clamp<size_t>(limits.table_bytes / sizeof(Value), 1 << 17, 1 << 20);
+  return Machine(std::clamp<size_t>(64 * longest, size_t{1} << 15, most), longest);
 }
 
 }  // namespace
@@ -49,7 +50,7 @@ bool StepMeter::Look() {
   if (steps_ >= next_checkpoint_ && !stopped_) {
     next_checkpoint_ = steps_ + kStepsBetweenCheckpoints;
     stopped_ = !checkpoint_();
-    SetDeadline(deadline_);
+    SetScratch(scratch_bytes_);
   }
   return !exhausted();
 }

@@ -31,7 +31,7 @@ class StepMeter {
     steps_ += steps;
     return steps_ < next_look_ || Look();
   }
-  bool exhausted() const { return steps_ >= deadline_ || stopped_; }
+  bool exhausted() const { return steps_ >= deadline_ || halted_; }
   uint64_t steps() const { return steps_; }
   uint64_t remaining() const { return exhausted() ? 0 : deadline_ - steps_; }
   bool stopped() const { return stopped_; }
@@ -64,9 +64,15 @@ class StepMeter {
   uint64_t uncounted_steps() const { return steps_ - counted_steps_; }
 
   // Accounts for tables.
-  bool has_room() const { return table_bytes_ < table_quota_; }
+  bool has_room(size_t for_bytes = 0) const { return table_bytes_ + for_bytes < table_quota_; }
   void Hold(size_t bytes) { table_bytes_ += bytes; }
   void Free(size_t bytes) { table_bytes_ -= bytes; }
+
+  // Accounts for what rules keep as they work. While that is past its quota, the meter is
+  // exhausted, so they unwind until it has been freed.
+  size_t scratch_quota() const { return table_quota_ / 2; }
+  void HoldScratch(size_t bytes) { SetScratch(scratch_bytes_ + bytes); }
+  void FreeScratch(size_t bytes) { SetScratch(scratch_bytes_ - bytes); }
 
   // While one of these lives, the meter has only that fraction of its remaining steps.
   class Allowance {
@@ -89,7 +95,12 @@ class StepMeter {
   bool Look();
   void SetDeadline(uint64_t deadline) {
     deadline_ = deadline;
-    next_look_ = stopped_ ? 0 : std::min(deadline_, next_checkpoint_);
+    next_look_ = halted_ ? 0 : std::min(deadline_, next_checkpoint_);
+  }
+  void SetScratch(size_t bytes) {
+    scratch_bytes_ = bytes;
+    halted_ = stopped_ || bytes > scratch_quota();
+    SetDeadline(deadline_);
   }
 
   Machine machine_;
@@ -104,10 +115,13 @@ class StepMeter {
   size_t probe_count_;
   size_t table_bytes_ = 0;
   size_t table_quota_;
+  size_t scratch_bytes_ = 0;
   RuleSet without_;
   RuleCounts rule_counts_;
   uint64_t counted_steps_ = 0;
   bool stopped_ = false;
+  // Stopped, or out of scratch.
+  bool halted_ = false;
 };
 
 }  // namespace levin::search

@@ -34,6 +34,12 @@ class Storage {
     return Copy(value, lasts, cells);
   }
 
+  // What Keep would take. A value whose parts share memory may grow far beyond the arena.
+  static size_t BytesToKeep(Value value, const Machine& machine) {
+    return sizeof(Value) *
+           CellsToCopy(value, [&](const Value* cells) { return !machine.Owns(cells); });
+  }
+
   size_t used() const { return used_; }
 
  private:

@@ -14,6 +14,8 @@ namespace {
 constexpr size_t kIndexBytes = 72;
 constexpr uint64_t kStepsToLookUp = 4;
 constexpr uint64_t kStepsToStore = 12;
+// Values that took fewer steps to make and hash are too small to be worth measuring.
+constexpr uint64_t kStepsOfLargeValues = 1 << 12;
 
 bool HasOnlyLeaves(const Entry& entry) {
   for (size_t i = 0; entry.production != nullptr && i < entry.production->arity; ++i) {
@@ -21,6 +23,12 @@ bool HasOnlyLeaves(const Entry& entry) {
     if (operand != nullptr && operand->arity > 0) return false;
   }
   return true;
+}
+
+bool HasRoomFor(std::span<const Value> values, StepMeter& meter) {
+  size_t bytes = 0;
+  for (const Value value : values) bytes += Storage::BytesToKeep(value, meter.machine());
+  return meter.has_room(bytes);
 }
 
 }  // namespace
@@ -90,9 +98,11 @@ void Table::FindLeastCosts() {
 Table& Table::Body(int signature, StepMeter& meter) {
   std::unique_ptr<Table>& body = bodies_[signature];
   if (body == nullptr) {
+    const size_t used = storage_.used();
     body = std::make_unique<Table>(
         grammar_, MakeProbes(*this, grammar_.signature(signature), storage_, meter));
-    body->bytes_ = sizeof(Table) + (columns_.size() * (sizeof(Column) + 1024));
+    body->bytes_ =
+        sizeof(Table) + (columns_.size() * (sizeof(Column) + 1024)) + storage_.used() - used;
     meter.Hold(body->bytes_);
   }
   return *body;
@@ -161,6 +171,7 @@ void Table::Consider(const Entry& draft, TypeId type, StepMeter& meter) {
   std::array<Value, kMaxRows> values;
   uint64_t hash = 0;
   size_t failures = 0;
+  const uint64_t start = meter.steps();
   for (size_t row = 0; row < rows(); ++row) {
     const Value value = values[row] = meter.Evaluate(fuel, [&] {
       const Value made = row == 0 ? draft.first : ValueAt(draft, row, frame(row), machine);
@@ -180,6 +191,9 @@ void Table::Consider(const Entry& draft, TypeId type, StepMeter& meter) {
     if (!stays) return;
     hash = ToTerm(draft, variable_count(), grammar_).hash();
   }
+  if (meter.steps() - start > kStepsOfLargeValues &&
+      !HasRoomFor(std::span(values).first(rows()), meter))
+    return;
   meter.Charge(kStepsToLookUp);
   const auto [place, is_new] = columns_[type].by_values.try_emplace(hash);
   if (!is_new) return;
