@@ -22,7 +22,8 @@ struct RecordHeader {
 
 // The codec has no versions, so only the program that wrote the file may read it.
 uint64_t ForThisBuild(uint64_t context) {
-  return Mix(context, Hash(StampOf("/proc/self/exe").value_or(Stamp())));
+  const Stamp program = StampOf("/proc/self/exe").value_or(Stamp());
+  return Mix(Mix(context, program.size), program.modified);
 }
 
 // Seven bits to a byte, since nearly all words are small.

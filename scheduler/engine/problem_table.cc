@@ -40,6 +40,14 @@ void ProblemTable::Add(ProblemPtr problem, TaskKey key, Status presumed) {
   problems_.emplace_hint(problems_.end(), view->id(), std::move(member));
 }
 
+void ProblemTable::Expect(TaskKey key, std::shared_ptr<const BestPrograms> best_programs,
+                          const Spent& spent, bool resting) {
+  Twins& twins = tasks_[key];
+  twins.best_programs = std::move(best_programs);
+  twins.spent = spent;
+  twins.resting = resting;
+}
+
 void ProblemTable::Remove(const std::string& id) {
   assert(Find(id) != nullptr);
   const Member member = problems_.extract(id).mapped();

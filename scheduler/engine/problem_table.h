@@ -30,6 +30,9 @@ class ProblemTable {
 
   // Requires that no problem has that id. It starts with what is known of its task.
   void Add(ProblemPtr problem, TaskKey key, Status presumed = Status::kUnsolved);
+  // Says what is known of a task before its first problem is added, which saves updating that.
+  void Expect(TaskKey key, std::shared_ptr<const BestPrograms> best_programs, const Spent& spent,
+              bool resting);
   // Requires that a problem has that id.
   void Remove(const std::string& id);
 

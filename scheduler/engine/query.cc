@@ -1,11 +1,13 @@
 #include "scheduler/engine/query.h"
 
 #include <algorithm>
+#include <future>
 #include <iterator>
 #include <limits>
-#include <set>
+#include <span>
 #include <utility>
 
+#include "absl/container/flat_hash_map.h"
 #include "bank/scanner.h"
 #include "bank/store/store.h"
 #include "interpreter/errors.h"
@@ -17,80 +19,116 @@
 namespace levin {
 namespace {
 
+// What a store knows.
+struct Known {
+  explicit Known(const StoreReader* store) {
+    if (store == nullptr) return;
+    last_event = store->LastEvent();
+    Rows rows = store->Read();
+    run = std::move(rows.run);
+    progress.reserve(rows.progress.size());
+    for (auto& [key, row] : rows.progress) progress.emplace(key, std::move(row));
+    if (!rows.learned.empty()) learner.emplace(TakeRecords(rows));
+  }
+
+  uint64_t last_event = 0;
+  RunState run;
+  absl::flat_hash_map<TaskKey, TaskProgress> progress;
+  std::optional<Learner> learner;
+};
+
+std::vector<ProblemPtr> ReadAll(const Location& location, BankScanner scanner, Snapshot& snapshot) {
+  scanner.UseCache(
+      std::make_unique<ParsedFile>(location.state_directory(), ParsedFile::Access::kRead));
+  BankChanges bank = scanner.Scan();
+  std::ranges::move(bank.coverage.value_or(Coverage()).Warnings(),
+                    std::back_inserter(snapshot.warnings));
+  return std::move(bank.updated);
+}
+
+std::vector<ProblemPtr> ReadOne(const Location& location, std::string_view word,
+                                const Settings& settings, const Learner& learner) {
+  std::optional<Problem> problem = FindProblem(location.bank, word, settings);
+  if (!problem) {
+    const auto& ids = learner.catalogue()->problem_ids;
+    if (const auto named = ids.find(std::string(word)); named != ids.end())
+      problem = FindProblem(location.bank, named->second, settings);
+  }
+  if (!problem) return {};
+  return {std::make_shared<Problem>(std::move(*problem))};
+}
+
+// With `rejudge`, stored programs are judged again.
+void ListProblems(std::span<const ProblemPtr> problems, Known& known, bool rejudge,
+                  Snapshot& snapshot) {
+  std::vector<TaskKey> keys;
+  keys.reserve(problems.size());
+  for (const ProblemPtr& problem : problems) {
+    const TaskKey key = keys.emplace_back(problem->task ? Hash(*problem->task) : 0);
+    // A new task tries the programs that its problem had before it was edited.
+    if (problem->task && (rejudge || !known.progress.contains(key)))
+      known.learner->AddProblem({problem, &*problem->task}, problem->id, problem->name);
+  }
+  ProblemTable table;
+  for (size_t i = 0; i < problems.size(); ++i) {
+    if (problems[i]->task) {
+      const std::shared_ptr<const BestPrograms> best_programs =
+          known.learner->BestProgramsOf(keys[i]);
+      const TaskProgress& progress = known.progress[keys[i]];
+      table.Expect(keys[i], best_programs, progress.spent,
+                   !IsOpen(progress, *best_programs, snapshot.settings->sweeps));
+    }
+    table.Add(problems[i], keys[i]);
+  }
+  table.Fill(snapshot);
+}
+
 std::shared_ptr<const Snapshot> Load(const Location& location, std::optional<std::string_view> id) {
   auto snapshot = std::make_shared<Snapshot>();
-  Rows rows;
-  if (const auto store = OpenStore(location)) {
-    snapshot->last_event = store->LastEvent();
-    rows = store->Read();
-  } else if (!location.state.empty()) {
+  const std::unique_ptr<StoreReader> store = OpenStore(location);
+  if (!store && !location.state.empty()) {
     snapshot->warnings.push_back("nothing has been learnt in " + location.state.string());
   }
-  std::optional<Learner> learner;
-  if (!rows.learned.empty()) learner.emplace(TakeRecords(rows));
+  const Overrides overrides = store ? OverridesOf(store->LastRun()) : Overrides();
+  // The store is read while the files are.
+  const std::shared_future<std::unique_ptr<Known>> reading =
+      std::async(std::launch::async, [&] { return std::make_unique<Known>(store.get()); });
 
-  const Overrides overrides = OverridesOf(rows.run);
   Settings settings;
-  bool new_language = false;
+  bool are_current = true;
   try {
     settings = LoadSettings(location.bank, overrides);
-    new_language = learner && settings.language_hash != rows.run.language;
   } catch (const InputError& error) {
     // A daemon carries on with its old settings, so a query must too.
-    if (!learner || !is_directory(location.bank)) throw;
+    if (!reading.get()->learner || !is_directory(location.bank)) throw;
     snapshot->warnings.emplace_back(error.what());
     settings = ParseSettings("", overrides);
-    settings.scope = learner->scope();
+    settings.scope = reading.get()->learner->scope();
+    are_current = false;
   }
-  if (!learner) learner.emplace(BackgroundOf(settings), LearningOptions());
-  // Definitions that were edited since the last run count at once, as they will in the next.
-  if (new_language) learner->SetBackground(BackgroundOf(settings));
-
   BankScanner scanner(location.bank, overrides, std::move(settings));
   snapshot->settings = scanner.settings();
   std::vector<ProblemPtr> problems;
-  if (!id) {
-    scanner.UseCache(
-        std::make_unique<ParsedFile>(location.state_directory(), ParsedFile::Access::kRead));
-    BankChanges bank = scanner.Scan();
-    problems = std::move(bank.updated);
-    std::ranges::move(bank.coverage.value_or(Coverage()).Warnings(),
-                      std::back_inserter(snapshot->warnings));
-  } else {
-    std::optional<Problem> problem = FindProblem(location.bank, *id, *snapshot->settings);
-    if (!problem) {
-      const auto& ids = learner->catalogue()->problem_ids;
-      if (const auto named = ids.find(std::string(*id)); named != ids.end())
-        problem = FindProblem(location.bank, named->second, *snapshot->settings);
-    }
-    if (problem) problems.push_back(std::make_shared<Problem>(std::move(*problem)));
-  }
+  if (!id) problems = ReadAll(location, std::move(scanner), *snapshot);
 
-  ProblemTable table;
-  std::set<TaskKey> keys;
-  for (const ProblemPtr& problem : problems) {
-    const TaskKey key = problem->task ? *keys.insert(Hash(*problem->task)).first : 0;
-    table.Add(problem, key);
-    // This judges its stored programs again, or tries those that it had before it was edited.
-    if (problem->task && (new_language || !rows.progress.contains(key)))
-      learner->AddProblem({problem, &*problem->task}, problem->id, problem->name);
-  }
-  for (const TaskKey key : keys) {
-    const std::shared_ptr<const BestPrograms> best_programs = learner->BestProgramsOf(key);
-    const TaskProgress& progress = rows.progress[key];
-    table.Update(key, best_programs);
-    table.Update(key, progress.spent,
-                 !IsOpen(progress, *best_programs, snapshot->settings->sweeps));
-  }
-  table.Fill(*snapshot);
+  Known& known = *reading.get();
+  std::optional<Learner>& learner = known.learner;
+  const bool new_language =
+      learner && are_current && snapshot->settings->language_hash != known.run.language;
+  if (!learner) learner.emplace(BackgroundOf(*snapshot->settings), LearningOptions());
+  // Definitions that were edited since the last run count at once, as they will in the next.
+  if (new_language) learner->SetBackground(BackgroundOf(*snapshot->settings));
+  if (id) problems = ReadOne(location, *id, *snapshot->settings, *learner);
+  ListProblems(problems, known, new_language, *snapshot);
 
-  snapshot->sweeps = rows.run.sweeps;
+  snapshot->last_event = known.last_event;
+  snapshot->sweeps = known.run.sweeps;
   snapshot->catalogue = learner->catalogue();
   snapshot->bits = learner->description_bits();
   if (StateLock::IsHeld(location.state_directory())) {
-    snapshot->workers = std::move(rows.run.workers);
-    snapshot->paused = rows.run.paused;
-    snapshot->idle = rows.run.idle;
+    snapshot->workers = std::move(known.run.workers);
+    snapshot->paused = known.run.paused;
+    snapshot->idle = known.run.idle;
   }
   return snapshot;
 }
