@@ -7,9 +7,14 @@
 
 #include "bank/problem.h"
 #include "config/io/json_text.h"
+#include "interpreter/errors.h"
 
 namespace levin {
 namespace {
+
+boost::json::array OneExample(const std::string& text) {
+  return ParseJsonText('[' + text + ']').as_array();
+}
 
 // Each layout has an @ where the example {"input": "x", "output": "y"} should go, with what joins
 // it.
@@ -31,9 +36,17 @@ TEST(ProblemEditor, AddsExamplesAndChangesNothingElse) {
   for (const auto& [file, before, joint, after] : layouts) {
     std::string middle = joint;
     middle.replace(middle.find('@'), 1, added);
-    EXPECT_EQ(WithExamples(before + after, file, {ParseJsonText(added)}),
+    EXPECT_EQ(WithExamples(before + after, file, OneExample(added)),
               fmt::format("{}{}{}", before, middle, after));
   }
+}
+
+TEST(ProblemEditor, AnExampleFillsATablesEmptyCell) {
+  const std::string table = "n;m;out\r\n1;a;x\r\n2;b;\r\n3;c;\r\n";
+  EXPECT_EQ(WithExamples(table, "t.csv", OneExample(R"({"inputs": [2, "b"], "output": "y;z"})")),
+            "n;m;out\r\n1;a;x\r\n2;b;\"y;z\"\r\n3;c;\r\n");
+  EXPECT_THROW(WithExamples(table, "t.csv", OneExample(R"({"inputs": [1, "a"], "output": "y"})")),
+               InputError);
 }
 
 TEST(ProblemEditor, SetsThePriorityInAnyLayout) {

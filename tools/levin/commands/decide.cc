@@ -20,7 +20,8 @@ void DecideThroughDaemon(const Location& location, const std::string& method,
         "the state is locked by a levin that takes no requests; stop it, or try later");
   }
   for (const Decision& decision : decisions) {
-    boost::json::array params = {boost::json::string(decision.word)};
+    boost::json::array params;
+    params.emplace_back(decision.word);
     if (decision.kind == Decision::Kind::kRename) params.emplace_back(decision.new_name);
     CallDaemon({.location = location, .socket = {}}, method, params,
                [](const boost::json::value&) { return false; });
