@@ -174,7 +174,8 @@ Datum ReadScalar(const Node& scalar, Type type) {
 
 LineError Unclear(const Node& scalar) {
   if (scalar.text.empty()) {
-    return {scalar.line, R"(a value is missing; write "" for empty text, or [] for an empty list)"};
+    return {scalar.line,
+            R"(a value is missing; write null, "" for empty text, or [] for an empty list)"};
   }
   std::string_view cause = "is not a plain whole number; write only its digits and any minus sign";
   const std::string_view digits = WithoutSign(scalar.text);

@@ -103,6 +103,12 @@ class YamlReader {
       throw LineError(events_.line(),
                       "there is more after the end of the document; a file holds only one");
     }
+    if (!idle_anchors_.empty()) {
+      const auto& [name, line] = *idle_anchors_.begin();
+      throw LineError(line, fmt::format("YAML drops {} as an anchor, which nothing uses; put text "
+                                        "that starts with & in quotes",
+                                        Excerpt('&' + name)));
+    }
     return std::move(builder_.last());
   }
 
@@ -120,6 +126,9 @@ class YamlReader {
       ReadAlias(YamlText(event.data.alias.anchor));
     } else if (event.type == YAML_SCALAR_EVENT) {
       anchor = YamlText(event.data.scalar.anchor);
+      if (!anchor.empty() && event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE) {
+        idle_anchors_[anchor] = events_.line();
+      }
       ReadScalarEvent(bracketed);
     } else if (event.type == YAML_SEQUENCE_START_EVENT) {
       anchor = YamlText(event.data.sequence_start.anchor);
@@ -154,6 +163,7 @@ class YamlReader {
                                   "with * in quotes",
                                   Excerpt(events_.typed())));
     }
+    idle_anchors_.erase(found->first);
     builder_.AddCopy(found->second, events_.line());
   }
 
@@ -182,9 +192,11 @@ class YamlReader {
   }
 
   void ReadMapping(bool bracketed) {
-    // libyaml takes [?x] for a mapping with the key x.
-    if (bracketed && events_.typed() == "?") {
-      throw LineError(events_.line(), "put text that starts with ? in quotes");
+    // Between brackets, libyaml takes `?x` and `note: x` for mappings of their own.
+    if (bracketed && !events_.typed().ends_with('{')) {
+      throw LineError(events_.line(),
+                      "put text that starts with ? or holds a colon in quotes, and a record "
+                      "between { and }");
     }
     builder_.Open(Node::Kind::kMapping, events_.line());
     while (events_.Next() != YAML_MAPPING_END_EVENT) {
@@ -201,7 +213,22 @@ class YamlReader {
   // Makes the copies in `anchors_`, so that they too are limited in size.
   NodeBuilder anchored_;
   std::map<std::string, Node, std::less<>> anchors_;
+  // The lines of those on plain scalars that no alias has named yet.
+  std::map<std::string, int> idle_anchors_;
 };
+
+// libyaml refuses a tab at the start of a line even if nothing but a comment follows, as YAML does
+// not.
+std::string WithoutIdleTabs(std::string_view text) {
+  std::string kept;
+  for (size_t tab = text.find("\n\t"); tab != std::string_view::npos; tab = text.find("\n\t")) {
+    const size_t next = text.find_first_not_of(" \t", tab + 1);
+    kept += text.substr(0, text[next] == '\n' || text[next] == '#' ? tab + 1 : next);
+    text.remove_prefix(next);
+  }
+  kept += text;
+  return kept;
+}
 
 }  // namespace
 
@@ -210,7 +237,7 @@ Node ParseYaml(std::string_view text) {
   if (const size_t next_line = text.find("\u0085"); next_line != std::string_view::npos) {
     throw ControlCharacter(text, next_line);
   }
-  return YamlReader(text).Read();
+  return YamlReader(WithoutIdleTabs(text)).Read();
 }
 
 }  // namespace levin

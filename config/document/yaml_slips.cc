@@ -79,7 +79,12 @@ std::string_view SyntaxHint(std::string_view complaint, std::string_view line) {
     return "; check the indentation, and put text that holds a colon in quotes";
   }
   const bool has_symbol = line.find_first_of("*&@%`|>!?") != std::string_view::npos;
-  return has_symbol ? "; put text that starts with a symbol in quotes" : "";
+  if (has_symbol || complaint.starts_with("block sequence")) {
+    return "; put text that starts with a symbol in quotes";
+  }
+  if (std::ranges::count(line, '\'') > 2) return "; between single quotes, write ' twice";
+  return line.find('\t') == std::string_view::npos ? "; check the indentation"
+                                                   : "; write spaces, not tabs";
 }
 
 // Items with nothing but commas between them, as 1,200 in [1,200, 800].

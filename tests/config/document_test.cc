@@ -109,6 +109,18 @@ TEST(Document, RefusesTextThatACommentCutsShort) {
   }
 }
 
+TEST(Document, RefusesTextThatYamlTakesForSyntax) {
+  EXPECT_THAT(DocumentError("a: 1\nb: &co ltd"), HasSubstr("f:2: YAML drops `&co` as an anchor"));
+  EXPECT_THAT(DocumentError("[note: hi]"), HasSubstr("holds a colon in quotes"));
+  EXPECT_THAT(DocumentError("a: 'it's'"), HasSubstr("write ' twice"));
+  EXPECT_EQ(DocumentError("a: &n 1\nb: [*n, &r {c: R&D}, 9:15]"), "no error");
+}
+
+TEST(Document, AllowsTabsOnLinesWithoutValues) {
+  EXPECT_EQ(ParseDocument("a: 1\n\t\n\t \n\t# why\nb: [\n\t2]\n\t", "f.yaml"),
+            ParseDocument("a: 1\n\n\n\nb: [\n 2]", "f.yaml"));
+}
+
 TEST(Document, RefusesValuesThatACommaCutsInTwo) {
   EXPECT_THAT(DocumentError("a: é\nb: [800, 1,200]"), HasSubstr("f:2: `1,200` may be one number"));
   for (const char* cut : {"[1,200,000, 5]", "[$1,200.50, $3]", "[12,5, 3,25]"}) {
