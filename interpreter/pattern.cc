@@ -51,7 +51,8 @@ std::string PatternAt(Value value, Type type, int depth) {
   std::vector<std::string> patterns;
   for (const auto [part, part_type] : parts)
     patterns.push_back(PatternAt(part, part_type, depth + 1));
-  if (!type.is_list()) return '(' + absl::StrJoin(patterns, ",") + ')';
+  if (!type.is_list())
+    return std::to_string(parts.variant()) + '(' + absl::StrJoin(patterns, ",") + ')';
   return '[' + absl::StrJoin(std::set(patterns.begin(), patterns.end()), "|") +
          (parts.size() > 1 ? "...]" : "]");
 }

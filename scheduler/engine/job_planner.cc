@@ -332,7 +332,7 @@ void JobPlanner::Apply(const Ticket& ticket, Outcome outcome) {
 }
 
 uint32_t JobPlanner::RestLevel(const Candidate& best, uint64_t steps) const {
-  if (options_.alone && !best.verdict.trusted) return budget::kLevels;
+  if (options_.alone && !best.verdict.convincing()) return budget::kLevels;
   return budget::LevelOf(StepsToSettle(best.verdict, steps)) + 1;
 }
 

@@ -8,13 +8,13 @@
 
 namespace levin::search {
 
-// The length of `output` under a simple code that may copy items, and runs of them, from `inputs`.
+// The length of `output` under a code that may copy items, and runs of them, from `inputs`.
 double OutputBits(Value output, Type type, std::span<const Value> inputs);
 
-// OutputBits for each example, or less where the output repeats an earlier one.
+// The length of each example's output under the same code, as it learns from those before.
 std::vector<double> EvidenceBits(const Task& task);
 
-// The bits of `wanted` as a literal, or as one slip in `given` if that is shorter.
+// The length of `wanted` under the same code, for a reader who knows what a program has `given`.
 double CorrectionBits(Value given, Value wanted, Type type);
 
 // How much of `wanted` a value gets right, from 0 to 1: the items that match from either end, or

@@ -1,128 +1,79 @@
 #include "scheduler/judge/judge.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <numeric>
+#include <functional>
+#include <limits>
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
 
-#include "interpreter/behaviour.h"
-#include "interpreter/evaluator.h"
 #include "interpreter/hash.h"
-#include "interpreter/inference.h"
-#include "interpreter/rewrite.h"
+#include "interpreter/pattern.h"
 #include "scheduler/judge/evidence.h"
 #include "scheduler/judge/nearby.h"
+#include "scheduler/judge/variants.h"
 
 namespace levin::search {
 namespace {
 
-constexpr size_t kNearbyInputs = 16;
-// The surcharges for ignoring an input, and for failing on every nearby input.
-constexpr double kIgnoredInputBits = 4;
-constexpr double kFragilityBits = 12;
-// For cutting words that the examples keep whole.
-constexpr double kBrokenWordBits = 16;
-// And for each odd call.
-constexpr double kListOrderingBits = 12;
-constexpr double kOddExtremeBits = 4;
-constexpr double kIdleLambdaBits = 4;
+// Bounds on the work. Ranking looks at the first probes only.
+constexpr size_t kRankingProbes = 24;
+constexpr size_t kMadeUpProbes = 16;
+constexpr uint64_t kStepsToWeigh = 4'000'000;
+// Past this many misses, a variant's weight is too small to count.
+constexpr size_t kMostRivalMisses = 3;
+// Stands for the hash of an output where a program fails.
+constexpr uint64_t kFailedOutput = 1;
 
-constexpr size_t kExamplesToPointAt = 64;
-// One example in this many may be wrong.
-constexpr size_t kExamplesPerException = 6;
-constexpr double kTrustedMargin = 2;
-// A longer program has more parts that may be right by chance, and must explain that much more.
-constexpr double kPlainBits = 24;
-
-// Whether the examples can be expected to pin down the test of each `if` outside a lambda. Each
-// says one bit about it, and many tests split a few examples in the same way.
-bool TestsAreSettled(const Term& term, size_t examples, const PriceList& prices) {
-  if (term.kind() == Term::Kind::kLambda) return true;
-  const bool is_if = term.kind() == Term::Kind::kCall && term.function()->builtin_name() == "if";
-  if (is_if && prices.Bits(term.children().front()) > static_cast<double>(examples)) return false;
-  return std::ranges::all_of(
-      term.children(), [&](const Term& child) { return TestsAreSettled(child, examples, prices); });
+// Functions have special cases at 0, at 1 and at the empty list, so what is found there is no sign
+// of a mistake.
+bool IsAtEdge(const Example& example, Type type) {
+  if (example.inputs.size() > 1) return false;
+  const Value value = example.inputs[0].value();
+  const Type input = type.parameters()[0];
+  return input.is_list() ? value.empty()
+                         : input == Type::Int() && (value.AsInt() == 0 || value.AsInt() == 1);
 }
 
-// Whether `term` is a number that the search had to guess. A test against 0 or 1 is one of sign or
-// of emptiness, and the task's own constants are given.
-bool IsGuessedNumber(const Term& term, const Task& task) {
-  if (term.kind() != Term::Kind::kLiteral || term.literal_type() != Type::Int()) return false;
-  const Value number = term.literal().value();
-  return number.is_small() && std::abs(number.AsInt()) > 1 &&
-         std::ranges::count(task.constants, term) == 0;
-}
-
-// `program` with one guessed operand of a `<` moved by one, in each way that there is.
-std::vector<Term> Nudged(const Term& program, const Task& task) {
-  std::vector<Term> variants;
-  Walk(program, [&](const Term& call) {
-    if (call.kind() != Term::Kind::kCall || call.function()->builtin_name() != "<") return;
-    for (size_t side = 0; side < 2; ++side) {
-      const Term& limit = call.children()[side];
-      if (!IsGuessedNumber(limit, task)) continue;
-      for (const int64_t nudge : {-1, 1}) {
-        std::vector<Term> operands(call.children().begin(), call.children().end());
-        operands[side] = Term::Int(limit.literal().value().AsInt() + nudge);
-        const Term moved = call.WithChildren(std::move(operands));
-        variants.push_back(
-            Transform(program, [&](const Term& node) { return node == call ? moved : node; }));
-      }
-    }
+double CountCases(const Term& program) {
+  const auto is_if = [](const Term& term) {
+    return term.kind() == Term::Kind::kCall && term.function()->builtin_name() == "if";
+  };
+  double cases = 1;
+  Walk(program, [&](const Term& term) {
+    const bool is_learned = term.kind() == Term::Kind::kCall && term.function()->is_defined() &&
+                            term.function()->arity() > 0;
+    if (is_if(is_learned ? term.function()->code().body() : term)) ++cases;
   });
-  return variants;
+  return cases;
 }
 
-// What `term` saves by naming the task's own constants, rather than spelling them.
-double GivenBits(const Term& term, const Task& task, const PriceList& prices) {
-  if (std::ranges::count(task.constants, term) != 0)
-    return std::max(0.0, prices.Bits(term) - kGivenConstantCost - std::log2(task.constants.size()));
-  double bits = 0;
-  for (const Term& child : term.children()) bits += GivenBits(child, task, prices);
-  return bits;
-}
-
-bool IsEdge(const Datum& input) {
-  const Value value = input.value();
-  return value.is_sequence() ? value.size() < 2 : value.AsInt() == 0;
-}
-
-// Lists of numbers are seldom put in order, and a test that does so splits examples much at random.
-// Nor is the field of a text often picked for being first in the alphabet.
-double OrderingBits(const FunctionPtr& function, Type argument) {
-  if (!argument.is_list() || argument == Type::Str()) return 0;
-  const std::optional<Role> like = RoleOf(function);
-  const std::string_view role = like ? like->builtin->builtin_name() : "";
-  if (role == "<" || role == "min" || role == "max") return kListOrderingBits;
-  const bool picks = role == "minimum" || role == "maximum";
-  return picks && argument.element() != Type::Int() ? kOddExtremeBits : 0;
-}
-
-// Whether it is given a lambda that ignores what it is there for, such as a fold's total.
-bool HasIdleLambda(const Term& call) {
-  if (call.children().empty() || call.children().front().kind() != Term::Kind::kLambda)
-    return false;
-  const Term& lambda = call.children().front();
-  const uint64_t essential = EssentialParameters(call.function()->builtin_name(), lambda.arity());
-  for (uint32_t i = 0; i < lambda.arity() && essential != 0; ++i) {
-    if (((essential >> i) & 1) != 0 && Uses(lambda.body(), lambda.arity() - 1 - i)) return false;
+double UnconditionalEdit(const Task& task) {
+  if (task.type.result() != Type::Str() || task.type.parameters()[0] != Type::Str()) return 0;
+  double kept = 0;
+  size_t unchanged = 0;
+  for (const Example& example : task.examples) {
+    kept += Closeness(example.inputs[0].value(), example.output.value());
+    unchanged += example.inputs[0] == example.output ? 1 : 0;
   }
-  return essential != 0;
-}
-
-// The surcharges for calls that are likelier to fit by chance than to be meant.
-double OddCallBits(const TypedTerm& node) {
-  double bits = 0;
-  if (node.term.kind() == Term::Kind::kCall) {
-    if (HasIdleLambda(node.term)) bits += kIdleLambdaBits;
-    if (!node.children.empty()) bits += OrderingBits(node.term.function(), node.children[0].type);
-  }
-  for (const TypedTerm& child : node.children) bits += OddCallBits(child);
-  return bits;
+  return unchanged % task.examples.size() == 0 ? kept / static_cast<double>(task.examples.size())
+                                               : 0;
 }
 
 }  // namespace
 
-Judge::Judge(const Task& task) : task_(task), evidence_(EvidenceBits(task)) {
+uint32_t UsedParameters(const Term& program) {
+  uint32_t used = 0;
+  for (uint32_t index = 0; index < program.arity(); ++index)
+    used |= (Uses(program.body(), index) ? 1U : 0U) << index;
+  return used;
+}
+
+Judge::Judge(const Task& task, const PriceList& prices)
+    : task_(task), prices_(prices), evidence_(EvidenceBits(task)) {
   size_t heaviest = 0;
   for (const Example& example : task.examples) heaviest = std::max(heaviest, Weight(example));
   // Room for a program that is quadratic in its input.
@@ -130,107 +81,230 @@ Judge::Judge(const Task& task) : task_(task), evidence_(EvidenceBits(task)) {
       std::min<size_t>(1'000'000 + (16 * heaviest * heaviest), kDefaultStepLimit));
 }
 
-double Judge::ExceptionBits(uint32_t example, Value given, const PriceList& prices) const {
-  const Datum& output = task_.examples[example].output;
-  double bits = CorrectionBits(given, output.value(), task_.type.result());
-  // An output that another example has too, as after pasting a row, is described by pointing there.
-  const size_t others = std::min(task_.examples.size(), kExamplesToPointAt);
-  for (size_t other = 0; other < others; ++other) {
-    if (other != example && task_.examples[other].output == output)
-      bits = std::min(bits, 1 + std::log2(others));
-  }
-  // Special cases are found at the edges however common mistakes are, which fall anywhere.
-  const bool at_edge = std::ranges::any_of(task_.examples[example].inputs, IsEdge);
-  return bits + (at_edge ? kRareDoubtBits : prices.doubt_bits());
+const Regularities& Judge::regularities() {
+  return regularities_ ? *regularities_ : regularities_.emplace(task_);
 }
 
-bool Judge::TryOtherInputs(const Term& program, Report& report) {
-  if (!words_) {
-    nearby_ = NearbyInputs(task_, kNearbyInputs);
-    words_.emplace(task_);
+uint32_t Judge::NovelArguments(std::span<const Datum> inputs) {
+  uint32_t novel = 0;
+  for (size_t i = 0; i < inputs.size(); ++i)
+    novel = (novel << 1) | (regularities().IsNovel(inputs, i) ? 1 : 0);
+  return novel;
+}
+
+std::span<const Judge::Probe> Judge::probes() {
+  if (probes_) return *probes_;
+  std::vector<Probe>& probes = probes_.emplace();
+  for (const uint32_t index : task_.unlabelled.sample) {
+    const std::vector<Datum>& inputs = task_.unlabelled.inputs[index];
+    probes.push_back({inputs, Probe::Origin::kUnlabelled, NovelArguments(inputs)});
   }
-  Evaluator brief(
-      program, std::min<int64_t>(step_limit_, 10'000 + (4 * static_cast<int64_t>(report.steps))));
-  const auto run = [&](const std::vector<Datum>& input) {
-    const Value value = brief.Run(input);
-    report.steps += brief.steps();
-    report.behaviour = Mix(report.behaviour, Hash(value));
-    return value;
+  const auto make_up = [&](size_t up_to, Change change, Probe::Origin origin) {
+    if (probes.size() >= up_to) return;
+    for (std::vector<Datum>& inputs : NearbyInputs(task_, up_to - probes.size(), change))
+      probes.push_back({std::move(inputs), origin});
   };
-  for (const std::vector<Datum>& input : nearby_) {
-    if (run(input).failed()) report.verdict.bits += kFragilityBits / kNearbyInputs;
-  }
-  // Once may be chance.
-  const bool breaks_words = std::ranges::count_if(words_->inputs(), [&](const auto& input) {
-                              return words_->Breaks(input, run(input));
-                            }) > 1;
-  if (breaks_words) report.verdict.bits += kBrokenWordBits;
-  return breaks_words;
+  const bool has_text = ReadsText(task_);
+  make_up(has_text ? kMadeUpProbes / 2 : kMadeUpProbes, Change::kSwapWords,
+          Probe::Origin::kBlended);
+  if (has_text) make_up(kMadeUpProbes, Change::kSpliceWords, Probe::Origin::kSpliced);
+  // A lone example may have nothing to be mixed with.
+  if (probes.empty()) make_up(kMadeUpProbes, Change::kResize, Probe::Origin::kSpliced);
+  return probes;
 }
 
-bool Judge::LimitsAreSettled(const Term& program, Report& report) const {
-  return std::ranges::none_of(Nudged(program, task_), [&](const Term& variant) {
-    Evaluator evaluator(variant, step_limit_);
-    return std::ranges::all_of(task_.examples, [&](const Example& example) {
-      const bool fits = Equal(evaluator.Run(example.inputs), example.output.value());
-      report.steps += evaluator.steps();
-      return fits;
-    });
-  });
+Value Judge::Evaluate(Evaluator& evaluator, std::span<const Datum> inputs) {
+  const Value value = evaluator.Run(inputs);
+  steps_ += evaluator.steps();
+  return value;
 }
 
-Judge::Report Judge::Examine(const Term& program, const PriceList& prices) {
-  Report report;
-  Verdict& verdict = report.verdict;
+Judge::Run Judge::RunExamples(const Term& program) {
+  Run run;
   Evaluator evaluator(program, step_limit_);
-  verdict.bits =
-      prices.Bits(program) + prices.RepeatBits(program) - GivenBits(program, task_, prices);
-  double explained = 0;
-  double partly_explained = 0;
-  double exception_bits = 0;
-  bool is_miss = false;
+  int64_t slowest = 0;
   bool gave_up = false;
   for (uint32_t i = 0; i < task_.examples.size(); ++i) {
+    const Value wanted = task_.examples[i].output.value();
     // A program that loops once would take as long on every other example.
-    const Value value =
-        gave_up ? Value::Failed(Failure::kOutOfSteps) : evaluator.Run(task_.examples[i].inputs);
-    report.steps += gave_up ? 0 : evaluator.steps();
+    const Value value = gave_up ? Value::Failed(Failure::kOutOfSteps)
+                                : Evaluate(evaluator, task_.examples[i].inputs);
     gave_up = value.gave_up();
-    if (Equal(value, task_.examples[i].output.value())) {
-      explained += evidence_[i];
+    slowest = std::max(slowest, evaluator.steps());
+    if (Equal(value, wanted)) {
+      run.explained_bits += evidence_[i];
       continue;
     }
-    partly_explained += evidence_[i] * Closeness(value, task_.examples[i].output.value());
-    verdict.misses.push_back(i);
-    report.behaviour = Mix(report.behaviour, i);
-    is_miss = is_miss || value.failed() || !prices.MayBeNoisy(task_) ||
-              verdict.misses.size() * kExamplesPerException > task_.examples.size();
-    if (!is_miss) exception_bits += ExceptionBits(i, value, prices);
+    run.misses.push_back(i);
+    run.partly_explained_bits += evidence_[i] * Closeness(value, wanted);
+    run.excusable = run.excusable && !value.failed() && prices_.MayBeNoisy(task_) &&
+                    2 * run.misses.size() < task_.examples.size() &&
+                    !IsAtEdge(task_.examples[i], task_.type);
+    if (!run.excusable) continue;
+    run.correction_bits +=
+        kLiteralBits + std::min(evidence_[i], CorrectionBits(value, wanted, task_.type.result()));
   }
-  if (is_miss) {
-    verdict.margin = explained + partly_explained - verdict.bits;
-    return report;
-  }
+  brief_limit_ = std::min(step_limit_, 10'000 + (16 * slowest));
+  return run;
+}
 
-  const bool breaks_words = TryOtherInputs(program, report);
-  for (uint32_t index = 0; index < program.arity(); ++index) {
-    if (!Uses(program.body(), index)) verdict.bits += kIgnoredInputBits;
+double Judge::Irregularity(const Term& program, uint64_t& behaviour) {
+  Evaluator evaluator(program, brief_limit_);
+  const uint32_t used = UsedParameters(program);
+  // All the made-up inputs of one kind say as much as a real one.
+  const double made_up_weight = (ReadsText(task_) ? 2.0 : 1.0) / kMadeUpProbes;
+  std::array<double, Regularities::kKinds> breaches{};
+  for (const Probe& probe : probes().first(std::min(probes().size(), kRankingProbes))) {
+    const Value value = Evaluate(evaluator, probe.inputs);
+    behaviour = Mix(behaviour, Hash(value));
+    const bool is_real = probe.origin == Probe::Origin::kUnlabelled;
+    // A spliced word may be nonsense, and a made-up number too large.
+    const bool is_excused = value.failed()
+                                ? value.gave_up() || probe.origin == Probe::Origin::kSpliced ||
+                                      (!is_real && value.failure() == Failure::kOverflow)
+                                : (probe.novel & used) != 0;
+    if (is_excused) continue;
+    const auto broken = regularities().Broken(probe.inputs, value);
+    for (size_t kind = 0; kind < breaches.size(); ++kind) {
+      if (broken[kind]) breaches[kind] += is_real ? 1 : made_up_weight;
+    }
   }
-  verdict.bits += OddCallBits(Annotate(program, task_.type));
-  verdict.margin = explained - verdict.bits -
-                   (static_cast<double>(verdict.misses.size()) * std::log2(task_.examples.size()));
-  verdict.bits += exception_bits;
-  if (verdict.misses.empty()) {
-    verdict.fit = Verdict::Fit::kExact;
-    verdict.trusted = verdict.margin >= kTrustedMargin + std::max(0.0, verdict.bits - kPlainBits) &&
-                      !breaks_words &&
-                      TestsAreSettled(program.body(), task_.examples.size(), prices) &&
-                      LimitsAreSettled(program, report);
-  } else if (verdict.margin >= prices.doubt_bits() - kRareDoubtBits) {
-    // Where mistakes are common, it takes that much less to believe in one.
-    verdict.fit = Verdict::Fit::kApproximate;
+  double irregularity = 0;
+  for (const double count : breaches) irregularity += 1 - std::exp2(-count);
+  return irregularity;
+}
+
+double Judge::BlameOdds(const Grounds& grounds, size_t misses) const {
+  if (misses == 0) return 0;
+  double odds = FlukeOdds(grounds);
+  for (size_t i = 0; i < misses; ++i) {
+    const double places =
+        static_cast<double>(task_.examples.size() - i) / static_cast<double>(i + 1);
+    odds *= std::max(1.0, std::exp2(prices_.mistake_bits()) / places);
   }
-  return report;
+  return odds;
+}
+
+Verdict Judge::Examine(const Term& program) {
+  Run run = RunExamples(program);
+  Verdict verdict;
+  verdict.misses = std::move(run.misses);
+  verdict.bits = prices_.Bits(program);
+  verdict.margin = run.explained_bits + run.partly_explained_bits - verdict.bits;
+  for (const uint32_t miss : verdict.misses) verdict.behaviour = Mix(verdict.behaviour, miss);
+  if (!run.excusable) return verdict;
+
+  const double irregularity = Irregularity(program, verdict.behaviour);
+  grounds_ = {.program_bits = prices_.ProgramBits(Annotate(program, task_.type), task_.constants) +
+                              (kIrregularityBits * irregularity),
+              .evidence_bits = run.explained_bits,
+              .examples = static_cast<double>(task_.examples.size() - verdict.misses.size()),
+              .cases = CountCases(program),
+              .surprises = irregularity};
+  const double bits =
+      grounds_.program_bits + (static_cast<double>(verdict.misses.size()) * prices_.mistake_bits());
+  // An example is blamed only if a mistake there is likelier than a fluke everywhere else.
+  if (BlameOdds(grounds_, verdict.misses.size()) >= 1) return verdict;
+  verdict.fit = verdict.misses.empty() ? Verdict::Fit::kExact : Verdict::Fit::kApproximate;
+  verdict.bits = bits + run.correction_bits;
+  verdict.margin = run.explained_bits - bits;
+  return verdict;
+}
+
+size_t Judge::CountMisses(const Term& program, std::span<const uint32_t> excused, size_t most) {
+  Evaluator evaluator(program, brief_limit_);
+  size_t misses = 0;
+  for (uint32_t i = 0; i < task_.examples.size() && misses <= most; ++i) {
+    const Example& example = task_.examples[i];
+    if (std::ranges::binary_search(excused, i)) continue;
+    const Value value = Evaluate(evaluator, example.inputs);
+    if (value.gave_up()) return most + 1;
+    misses += Equal(value, example.output.value()) ? 0 : 1;
+  }
+  return misses;
+}
+
+std::vector<uint64_t> Judge::Outputs(const Term& program, std::span<const uint64_t> usual) {
+  Evaluator evaluator(program, brief_limit_);
+  std::vector<uint64_t> outputs(usual.begin(), usual.end());
+  outputs.resize(probes().size());
+  const uint64_t deadline = steps_ + kStepsToWeigh;
+  for (size_t i = 0; i < outputs.size() && steps_ < deadline; ++i) {
+    const Value value = Evaluate(evaluator, probes()[i].inputs);
+    if (!value.failed()) outputs[i] = Mix(kFailedOutput, Hash(value));
+    if (value.failed() && !value.gave_up() && usual.empty()) outputs[i] = kFailedOutput;
+  }
+  return outputs;
+}
+
+std::vector<Judge::Rival> Judge::FindRivals(const TypedTerm& program,
+                                            std::span<const uint32_t> excused,
+                                            std::span<const uint64_t> outputs,
+                                            std::span<const LooseNumber> numbers) {
+  // Of those that behave alike, only the heaviest counts.
+  std::map<std::vector<uint64_t>, Rival> by_outputs;
+  const auto consider = [&](const Term& variant, size_t misses, bool is_known_to_differ) {
+    std::vector<uint64_t> others = Outputs(variant, outputs);
+    if (!is_known_to_differ && std::ranges::equal(others, outputs)) return;
+    if (!TryInferType(variant, task_.type)) return;
+    uint64_t behaviour = 0;
+    const double bits = prices_.ProgramBits(Annotate(variant, task_.type), task_.constants) +
+                        (kIrregularityBits * Irregularity(variant, behaviour));
+    const Rival rival{
+        variant, misses,
+        std::exp2(std::min(0.0, grounds_.program_bits - bits) - static_cast<double>(misses))};
+    Rival& kept = by_outputs.try_emplace(std::move(others), rival).first->second;
+    if (rival.weight > kept.weight) kept = rival;
+  };
+  for (const LooseNumber& number : numbers) {
+    for (const Term& extreme : number.extremes)
+      consider(extreme, 0, number.telling_input.has_value());
+  }
+  const size_t most_misses = std::min(kMostRivalMisses, (task_.examples.size() - 1) / 2);
+  const uint64_t deadline = steps_ + kStepsToWeigh;
+  for (const Term& variant : VariantsOf(program, task_, prices_)) {
+    if (steps_ > deadline) break;
+    const size_t misses = CountMisses(variant, excused, most_misses);
+    if (misses <= most_misses) consider(variant, misses, false);
+  }
+  std::vector<Rival> rivals;
+  rivals.reserve(by_outputs.size());
+  for (auto& [others, rival] : by_outputs) rivals.push_back(std::move(rival));
+  std::ranges::stable_sort(rivals, std::greater(), &Rival::weight);
+  return rivals;
+}
+
+Judge::Case Judge::Weigh(const Term& program, Verdict& verdict) {
+  const std::vector<uint64_t> outputs = Outputs(program, {});
+  const TypedTerm typed = Annotate(program, task_.type);
+  const uint64_t deadline = steps_ + kStepsToWeigh;
+  Case result{.grounds = grounds_,
+              .rivals = {},
+              .numbers = FindLooseNumbers(typed, task_, [&](const Term& variant) {
+                return steps_ < deadline && CountMisses(variant, verdict.misses, 0) == 0;
+              })};
+  result.rivals = FindRivals(typed, verdict.misses, outputs, result.numbers);
+  Grounds& grounds = result.grounds;
+  for (const Rival& rival : result.rivals) grounds.rival_weight += rival.weight;
+  grounds.reads_text = ReadsText(task_);
+  grounds.unconditional_edit = UnconditionalEdit(task_);
+  const double blame_odds = BlameOdds(grounds, verdict.misses.size());
+  verdict.explains = verdict.margin > 0 && FlukeOdds(grounds) + blame_odds < 1;
+
+  const uint32_t used = UsedParameters(program);
+  std::set<std::string> novel_patterns;
+  bool fails = false;
+  for (size_t i = 0; i < task_.unlabelled.sample.size(); ++i) {
+    const Probe& probe = probes()[i];
+    if ((probe.novel & used) != 0) novel_patterns.insert(PatternOf(probe.inputs, task_.type));
+    fails = fails || outputs[i] == kFailedOutput;
+  }
+  grounds.surprises += static_cast<double>(novel_patterns.size()) /
+                       static_cast<double>(regularities().pattern_count());
+  verdict.odds =
+      fails ? std::numeric_limits<double>::infinity() : OddsAgainst(grounds) + blame_odds;
+  SetConfidence(verdict, 0);
+  return result;
 }
 
 }  // namespace levin::search

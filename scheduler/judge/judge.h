@@ -2,43 +2,100 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "interpreter/evaluator.h"
+#include "interpreter/inference.h"
+#include "scheduler/judge/grounds.h"
+#include "scheduler/judge/loose_numbers.h"
+#include "scheduler/judge/regularities.h"
 #include "scheduler/judge/verdict.h"
-#include "scheduler/judge/words.h"
 
 namespace levin::search {
 
-// Judges any number of programs for one task, working out only once what they share.
+// Judges any number of programs for one task, working out only once what they share. The task and
+// the prices must outlive it.
 class Judge {
  public:
-  struct Report {
-    Verdict verdict;
-    // The same for programs that agree on the examples and on inputs near them.
-    uint64_t behaviour = 0;
-    uint64_t steps = 0;
+  // A variant of a program that disagrees with it on other inputs.
+  struct Rival {
+    Term program;
+    // How many examples rule it out: none, or very few.
+    size_t misses;
+    // If the program has 1.
+    double weight;
+  };
+  struct Case {
+    Grounds grounds;
+    // The heaviest first.
+    std::vector<Rival> rivals;
+    std::vector<LooseNumber> numbers;
   };
 
-  explicit Judge(const Task& task);
+  Judge(const Task& task, const PriceList& prices);
 
-  Report Examine(const Term& program, const PriceList& prices);
+  // The part of a verdict that ranks programs. It has no confidence yet, and so is not trusted.
+  Verdict Examine(const Term& program);
+  // Completes the verdict that Examine has just given, which must not be a miss, and returns the
+  // case against the program. This takes a few times as long.
+  Case Weigh(const Term& program, Verdict& verdict);
+
+  const Regularities& regularities();
+  // For each argument, from the last, whether it looks like no example's.
+  uint32_t NovelArguments(std::span<const Datum> inputs);
+  // The evaluation steps taken so far.
+  uint64_t steps() const { return steps_; }
 
  private:
-  // The price of doubting an example, on which a program has `given` another output.
-  double ExceptionBits(uint32_t example, Value given, const PriceList& prices) const;
+  // An input that is no example's, on which programs are compared.
+  struct Probe {
+    enum class Origin : uint8_t { kUnlabelled, kBlended, kSpliced };
+    std::vector<Datum> inputs;
+    Origin origin;
+    // NovelArguments, for an unlabelled one.
+    uint32_t novel = 0;
+  };
+  // What a program does on the examples.
+  struct Run {
+    std::vector<uint32_t> misses;
+    double explained_bits = 0;
+    // The credit for outputs that are partly right, and the cost of correcting them.
+    double partly_explained_bits = 0;
+    double correction_bits = 0;
+    // Whether all the misses could be mistakes.
+    bool excusable = true;
+  };
 
-  // Adds to `report` what the program does on made-up inputs. Returns whether it cuts words.
-  bool TryOtherInputs(const Term& program, Report& report);
-
-  // Whether the examples would notice if a number that the program compares with were one off.
-  bool LimitsAreSettled(const Term& program, Report& report) const;
+  Run RunExamples(const Term& program);
+  size_t CountMisses(const Term& program, std::span<const uint32_t> excused, size_t most);
+  std::span<const Probe> probes();
+  // How many regularities it breaks on the probes. Adds its outputs to `behaviour`.
+  double Irregularity(const Term& program, uint64_t& behaviour);
+  // A hash of its outputs on the probes. Where it has none, that of `usual` stands in.
+  std::vector<uint64_t> Outputs(const Term& program, std::span<const uint64_t> usual);
+  std::vector<Rival> FindRivals(const TypedTerm& program, std::span<const uint32_t> excused,
+                                std::span<const uint64_t> outputs,
+                                std::span<const LooseNumber> numbers);
+  // The odds of a fluke, against those of the mistakes that would excuse its misses.
+  double BlameOdds(const Grounds& grounds, size_t misses) const;
+  Value Evaluate(Evaluator& evaluator, std::span<const Datum> inputs);
 
   const Task& task_;
+  const PriceList& prices_;
   std::vector<double> evidence_;
-  // Made on first use, since a miss needs none.
-  std::vector<std::vector<Datum>> nearby_;
-  std::optional<WordCheck> words_;
   int64_t step_limit_;
+  // For other inputs and other programs: a few times what the last one examined took.
+  int64_t brief_limit_ = 0;
+  // Of that one, as far as Examine measures them.
+  Grounds grounds_;
+  uint64_t steps_ = 0;
+  // Made on first use, since a miss needs none.
+  std::optional<Regularities> regularities_;
+  std::optional<std::vector<Probe>> probes_;
 };
+
+// The parameters that `program` uses, as a bit for each, from the last.
+uint32_t UsedParameters(const Term& program);
 
 }  // namespace levin::search

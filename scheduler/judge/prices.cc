@@ -1,11 +1,68 @@
 #include "scheduler/judge/prices.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
+#include <optional>
 
+#include "absl/container/inlined_vector.h"
+#include "interpreter/behaviour.h"
 #include "interpreter/builtins.h"
 #include "interpreter/parts.h"
 
 namespace levin {
+namespace {
+
+// Notes what each variable of `pattern` stands for in `type`.
+void Bind(Type pattern, Type type, std::span<Type> binding) {
+  if (pattern.is_variable()) binding[pattern.variable()] = type;
+  for (size_t i = 0; i < std::min(pattern.arguments().size(), type.arguments().size()); ++i)
+    Bind(pattern.arguments()[i], type.arguments()[i], binding);
+}
+
+double UseBitsAt(const TypedTerm& call) {
+  const FunctionPtr& function = call.term.function();
+  const Type type = function->type();
+  if (function->kind() != Function::Kind::kBuiltin && !function->is_defined()) return 0;
+  absl::InlinedVector<Type, 4> binding(type.variable_count(), Type::Int());
+  Bind(type.result(), call.type, binding);
+  for (size_t i = 0; i < std::min(call.children.size(), type.parameters().size()); ++i)
+    Bind(type.parameters()[i], call.children[i].type, binding);
+  return UseBits(function, binding);
+}
+
+bool IsSpeltList(const Term& term) {
+  return term.kind() == Term::Kind::kCall && term.function()->kind() == Function::Kind::kList &&
+         std::ranges::all_of(term.children(),
+                             [](const Term& item) { return item.kind() == Term::Kind::kLiteral; });
+}
+
+// As LiteralBits of its value.
+double SpeltListBits(const Term& list) {
+  double bits = kLiteralBits;
+  for (const Term& item : list.children())
+    bits += ItemBits(item.literal().value(), item.literal_type());
+  return bits;
+}
+
+// How many parameters go unused in a lambda that is given to it and ignores what it is there for,
+// such as a fold's total.
+size_t CountIdleParameters(const Term& call) {
+  if (call.children().empty() || call.children().front().kind() != Term::Kind::kLambda) return 0;
+  const Term& lambda = call.children().front();
+  const uint64_t essential = EssentialParameters(call.function()->builtin_name(), lambda.arity());
+  size_t idle = 0;
+  for (uint32_t i = 0; i < lambda.arity() && essential != 0; ++i) {
+    if (!Uses(lambda.body(), lambda.arity() - 1 - i)) {
+      ++idle;
+    } else if (((essential >> i) & 1) != 0) {
+      return 0;
+    }
+  }
+  return idle;
+}
+
+}  // namespace
 
 uint64_t EssentialParameters(std::string_view role, size_t arity) {
   if (arity == 0 || arity >= 64) return 0;
@@ -16,15 +73,39 @@ uint64_t EssentialParameters(std::string_view role, size_t arity) {
   return (uint64_t{1} << arity) - 1;
 }
 
-double LiteralBits(Value value, Type type) {
-  // Saying that a literal comes next.
-  constexpr double kOpeningBits = 4;
-  if (type.is_scalar()) return kOpeningBits + type.scalar().bits(value);
-  double bits = kOpeningBits;
-  for (const auto [part, part_type] : Parts(value, type))
-    bits += LiteralBits(part, part_type) - kOpeningBits + 1;
+double UseBits(const FunctionPtr& function, std::span<const Type> binding) {
+  const bool is_on_bools = std::ranges::count(binding, Type::Bool()) != 0;
+  const std::optional<Role> like = binding.empty() ? std::nullopt : RoleOf(function);
+  if (!like) return is_on_bools ? kUnusualUseBits : 0;
+  const Builtin& builtin = like->builtin->builtin();
+  const Type first = binding.front();
+  const bool is_on_text = std::ranges::count(binding, Type::Char()) != 0 || first == Type::Str();
+  const bool orders = builtin.compares && builtin.name != "=" &&
+                      std::ranges::all_of(like->builtin->type().parameters(), &Type::is_variable);
+  const std::array oddities = {
+      is_on_bools,
+      builtin.habit == Builtin::Habit::kText && first != Type::Char(),
+      builtin.habit == Builtin::Habit::kNotText && is_on_text,
+      // Such a test splits examples much at random.
+      orders && !IsNumber(first),
+      orders && !first.is_scalar(),
+      orders && !first.is_scalar() && first != Type::Str(),
+  };
+  return kUnusualUseBits * static_cast<double>(std::ranges::count(oddities, true));
+}
+
+bool IsNumber(Type type) {
+  return type.is_scalar() && type != Type::Bool() && type != Type::Char();
+}
+
+double ItemBits(Value value, Type type) {
+  // One bit says that there is one more.
+  double bits = 1 + (type.is_scalar() ? type.scalar().bits(value) : 0);
+  for (const auto [part, part_type] : Parts(value, type)) bits += ItemBits(part, part_type);
   return bits;
 }
+
+double LiteralBits(Value value, Type type) { return kLiteralBits + ItemBits(value, type) - 1; }
 
 PriceList::PriceList(const Vocabulary& vocabulary) {
   table_.may_be_noisy = vocabulary.may_be_noisy;
@@ -43,8 +124,8 @@ double PriceList::RepeatBits(const Term& program) const {
   return found == table_.repeats.end() ? 0 : found->second;
 }
 
-double PriceList::doubt_bits() const {
-  return table_.mistake_rate == 0 ? kRareDoubtBits : -std::log2(table_.mistake_rate);
+double PriceList::mistake_bits() const {
+  return table_.mistake_rate == 0 ? double{kMistakeBits} : -std::log2(table_.mistake_rate);
 }
 
 bool PriceList::MayBeNoisy(const Task& task) const {
@@ -58,7 +139,7 @@ double PriceList::NodeBits(const Term& term) const {
   if (const auto found = table_.by_symbol.find(SymbolOf(term)); found != table_.by_symbol.end())
     return found->second;
   return kind == Term::Kind::kLiteral ? LiteralBits(term.literal().value(), term.literal_type())
-                                      : kUnlistedBits;
+                                      : kMostCallBits;
 }
 
 double PriceList::Bits(const Term& term) const {
@@ -69,6 +150,27 @@ double PriceList::Bits(const Term& term) const {
   }
   double bits = NodeBits(term);
   for (const Term& child : term.children()) bits += Bits(child);
+  return bits;
+}
+
+double PriceList::TypedBits(const TypedTerm& node, std::span<const Term> constants) const {
+  const Term& term = node.term;
+  if (std::ranges::count(constants, term) != 0)
+    return std::min(Bits(term), kLiteralBits + std::log2(constants.size()));
+  if (term.kind() == Term::Kind::kCall && table_.by_symbol.contains(term.hash())) return Bits(term);
+  if (IsSpeltList(term)) return std::min(Bits(term), SpeltListBits(term));
+  double bits = NodeBits(term);
+  if (term.kind() == Term::Kind::kCall)
+    bits += UseBitsAt(node) + (kUnusualUseBits * static_cast<double>(CountIdleParameters(term)));
+  for (const TypedTerm& child : node.children) bits += TypedBits(child, constants);
+  return bits;
+}
+
+double PriceList::ProgramBits(const TypedTerm& program, std::span<const Term> constants) const {
+  double bits = TypedBits(program, constants) + RepeatBits(program.term);
+  for (uint32_t index = 0; index < program.term.arity(); ++index) {
+    if (!Uses(program.term.body(), index)) bits += kUnusualUseBits;
+  }
   return bits;
 }
 

@@ -2,34 +2,34 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "interpreter/inference.h"
 #include "interpreter/task.h"
 #include "interpreter/vocabulary.h"
+#include "scheduler/judge/model.h"
 
 namespace levin {
-
-// What doubting an example costs where mistakes are rare, besides writing its output. A special
-// case with a test as plain as (null? xs) is cheaper, and so is believed; one that has to pick out
-// its example is not.
-inline constexpr double kRareDoubtBits = 14;
-// One of the constants that a problem lists.
-inline constexpr int kGivenConstantCost = 4;
 
 // The parameters that a lambda given to that built-in is there for, one bit each.
 uint64_t EssentialParameters(std::string_view role, size_t arity);
 
-// The price of spelling out a data value.
+// What a use of `function` costs on top of its price, with these types for its variables.
+double UseBits(const FunctionPtr& function, std::span<const Type> binding);
+
+// Whether values of that type are amounts, so that they can be near each other.
+bool IsNumber(Type type);
+
+// The price of spelling out a data value: within another, and as a term of its own.
+double ItemBits(Value value, Type type);
 double LiteralBits(Value value, Type type);
 
 // Measures description lengths under one vocabulary.
 class PriceList {
  public:
-  // The price of a function that the vocabulary lacks.
-  static constexpr double kUnlistedBits = 10;
-
   using Prices = absl::flat_hash_map<uint64_t, double>;
   // All that it holds, so that it can be sent to another process.
   struct Table {
@@ -54,11 +54,22 @@ class PriceList {
   void SetRepeatBits(const Function& function, double bits) {
     table_.repeats[function.symbol()] = bits;
   }
-  double doubt_bits() const;
+  // The whole price of a program for a task with these constants: Bits, RepeatBits and UseBits,
+  // and that of each parameter that it has no use for.
+  double ProgramBits(const TypedTerm& program, std::span<const Term> constants) const;
+  // The price of saying that an example is wrong.
+  double mistake_bits() const;
+  // Whether wrong examples have proved far more common than that at first assumes.
+  bool ExpectsMistakes() const { return mistake_bits() <= (kMistakeBits / 2.0) + 1; }
+  bool Lists(const Function& function) const {
+    return table_.by_symbol.contains(function.symbol());
+  }
   // Whether any of the task's examples may be wrong.
   bool MayBeNoisy(const Task& task) const;
 
  private:
+  double TypedBits(const TypedTerm& node, std::span<const Term> constants) const;
+
   Table table_;
 };
 

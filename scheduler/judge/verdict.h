@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cmath>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "interpreter/task.h"
@@ -20,27 +20,37 @@ struct Verdict {
     kMiss,
   };
 
-  static constexpr double kBlamingMargin = 16;
-
   Fit fit = Fit::kMiss;
   // The examples that it gets wrong.
   std::vector<uint32_t> misses;
-  // The length of the whole explanation: the program, each exception, and a surcharge for ignoring
-  // an input or for failing on inputs like the examples'.
+  // The length of the whole explanation: the program, the regularities that it breaks, and each
+  // exception.
   double bits = 0;
-  // The bits of output that it explains, less `bits`. The higher, the less likely a fluke. A
-  // program with many misses also has credit for the parts of outputs that it gets right.
+  // The bits of output that it explains, less its own. A program with many misses also has credit
+  // for the parts of outputs that it gets right.
   double margin = 0;
-  // Whether it is exact, and very likely right on new inputs.
+  // The same for programs that agree on the examples and on other inputs like them.
+  uint64_t behaviour = 0;
+  // The odds that it is wrong on some further input, by itself.
+  double odds = 0;
+  // The chance that it is right on them, given those odds and the other programs that were found.
+  double confidence = 0;
+  // Whether it is exact, and its confidence reaches kTrustedConfidence.
   bool trusted = false;
+  // Whether it more likely than not is the rule behind the examples, whatever other inputs need.
+  bool explains = false;
 
-  // The chance that it is right on further inputs.
-  double confidence() const { return 1 / (1 + std::exp2(-margin)); }
-  // Whether it is approximate, and explains so much that the exceptions are very likely mistakes.
-  bool blames_examples() const { return fit == Fit::kApproximate && margin >= kBlamingMargin; }
+  // Whether it is approximate, and the exceptions are likely to be mistakes.
+  bool blames_examples() const { return fit == Fit::kApproximate && explains; }
   // Whether others may learn from it.
-  bool convincing() const { return trusted || blames_examples(); }
+  bool convincing() const { return trusted || explains; }
 };
+
+// The weight of those of `others` that behave otherwise than `best`, if that has 1.
+double RivalWeight(const Verdict& best, std::span<const Verdict* const> others);
+
+// Sets the confidence and the trust, where other programs that were found have that weight.
+void SetConfidence(Verdict& verdict, double rival_weight);
 
 // Runs `program`, a closed lambda of the task's type, through the plain evaluator. A pure function.
 Verdict VerdictOn(const Task& task, const Term& program, const PriceList& prices);

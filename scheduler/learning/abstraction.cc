@@ -26,7 +26,7 @@ constexpr size_t kMostGeneralisations = 1000;
 constexpr double kLargeOutputBits = 16;
 constexpr MiningOptions kMining = {.max_abstractions = 8,
                                    .max_arity = 3,
-                                   .call_bits = kMinedCallBits,
+                                   .call_bits = kLeastCallBits,
                                    .reached_bits = 4,
                                    .steps = 2'000'000};
 

@@ -19,7 +19,7 @@ bool RanksBefore(const Candidate& a, const Candidate& b) {
 
 bool SameCandidate(const Candidate& a, const Candidate& b) {
   return a.program == b.program && a.verdict.bits == b.verdict.bits &&
-         a.verdict.misses == b.verdict.misses;
+         a.verdict.misses == b.verdict.misses && a.verdict.confidence == b.verdict.confidence;
 }
 
 // Whether two programs give the same values and failures, near the examples and far from them.
@@ -29,6 +29,13 @@ bool BehaveAlikeOn(const Task& task, const Term& a, const Term& b) {
 }
 
 bool Never(const Candidate& /*rival*/, const Candidate& /*best*/) { return false; }
+
+void WeighAgainstEachOther(std::span<Candidate> programs) {
+  std::vector<const Verdict*> verdicts;
+  for (const Candidate& candidate : programs) verdicts.push_back(&candidate.verdict);
+  for (Candidate& candidate : programs)
+    SetConfidence(candidate.verdict, RivalWeight(candidate.verdict, verdicts));
+}
 
 }  // namespace
 
@@ -95,7 +102,7 @@ Candidate Answers::Reprice(Candidate candidate, const PriceList& judged_by,
   const Term& program = candidate.program;
   if (judged_by.Bits(program) == prices.Bits(program) &&
       judged_by.RepeatBits(program) == prices.RepeatBits(program) &&
-      (candidate.verdict.misses.empty() || judged_by.doubt_bits() == prices.doubt_bits())) {
+      (candidate.verdict.misses.empty() || judged_by.mistake_bits() == prices.mistake_bits())) {
     return candidate;
   }
   return Rejudge(candidate, program, prices).value_or(candidate);
@@ -131,6 +138,7 @@ bool Answers::Rank(std::vector<Candidate> programs, Preference is_favoured) {
       after.programs.push_back(std::move(candidate));
     }
   }
+  WeighAgainstEachOther(after.programs);
   if (std::ranges::equal(before.Candidates(), after.Candidates(), SameCandidate)) return false;
 
   const bool has_same_best = before.best() != nullptr && after.best() != nullptr

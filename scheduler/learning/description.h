@@ -8,12 +8,6 @@
 
 namespace levin {
 
-// A call of a mined function, unless it has a role.
-inline constexpr double kMinedCallBits = 7;
-
-// The share of wrong examples, in a bank where many are.
-inline constexpr double kCommonMistakeRate = 1.0 / 64;
-
 // A call of a learned entry, in a library of that many.
 double CallBits(const LibraryEntry& entry, size_t library_size);
 double MinedCallBits(const FunctionPtr& function);

@@ -1,6 +1,7 @@
 #include "scheduler/learning/knowledge.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "interpreter/behaviour.h"
@@ -41,7 +42,7 @@ Knowledge::Knowledge(Background background, Library library, Tasks tasks, Summar
 
 Vocabulary Knowledge::PlainVocabulary() const {
   Vocabulary vocabulary = background_->vocabulary;
-  if (summary_.noisy) vocabulary.mistake_rate = kCommonMistakeRate;
+  vocabulary.mistake_rate = std::exp2(-summary_.mistake_bits);
   return vocabulary;
 }
 

@@ -57,8 +57,8 @@ class Knowledge {
     std::set<std::string> defined;
     // Grows with each change that teaches the search something.
     uint64_t version = 0;
-    // Whether wrong examples are common in this bank.
-    bool noisy = false;
+    // The price of a wrong example in this bank.
+    int mistake_bits = kMistakeBits;
     // The kinds of learning that the last promotion did.
     LearningOptions learnt_with;
     // A hash of each library that was imported.
@@ -91,7 +91,7 @@ class Knowledge {
   // Retires exactly those entries that are neither wanted for themselves nor called. With `reuse`,
   // every task's solution is wanted. Old versions and removed definitions go altogether.
   void SettleRetirement(bool reuse);
-  void SetNoisy(bool noisy) { summary_.noisy = noisy; }
+  void SetMistakeBits(int bits) { summary_.mistake_bits = bits; }
   void SetGuide(Guide guide);
   void NotePromotion(LearningOptions options, bool added_entries);
 

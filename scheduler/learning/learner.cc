@@ -271,10 +271,11 @@ std::shared_ptr<Promotion> Learner::PlanPromotion() const {
   if (options.frozen || !(options.reuse || options.mining || options.weights)) return nullptr;
   const bool switched = options != state.knowledge.summary().learnt_with &&
                         !state.knowledge.library().entries().empty();
-  const bool noisy = options.weights && state.totals.IsNoisy();
-  if (state.totals.fresh == 0 && !switched && noisy == state.knowledge.summary().noisy)
+  const int mistake_bits = options.weights ? state.totals.MistakeBits() : kMistakeBits;
+  if (state.totals.fresh == 0 && !switched &&
+      mistake_bits == state.knowledge.summary().mistake_bits)
     return nullptr;
-  return std::make_shared<Promotion>(state.knowledge, options, noisy, state.generation);
+  return std::make_shared<Promotion>(state.knowledge, options, mistake_bits, state.generation);
 }
 
 Changes Learner::Apply(Promotion& promotion, uint32_t sweep) {

@@ -279,7 +279,8 @@ std::vector<Pricing> Pricer::Pricings(TaskKey key, uint64_t steps, Pass pass) {
   double part = 1;
   if (answers.best() != nullptr && answers.best()->verdict.blames_examples()) {
     part = std::clamp(kLeastCutSteps / static_cast<double>(steps),
-                      knowledge_.summary().noisy ? kNoisyConvincedPart : kConvincedPart, 1.0);
+                      knowledge_.prices()->ExpectsMistakes() ? kNoisyConvincedPart : kConvincedPart,
+                      1.0);
   }
   if (empty()) return {{plain_, part}};
   const auto learnt = Without(VocabularyFor(*answers.task(), steps), Barred(key));

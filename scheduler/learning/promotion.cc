@@ -26,9 +26,10 @@ bool HasNewEntry(const Library& library, const Library& before) {
 
 }  // namespace
 
-Promotion::Promotion(Knowledge knowledge, LearningOptions options, bool noisy, uint64_t generation)
+Promotion::Promotion(Knowledge knowledge, LearningOptions options, int mistake_bits,
+                     uint64_t generation)
     : knowledge_(std::move(knowledge)), options_(options), generation_(generation) {
-  knowledge_.SetNoisy(noisy);
+  knowledge_.SetMistakeBits(mistake_bits);
   for (const auto& [key, known] : knowledge_.tasks()) planned_[key] = known.answers.programs();
 }
 

@@ -16,7 +16,7 @@ namespace levin {
 class Promotion {
  public:
   // `generation` tells the caller's library from any later one.
-  Promotion(Knowledge knowledge, LearningOptions options, bool noisy, uint64_t generation);
+  Promotion(Knowledge knowledge, LearningOptions options, int mistake_bits, uint64_t generation);
 
   uint64_t generation() const { return generation_; }
   // Any thread may call it. Returns false if stopped, and then the job is only fit to be dropped.

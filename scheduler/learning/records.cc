@@ -56,9 +56,21 @@ double ReadExact(const json::value& text) { return std::stod(std::string(text.as
 
 json::value WriteCandidate(const Candidate& candidate, const Scope& scope) {
   const Verdict& verdict = candidate.verdict;
-  return {{"program", Print(candidate.program, scope)}, {"fit", static_cast<int>(verdict.fit)},
-          {"misses", json::value_from(verdict.misses)}, {"bits", ExactText(verdict.bits)},
-          {"margin", ExactText(verdict.margin)},        {"trusted", verdict.trusted}};
+  return {{"program", Print(candidate.program, scope)},
+          {"fit", static_cast<int>(verdict.fit)},
+          {"misses", json::value_from(verdict.misses)},
+          {"bits", ExactText(verdict.bits)},
+          {"margin", ExactText(verdict.margin)},
+          {"trusted", verdict.trusted},
+          {"behaviour", verdict.behaviour},
+          {"odds", ExactText(verdict.odds)},
+          {"confidence", ExactText(verdict.confidence)},
+          {"explains", verdict.explains}};
+}
+
+// Format 1 kept none.
+bool HasConfidence(const json::value& candidate) {
+  return candidate.as_object().contains("confidence");
 }
 
 Candidate ReadCandidate(const json::value& value, const Scope& scope) {
@@ -68,6 +80,16 @@ Candidate ReadCandidate(const json::value& value, const Scope& scope) {
   verdict.bits = ReadExact(value.at("bits"));
   verdict.margin = ReadExact(value.at("margin"));
   ReadField(value, "trusted", verdict.trusted);
+  if (HasConfidence(value)) {
+    ReadField(value, "behaviour", verdict.behaviour);
+    verdict.odds = ReadExact(value.at("odds"));
+    verdict.confidence = ReadExact(value.at("confidence"));
+    ReadField(value, "explains", verdict.explains);
+  } else {
+    // All that its trust tells, until a run judges it again.
+    verdict.confidence = verdict.trusted ? kTrustedConfidence : kTrustedConfidence / 2;
+    verdict.odds = (1 / verdict.confidence) - 1;
+  }
   return {Parse(value.at("program").as_string(), scope), std::move(verdict)};
 }
 
@@ -86,7 +108,9 @@ KnownTask ReadKnownTask(const json::value& value, const Scope& scope) {
   KnownTask known;
   uint64_t sketch = 0;
   ReadIfThere(value, "sketch", sketch);
-  known.answers = Answers(std::move(best_programs), sketch, value.at("unjudged").as_bool());
+  const bool unjudged = value.at("unjudged").as_bool() ||
+                        !std::ranges::all_of(value.at("candidates").as_array(), HasConfidence);
+  known.answers = Answers(std::move(best_programs), sketch, unjudged);
   known.answers.set_fresh(value.at("fresh").as_bool());
   const FunctionPtr entry = scope.Find(value.at("entry").as_string());
   if (entry != nullptr && entry->is_defined()) known.entry = entry->id();
@@ -156,7 +180,7 @@ Knowledge::Summary ReadSummary(const json::value& value) {
   ReadField(value, "version", summary.version);
   ReadField(value, "imports", summary.imports);
   ReadField(value, "defined", summary.defined);
-  ReadField(value, "noisy", summary.noisy);
+  ReadIfThere(value, "mistake_bits", summary.mistake_bits);
   ReadField(value, "background", summary.background_hash);
   ReadField(value, "reuse", summary.learnt_with.reuse);
   ReadField(value, "mining", summary.learnt_with.mining);
@@ -220,7 +244,7 @@ Record SummaryRecord(const Knowledge& knowledge) {
   const json::value value = {{"version", summary.version},
                              {"imports", json::value_from(summary.imports)},
                              {"defined", json::value_from(summary.defined)},
-                             {"noisy", summary.noisy},
+                             {"mistake_bits", summary.mistake_bits},
                              {"background", summary.background_hash},
                              {"reuse", summary.learnt_with.reuse},
                              {"mining", summary.learnt_with.mining},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 
 #include "scheduler/learning/knowledge.h"
@@ -15,19 +16,25 @@ struct Totals {
     if (best == nullptr) return;
     bits += sign * best->verdict.bits;
     programs += sign;
-    if (known.present() && best->verdict.convincing()) convincing += sign;
-    if (known.present() && best->verdict.blames_examples()) blaming += sign;
+    if (!known.present() || known.answers.task() == nullptr || !best->verdict.convincing()) return;
+    examples += sign * std::ssize(known.answers.task()->examples);
+    mistakes += sign * std::ssize(best->verdict.misses);
   }
 
-  // Whether wrong examples are common.
-  bool IsNoisy() const { return blaming >= 5 && 4 * blaming >= convincing; }
+  // The price of a wrong example, by the rule of succession from kMistakeBits. It is even, so that
+  // programs are seldom ranked again.
+  int MistakeBits() const {
+    const double rarity = (static_cast<double>(examples) + std::exp2(kMistakeBits)) /
+                          static_cast<double>(mistakes + 1);
+    return 2 * static_cast<int>(std::lround(std::log2(rarity) / 2));
+  }
 
   double bits = 0;
   ptrdiff_t programs = 0;
   ptrdiff_t fresh = 0;
-  // Of the tasks that are present.
-  ptrdiff_t convincing = 0;
-  ptrdiff_t blaming = 0;
+  // Of the tasks that are present, and have a convincing program.
+  ptrdiff_t examples = 0;
+  ptrdiff_t mistakes = 0;
 };
 
 }  // namespace levin

@@ -42,7 +42,7 @@ class Attempt::Search {
       ReadTable(meter, collector);
     }
     effort_.best_bits = collector.best_bits();
-    if (collector.has_trusted() || meter.stopped()) shares_.clear();
+    if (collector.HasTrusted() || meter.stopped()) shares_.clear();
     return std::move(collector).Finish();
   }
 
@@ -126,7 +126,7 @@ class Attempt::Search {
             solver.Find(goal().type, goal().outputs.data(), goal().rows)) {
       first_untested_ = stored->cost;
       collector.Add(solver.ToSolution(*stored));
-      if (!collector.has_trusted()) return;
+      if (!collector.HasTrusted()) return;
       // Of the terms that fit, the table has only the first.
       const StepMeter::Allowance allowance(
           meter, std::min(1.0, static_cast<double>(meter.steps()) /
@@ -182,7 +182,7 @@ class Attempt::Search {
   void PlanShares() {
     const bool use_rules = effort_.without != kAllRules && !setup_.sketch();
     const bool doubts = use_rules && MayDoubt() && table_.rows() >= 6;
-    const bool expects_noise = doubts && prices_.doubt_bits() < kRareDoubtBits;
+    const bool expects_noise = doubts && prices_.ExpectsMistakes();
     const double rule_weight = expects_noise ? search::kNoisyRuleWeight : search::kRuleWeight;
     for (const search::Rule* rule :
          search::RulesFor(goal().type, table_.grammar(), effort_.without, task_.get())) {

@@ -22,11 +22,11 @@ int Collector::bound() const {
 }
 
 int Collector::Add(const Solution& body) {
-  if (!judge_) judge_.emplace(task_);
+  if (!judge_) judge_.emplace(task_, prices_);
   const Term program = Term::Lambda(task_.type.parameters().size(), SpellIdioms(body.term));
-  Judge::Report report = judge_->Examine(program, prices_);
-  meter_.Charge(kStepsToExamine + report.steps);
-  const Verdict& verdict = report.verdict;
+  const uint64_t steps = judge_->steps();
+  const Verdict verdict = judge_->Examine(program);
+  meter_.Charge(kStepsToExamine + judge_->steps() - steps);
   if (verdict.fit != Verdict::Fit::kMiss) best_bits_ = std::min(best_bits_, verdict.bits);
   if (verdict.fit == Verdict::Fit::kExact) ++fitting_;
 
@@ -42,15 +42,24 @@ int Collector::Add(const Solution& body) {
     }
   }
 
-  const auto is_worse = [&](const Kept& kept) { return Better(verdict, kept.report.verdict); };
-  const auto is_twin = [&](const Kept& kept) { return kept.report.behaviour == report.behaviour; };
+  const auto is_worse = [&](const Kept& kept) { return Better(verdict, kept.verdict); };
+  const auto is_twin = [&](const Kept& kept) {
+    return kept.verdict.behaviour == verdict.behaviour;
+  };
   const auto twin = std::ranges::find_if(kept_, is_twin);
   if (twin != kept_.end() && !is_worse(*twin)) return bound();
   if (twin != kept_.end()) kept_.erase(twin);
   const auto place = std::ranges::find_if(kept_, is_worse);
-  kept_.insert(place, {program, std::move(report)});
+  kept_.insert(place, {program, verdict});
   if (kept_.size() > kMostKept) kept_.pop_back();
   return bound();
+}
+
+bool Collector::HasTrusted() {
+  if (kept_.empty() || kept_.front().verdict.fit != Verdict::Fit::kExact) return false;
+  Verdict verdict = judge_->Examine(kept_.front().program);
+  judge_->Weigh(kept_.front().program, verdict);
+  return verdict.trusted;
 }
 
 Findings Collector::Finish() && {
@@ -61,7 +70,7 @@ Findings Collector::Finish() && {
                     .rules = meter_.rule_counts(),
                     .stopped = meter_.stopped()};
   for (const Kept& kept : kept_) {
-    if (findings.programs.empty() || kept.report.verdict.fit != Verdict::Fit::kMiss)
+    if (findings.programs.empty() || kept.verdict.fit != Verdict::Fit::kMiss)
       findings.programs.push_back(kept.program);
   }
   return findings;

@@ -23,14 +23,14 @@ class Collector {
   // Terms of this cost or more are not worth finding.
   int bound() const;
   double best_bits() const { return best_bits_; }
-  bool has_trusted() const { return !kept_.empty() && kept_.front().report.verdict.trusted; }
+  bool HasTrusted();
 
   Findings Finish() &&;
 
  private:
   struct Kept {
     Term program;
-    Judge::Report report;
+    Verdict verdict;
   };
 
   const Task& task_;

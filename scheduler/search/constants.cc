@@ -7,6 +7,7 @@
 #include <set>
 
 #include "interpreter/parts.h"
+#include "scheduler/judge/regularities.h"
 #include "scheduler/judge/words.h"
 #include "scheduler/search/split.h"
 #include "scheduler/search/tuning.h"
@@ -23,7 +24,7 @@ constexpr size_t kMostOfAKind = 8;
 // separator. Once a task on words has a program, every other doubling does without such numbers.
 bool AvoidsPositions(const Task& task, const Effort& effort) {
   return std::isfinite(effort.best_bits) && std::bit_width(effort.steps) % 2 == 0 &&
-         !WordCheck(task).inputs().empty();
+         Regularities(task).MovesWords();
 }
 
 void AddNumerals(bool avoid_positions, Grammar& grammar) {
@@ -191,7 +192,7 @@ void AddCommonParts(const Task& task, Grammar& grammar) {
 
 void AddConstants(const Task& task, std::span<const uint32_t> sample, const Effort& effort,
                   Grammar& grammar) {
-  for (const Term& constant : task.constants) grammar.AddConstant(constant, kGivenConstantCost);
+  for (const Term& constant : task.constants) grammar.AddConstant(constant, ToCost(kLiteralBits));
   AddNumerals(AvoidsPositions(task, effort), grammar);
   if (!grammar.open_literals()) return;
   AddRecurring(task, sample, grammar);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "absl/container/inlined_vector.h"
 #include "interpreter/behaviour.h"
 #include "interpreter/evaluator.h"
 #include "interpreter/inference.h"
@@ -19,27 +20,11 @@ size_t MostFreeVariables(const Universe& universe) {
   return universe.size() > 14 ? 2 : 3;
 }
 
-// What an instance costs on top of its function's price, for putting it to an unusual use.
-int Oddness(const FunctionPtr& instance, const Universe& universe,
+int UseCost(const FunctionPtr& function, const Universe& universe,
             std::span<const TypeId> binding) {
-  const std::optional<Role> role = RoleOf(instance);
-  const Function& function = role ? *role->builtin : *instance;
-  int oddness = 0;
-  for (const TypeId id : binding) {
-    if (universe.type(id) == Type::Bool()) oddness = 2;
-  }
-  if (function.is_defined() || binding.empty()) return oddness;
-  const Type first = universe.type(binding.front());
-  const auto is_char = [&](TypeId id) { return universe.type(id) == Type::Char(); };
-  const Builtin::Habit habit = function.builtin().habit;
-  if (habit == Builtin::Habit::kText && first != Type::Char()) oddness += 3;
-  if (habit == Builtin::Habit::kNotText && std::ranges::any_of(binding, is_char)) oddness += 3;
-  if (habit == Builtin::Habit::kNotText && first == Type::Str()) oddness += 2;
-  const auto is_variable = [](Type type) { return type.kind() == Type::Kind::kVariable; };
-  const bool compares =
-      function.builtin().compares && std::ranges::all_of(function.type().parameters(), is_variable);
-  if (compares && first != Type::Int()) oddness += function.builtin_name() == "=" ? 1 : 3;
-  return oddness;
+  absl::InlinedVector<Type, 4> types;
+  for (const TypeId id : binding) types.push_back(universe.type(id));
+  return static_cast<int>(UseBits(function, types));
 }
 
 }  // namespace
@@ -151,7 +136,7 @@ void Grammar::AddInstance(const FunctionPtr& function, Type type, int cost,
   Production production;
   production.function = function;
   production.result = result;
-  production.cost = cost + penalty + Oddness(function, universe_, binding);
+  production.cost = cost + penalty + UseCost(function, universe_, binding);
 
   production.arity = function->arity();
   production.slots = slots;

@@ -57,10 +57,9 @@ TEST_F(Fill, WritesNoFormulaThatTheUserDidNot) {
 }
 
 TEST_F(Fill, NamesTheRowsThatNeedAPerson) {
-  const std::string top =
-      "name,second\nab cd,cd\n\nefg hij klm,hij\nn op qr,op\nst uvw,uvw\nx y z,y\n";
-  const Exit filled = Run(top + "gh ij,\nalone,\n", {"-o", folder_.PathOf("out.csv"), "--json"});
-  EXPECT_EQ(folder_.Read("out.csv"), top + "gh ij,ij\nalone,\n");
+  const std::string top = "count,pair\n12,24\n\n7,14\n38,76\n41,82\n65,130\n";
+  const Exit filled = Run(top + "19,\nnone,\n", {"-o", folder_.PathOf("out.csv"), "--json"});
+  EXPECT_EQ(folder_.Read("out.csv"), top + "19,38\nnone,\n");
   EXPECT_EQ(serialize(filled.Json().at("doubtful")), "[6]");
   EXPECT_THAT(filled.err, HasSubstr("1 row that the program fails on, on line 9"));
 }

@@ -124,13 +124,13 @@ TEST(Pricing, ABankWithManyWrongExamplesLearnsToExpectThem) {
   solve_spoilt(11);
   const double alone = bits();
   EXPECT_DOUBLE_EQ(part_searched(), 1.0 / 8);
-  for (int n = 12; n < 16; ++n) solve_spoilt(n);
+  for (int n = 12; n < 30; ++n) solve_spoilt(n);
   for (int restart = 0; restart < 2; ++restart, room.Restart()) {
-    EXPECT_DOUBLE_EQ(bits(), alone - 8);
+    EXPECT_DOUBLE_EQ(bits(), alone - 4);
     EXPECT_DOUBLE_EQ(part_searched(), 1.0 / 64);
   }
 
-  room.Delete("times15");
+  for (int n = 12; n < 30; ++n) room.Delete(fmt::format("times{}", n));
   room.Promote();
   EXPECT_DOUBLE_EQ(bits(), alone);
 }
@@ -141,7 +141,7 @@ TEST(Pricing, BeingAnotherTasksSolutionCostsMoreThanCallingIt) {
   room.Promote();
   const TaskKey same = room.Solve("same", "int -> int", "(lambda (x) (long x))");
   const TaskKey more = room.Solve("more", "int -> int", "(lambda (x) (+ x (long x)))");
-  EXPECT_EQ(room.learner().BestProgramsOf(same)->best()->verdict.bits, 7 + 1 + 8);
+  EXPECT_EQ(room.learner().BestProgramsOf(same)->best()->verdict.bits, 7 + 1 + 7);
   EXPECT_EQ(room.learner().BestProgramsOf(more)->best()->verdict.bits, 5 + 1 + 7 + 1);
 }
 

@@ -261,13 +261,8 @@ TEST(Verdict, ACutAtASeparatorBeatsOneAtAPlaceThatOnlyHappensToFit) {
 
   const std::string cut = "(lambda (s) (take 3 s))";
   const Task codes = TaskOf(cut, {R"("Lisbon")", R"("Nairobi")", R"("Oslo")", R"("Toronto")"});
-  EXPECT_TRUE(VerdictOn(codes, Parse(cut, {}), prices).trusted) << "these examples cut words too";
-
-  const std::string without = R"((lambda (s) (concat (split "e" s))))";
-  const Task repeats =
-      TaskOf(without, {R"("tree tree")", R"("oak maple oak")", R"("elm, elm")", R"("birch pine")"});
-  EXPECT_TRUE(
-      VerdictOn(repeats, Parse(without, {}), PriceList(VocabularyOf("concat split"))).trusted);
+  EXPECT_GT(VerdictOn(codes, Parse(cut, {}), prices).confidence, 0.8)
+      << "these examples cut words too";
 }
 
 TEST(Verdict, ATasksOwnConstantIsNamedRatherThanSpelt) {

@@ -1,6 +1,7 @@
 #include "tools/levin/display/pages.h"
 
 #include <algorithm>
+#include <cmath>
 #include <string_view>
 #include <vector>
 
@@ -45,7 +46,10 @@ std::string EffortSpent(const Answer& fields) {
 std::string StatusInFull(const Answer& problem) {
   std::string status = TextAt(problem, "status");
   if (status == "solved") {
-    status += problem.at("trusted").as_bool() ? ", trusted" : ", not trusted: add examples";
+    status += problem.at("trusted").as_bool()
+                  ? ", trusted"
+                  : fmt::format(", not trusted ({:.0f}% sure): add examples",
+                                std::floor(100 * NumberAt(problem, "confidence")));
   }
   if (status == "overfit") status += ": it fits the examples but fails a test";
   if (status == "approximate") status += ": it fits all but the suspect examples";
@@ -102,7 +106,13 @@ std::string QuestionText(const Answer& problem) {
     rows.push_back({"  - " + TextAt(answer.as_object(), "example"),
                     "# " + TextAt(answer.as_object(), "program")});
   }
-  return "\nTwo programs fit, and differ here. Add the line that is right to the examples:\n" +
+  if (rows.empty())
+    return fmt::format("\nIt fails on {}. Add an example for that.\n",
+                       JsonText(question->at("inputs")));
+  return (rows.size() == 1
+              ? "\nThe examples say least about this. Correct the line if need be, and add it:\n"
+              : "\nSeveral programs fit, and differ here. Add the line that is right to the "
+                "examples:\n") +
          FormatTable(rows);
 }
 
@@ -181,6 +191,10 @@ std::string ProblemPage(const Answer& problem, bool brief) {
     AddRow(rows, "inlined", TextAt(problem, "inlined"));
   }
   if (problem.contains("programs")) AddRanking(rows, problem.at("programs").as_array());
+  for (const boost::json::value& note : problem.at("unsettled").as_array())
+    AddRow(rows, "open", std::string(note.as_string()));
+  if (const size_t count = problem.at("doubtful").as_array().size(); count > 0)
+    AddRow(rows, "doubtful", Plural(count, "unlabelled input"));
   AddMistakes(rows, "suspect", "example", problem.at("suspect_examples"));
   if (!problem.at("program").is_null() && CountAt(problem, "tests_total") > 0) {
     AddRow(rows, "tests",

@@ -22,6 +22,7 @@
 #include "tools/levin/fill/destination.h"
 #include "tools/levin/fill/filler.h"
 #include "tools/levin/query/details.h"
+#include "tools/levin/query/doubt_detail.h"
 
 namespace levin {
 namespace {
@@ -130,7 +131,8 @@ class FillCommand {
     if (view.program() == nullptr) {
       std::cerr << ProblemPage(detail, true) << "Nothing was written.\n";
     } else {
-      Filler filler(view.task(), *view.program(), columns_);
+      const std::unique_ptr<Doubts> doubts = DoubtsAbout(*snapshot, view);
+      Filler filler(*view.program(), *doubts, columns_);
       Write(filler, destination);
       detail["doubtful"] = RankDoubtful(detail, unlabelled_rows_, filler.result());
       std::cerr << FillPage(detail, filler.result());

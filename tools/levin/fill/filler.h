@@ -6,7 +6,6 @@
 
 #include "bank/table_problem.h"
 #include "interpreter/evaluator.h"
-#include "interpreter/task.h"
 #include "scheduler/judge/doubts.h"
 
 namespace levin {
@@ -26,11 +25,11 @@ struct FillResult {
   std::vector<RowPlace> contradicted;
 };
 
-// Runs a program on each data row of a table in turn. The task and the columns must outlive it.
+// Runs a program on each data row of a table in turn. The doubts and the columns must outlive it.
 class Filler {
  public:
-  Filler(const Task& task, const Term& program, const TableColumns& columns)
-      : columns_(columns), evaluator_(program), doubts_(task, program) {}
+  Filler(const Term& program, Doubts& doubts, const TableColumns& columns)
+      : columns_(columns), evaluator_(program), doubts_(doubts) {}
 
   // Empty if the program fails. Throws LineError.
   std::string ValueOf(const CsvRow& row);
@@ -40,7 +39,7 @@ class Filler {
  private:
   const TableColumns& columns_;
   Evaluator evaluator_;
-  Doubts doubts_;
+  Doubts& doubts_;
   size_t rows_ = 0;
   FillResult result_;
 };

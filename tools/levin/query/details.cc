@@ -8,8 +8,8 @@
 #include "interpreter/evaluator.h"
 #include "interpreter/printer.h"
 #include "interpreter/rewrite.h"
-#include "scheduler/judge/doubts.h"
 #include "tools/levin/export/export.h"
+#include "tools/levin/query/doubt_detail.h"
 #include "tools/levin/query/entries.h"
 #include "tools/levin/query/sample_call.h"
 
@@ -17,14 +17,6 @@ namespace levin {
 namespace {
 
 constexpr size_t kMostMistakesShown = 20;
-
-boost::json::array InputsToJson(std::span<const Datum> inputs, Type function) {
-  boost::json::array json;
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    json.push_back(ToJson(inputs[i].value(), function.parameters()[i]));
-  }
-  return json;
-}
 
 // What `program` does on those of `examples` that it gets wrong.
 boost::json::array Mistakes(const Term& program, Type type, std::span<const Example> examples,
@@ -48,26 +40,6 @@ boost::json::array Mistakes(const Term& program, Type type, std::span<const Exam
     if (steps >= kDefaultStepLimit / 2) break;
   }
   return mistakes;
-}
-
-// An input that tells the best program from another that also fits, or null.
-boost::json::value Question(const Snapshot& snapshot, const ProblemView& view) {
-  if (!view.best_programs->exact()) return nullptr;
-  const Type type = view.task().type;
-  for (const Candidate& rival : std::span(view.best_programs->programs).subspan(1)) {
-    if (rival.verdict.fit != Verdict::Fit::kExact) continue;
-    const auto inputs = FindDisagreement(view.task(), *view.program(), rival.program);
-    if (!inputs) continue;
-    boost::json::array answers;
-    for (const Term& program : {*view.program(), rival.program}) {
-      const Datum output(Evaluator(program).Run(*inputs));
-      answers.push_back({{"program", snapshot.Text(view, program)},
-                         {"output", ToJson(output.value(), type.result())},
-                         {"example", FormatExample({*inputs, output}, type)}});
-    }
-    return {{"inputs", InputsToJson(*inputs, type)}, {"answers", std::move(answers)}};
-  }
-  return nullptr;
 }
 
 // `program` with all that was learnt written out. The user's own definitions stay as calls.
@@ -106,9 +78,7 @@ void AddProgramDetail(const Snapshot& snapshot, const ProblemView& view,
   detail["python"] = Export(snapshot, ExportFormat::kPython, {&view.id(), 1}).text;
   detail["suspect_examples"] = Mistakes(program, task.type, task.examples, verdict.misses);
   detail["failed_tests"] = Mistakes(program, task.type, view.problem->tests, view.failed_tests);
-  const std::vector<uint32_t> doubtful = Doubts(task, program).Doubtful();
-  detail["doubtful"] = boost::json::array(doubtful.begin(), doubtful.end());
-  detail["question"] = Question(snapshot, view);
+  AddDoubtDetail(snapshot, view, detail);
   const auto entries = snapshot.library().entries();
   const auto entry = std::ranges::find_if(entries, [&view](const LibraryEntry& candidate) {
     return candidate.task == view.key && !candidate.retired;
@@ -136,7 +106,7 @@ boost::json::object DetailProblem(const Snapshot& snapshot, const ProblemView& v
   detail["description"] = view.problem->description;
   detail["type_note"] = view.problem->type_note;
   detail["examples_total"] = view.problem->task ? view.task().examples.size() : 0;
-  for (const char* key : {"suspect_examples", "failed_tests", "doubtful"})
+  for (const char* key : {"suspect_examples", "failed_tests", "doubtful", "unsettled"})
     detail[key].emplace_array();
   for (const char* key : {"inlined", "python", "question", "entry", "obstacle", "nearest_miss"}) {
     detail[key] = nullptr;

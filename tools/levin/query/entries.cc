@@ -92,7 +92,7 @@ boost::json::object DescribeProblem(const Snapshot& snapshot, const ProblemView&
     entry["first_solved_cpu_seconds"] = RoundSeconds(*seconds);
   if (view.program() == nullptr) return entry;
   entry["program"] = snapshot.Text(view, *view.program());
-  entry["confidence"] = RoundChance(view.best_programs->best()->verdict.confidence());
+  entry["confidence"] = RoundChance(view.best_programs->best()->verdict.confidence);
   entry["trusted"] = view.best_programs->trusted();
   entry["tests_passed"] = view.tests_passed();
   entry["testing"] = view.testing;
