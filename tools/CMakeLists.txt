@@ -1,6 +1,11 @@
 add_subdirectory(levin)
 add_subdirectory(packaging)
 
+if(LEVIN_TESTS)
+  add_executable(calibrate calibration/main.cc calibration/practice.cc)
+  target_link_libraries(calibrate PRIVATE levin_config levin_search)
+endif()
+
 if(LEVIN_BENCHMARKS)
   find_package(benchmark REQUIRED)
   file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cc)
