@@ -77,6 +77,44 @@ TEST(SolveCommand, AsksAQuestionWhoseAnswerCanBePasted) {
   EXPECT_NE(second.at("program"), answers.at(0).at("program"));
 }
 
+TEST(SolveCommand, SaysWhatIsNotPinnedDown) {
+  const TempBank bank({{"p.yaml", R"(examples:
+  - {input: 12, output: false}
+  - {input: 35, output: false}
+  - {input: 40, output: true}
+  - {input: 77, output: true}
+sketch: (lambda (x) (< ? x))
+)"}});
+  const Exit exit = Solve({bank.PathOf("p.yaml"), "--sweeps", "8"});
+  EXPECT_THAT(exit.out, HasSubstr("is somewhere from 35 to 39"));
+  EXPECT_THAT(exit.out, HasSubstr("{input: 37, output: "));
+}
+
+TEST(SolveCommand, AsksUntilItIsSureAndKeepsTheAnswers) {
+  const std::string top = R"(# Surnames.
+examples:
+  - {input: Ada Quist, output: Quist}
+  - {input: Bartholomew Oak, output: Oak}
+  - {input: Ivo Marchetti, output: Marchetti}
+  - {input: Selma Rook, output: Rook}
+  - {input: Al Young, output: Young}
+)";
+  const std::string rest = "unlabelled: [{input: Pia Bell}, {input: Mary Jo Moss}]\n";
+  const TempBank bank({{"p.yaml", top + rest}});
+  const std::vector<std::string> ask = {
+      "solve", bank.PathOf("p.yaml"), "--ask", "--json", "--time", "1h", "--sweeps", "8"};
+  const Exit stopped = Levin(ask, "");
+  EXPECT_EQ(serialize(stopped.Json().at("doubtful")), "[1]");
+  EXPECT_EQ(bank.Read("p.yaml"), top + rest);
+
+  const Exit exit = Levin(ask, "\"\\q\"\nJo\n");
+  EXPECT_THAT(exit.err, ContainsRegex("input +\"Mary Jo Moss\"\nguess +\"Moss\""));
+  EXPECT_THAT(bank.Read("p.yaml"),
+              ContainsRegex("^# Surnames.*Mary Jo Moss.*output.*Jo.*unlabelled"));
+  EXPECT_EQ(exit.Json().at("examples_total"), 6);
+  EXPECT_EQ(serialize(exit.Json().at("doubtful")), "[]");
+}
+
 TEST(LearnCommand, EndsWithATableWhateverStaysUnsolved) {
   const TempBank bank(
       {{"double.yaml", kDoubleEach}, {"hopeless.yaml", kHopeless}, {"wrong.yaml", kMisspelt}});

@@ -7,13 +7,20 @@
 #include <csignal>
 #include <iostream>
 #include <optional>
+#include <system_error>
 
+#include "bank/problem_editor.h"
 #include "bank/store/lock.h"
+#include "config/document/json.h"
+#include "config/io/atomic_file.h"
 #include "config/io/json_text.h"
+#include "config/io/text.h"
+#include "config/memory.h"
 #include "fmt/core.h"
 #include "interpreter/errors.h"
 #include "scheduler/cluster/cluster.h"
 #include "scheduler/cluster/launch.h"
+#include "tools/levin/commands/ask.h"
 #include "tools/levin/commands/commands.h"
 #include "tools/levin/commands/run_flags.h"
 #include "tools/levin/commands/stop_on_signal.h"
@@ -22,6 +29,7 @@
 #include "tools/levin/display/progress.h"
 #include "tools/levin/query/callable.h"
 #include "tools/levin/query/details.h"
+#include "tools/levin/query/doubt_detail.h"
 #include "tools/levin/query/entries.h"
 #include "tools/levin/service/server.h"
 #include "tools/levin/service/unix_socket.h"
@@ -85,6 +93,20 @@ Engine StartSolving(const RunOptions& options) {
   }
 }
 
+void AddExampleToFile(const std::filesystem::path& path, const Example& example, Type type) try {
+  const boost::json::array inputs = InputsToJson(example.inputs, type);
+  boost::json::object row;
+  row[inputs.size() == 1 ? "input" : "inputs"] = inputs.size() == 1 ? inputs[0] : inputs;
+  row["output"] = ToJson(example.output.value(), type.result());
+  AtomicFile file(std::filesystem::canonical(path));
+  file.Write(WithExamples(ReadFile(path, kMaxInputBytes), path.native(),
+                          boost::json::array(1, boost::json::value(std::move(row)))));
+  file.Sync();
+  file.Replace();
+} catch (const std::system_error& error) {
+  throw InputError(fmt::format("cannot write {}: {}", path.string(), error.code().message()));
+}
+
 }  // namespace
 
 void ParseSolveFlags(Flags& flags, RunOptions& options) {
@@ -107,14 +129,23 @@ std::shared_ptr<const Snapshot> Solve(const RunOptions& options) {
 ExitStatus RunSolve(Flags& flags) {
   RunOptions options;
   bool python = false;
+  bool ask = false;
   flags.Argument("FILE", "The problem", options.engine.problem_file);
   flags.Switch("--python", "Print the program as Python", python);
+  flags.Switch("--ask", "Ask for examples until it is sure, and add them to FILE", ask);
   ParseSolveFlags(flags, options);
   if (python && options.json) throw InputError("--python excludes --json");
 
-  const StopOnSignal stop_on_signal;
-  options.engine.stop = stop_on_signal.token();
-  const std::shared_ptr<const Snapshot> snapshot = Solve(options);
+  std::shared_ptr<const Snapshot> snapshot;
+  if (ask) {
+    snapshot = Converse(options, [&](const Example& answer, Type type) {
+      AddExampleToFile(options.engine.problem_file, answer, type);
+    });
+  } else {
+    const StopOnSignal stop_on_signal;
+    options.engine.stop = stop_on_signal.token();
+    snapshot = Solve(options);
+  }
   const ProblemView& view = *snapshot->problems.front();
   const boost::json::object detail = DetailProblem(*snapshot, view);
   if (options.json) {
