@@ -5,7 +5,6 @@
 #include <deque>
 #include <ranges>
 
-#include "compress/argument.h"
 #include "compress/cover.h"
 
 namespace levin::compress {
@@ -41,6 +40,59 @@ Traits CallTraits(const Forest& forest, std::span<const Site> sites) {
   return IsHigherOrder(sites) ? kSealed : 0;
 }
 
+using Binding = std::array<NodeId, kMaxArity>;
+
+// Matches a finished body against subtrees.
+class BodyMatcher {
+ public:
+  // Without `must_fit`, a hole also takes a subtree that could not be an argument.
+  BodyMatcher(const Forest& forest, NodeId body, bool must_fit)
+      : forest_(forest), body_(body), must_fit_(must_fit), sites_(ParameterSites(forest, body)) {}
+
+  bool Matches(NodeId root) {
+    bound_ = 0;
+    return Match(body_, root, {});
+  }
+  // The subtree under each parameter, in the last match.
+  [[nodiscard]] const Binding& binding() const { return binding_; }
+
+ private:
+  bool Match(NodeId pattern_id, NodeId id, Site site) {
+    if (pattern_id == id) return true;
+    const Node& pattern = forest_[pattern_id];
+    if (pattern.kind == Kind::kHole) {
+      site.passed = pattern.free;
+      return Bind(pattern.left, id, site);
+    }
+    const Node& node = forest_[id];
+    // Seals are not part of a program's text, so a body that was read back has none.
+    if (pattern.IsLeaf() || pattern.kind != node.kind ||
+        (pattern.traits | kSealed) != (node.traits | kSealed)) {
+      return false;
+    }
+    if (!Match(pattern.left, node.left, LeftSite(forest_, node, site))) return false;
+    return node.kind == Kind::kLambda ? pattern.right == node.right
+                                      : Match(pattern.right, node.right, RightSite(node, site));
+  }
+
+  bool Bind(std::uint32_t parameter, NodeId id, Site site) {
+    if (must_fit_ && !Fits(forest_[id], site)) return false;
+    if ((bound_ >> parameter & 1U) != 0) {
+      return SameArgument(forest_, binding_[parameter], sites_[parameter], id, site);
+    }
+    bound_ |= 1U << parameter;
+    binding_[parameter] = id;
+    return true;
+  }
+
+  const Forest& forest_;
+  NodeId body_;
+  bool must_fit_;
+  std::vector<Site> sites_;
+  Binding binding_{};
+  unsigned bound_ = 0;  // The parameters that `binding_` has so far.
+};
+
 class Rewriter {
  public:
   Rewriter(Forest& forest, const Abstraction& abstraction, const Corpus& corpus)
@@ -48,14 +100,15 @@ class Rewriter {
         name_(abstraction.name),
         sites_(ParameterSites(forest, abstraction.body)),
         cover_(corpus) {
+    BodyMatcher matcher(forest, abstraction.body, true);
     for (const NodeId root : corpus.roots()) {
-      bound_ = 0;
-      if (!Match(abstraction.body, root, {})) continue;
+      if (!matcher.Matches(root)) continue;
+      const Binding& binding = bindings_.emplace_back(matcher.binding());
       int saving = forest[root].cost - forest[name_].cost;
       for (std::size_t i = 0; i < sites_.size(); ++i) {
-        saving -= forest[binding_[i]].cost + ArgumentOverhead(forest, sites_[i].passed);
+        saving -= forest[binding[i]].cost + ArgumentOverhead(forest, sites_[i]);
       }
-      cover_.Add(root, saving, std::span(bindings_.emplace_back(binding_)).first(sites_.size()));
+      cover_.Add(root, saving, std::span(binding).first(sites_.size()));
     }
   }
 
@@ -70,35 +123,6 @@ class Rewriter {
   }
 
  private:
-  using Binding = std::array<NodeId, kMaxArity>;
-
-  bool Match(NodeId pattern_id, NodeId id, Site site) {
-    if (pattern_id == id) return true;
-    const Node& pattern = forest_[pattern_id];
-    if (pattern.kind == Kind::kHole) {
-      site.passed = pattern.free;
-      return Bind(pattern.left, id, site);
-    }
-    const Node& node = forest_[id];
-    // Seals are not part of a program's text, so a body that was read back has none.
-    if (pattern.IsLeaf() || pattern.kind != node.kind ||
-        (pattern.traits | kSealed) != (node.traits | kSealed)) {
-      return false;
-    }
-    return Match(pattern.left, node.left, LeftSite(forest_, node, site)) &&
-           (node.kind == Kind::kLambda || Match(pattern.right, node.right, RightSite(node, site)));
-  }
-
-  bool Bind(std::uint32_t parameter, NodeId id, Site site) {
-    if (!Fits(forest_[id], site)) return false;
-    if ((bound_ >> parameter & 1U) != 0) {
-      return SameArgument(forest_, binding_[parameter], sites_[parameter], id, site);
-    }
-    bound_ |= 1U << parameter;
-    binding_[parameter] = id;
-    return true;
-  }
-
   NodeId Call(std::span<const NodeId> subtrees) {
     const Traits inner = CallTraits(forest_, sites_);
     NodeId call = name_;
@@ -113,22 +137,9 @@ class Rewriter {
   NodeId name_;
   std::vector<Site> sites_;
   Cover cover_;
-  Binding binding_{};
-  unsigned bound_ = 0;  // The parameters that `binding_` has so far.
   std::deque<Binding> bindings_;
   absl::flat_hash_map<NodeId, NodeId> rewritten_;
 };
-
-NodeId Instantiate(Forest& forest, NodeId id, std::span<const NodeId> arguments, int depth) {
-  const Node node = forest[id];
-  if (!node.has_holes) return id;
-  if (node.kind == Kind::kHole) {
-    return FromArgument(forest, arguments[node.left], {.depth = depth, .passed = node.free});
-  }
-  if (node.kind == Kind::kLambda) ++depth;
-  return forest.MapChildren(
-      id, [&](NodeId child) { return Instantiate(forest, child, arguments, depth); });
-}
 
 }  // namespace
 
@@ -165,12 +176,25 @@ std::vector<Program> Rewrite(Forest& forest, const Abstraction& abstraction,
   return rewritten;
 }
 
+std::uint64_t CountMatches(const Forest& forest, const Abstraction& abstraction,
+                           std::span<const Program> programs) {
+  const Corpus corpus(forest, programs);
+  BodyMatcher matcher(forest, abstraction.body, false);
+  std::uint64_t count = 0;
+  for (const NodeId root : corpus.roots()) {
+    if (matcher.Matches(root)) count += corpus.occurrences(root);
+  }
+  return count;
+}
+
 Inliner::Inliner(Forest& forest, const Abstraction& abstraction)
-    : forest_(forest), abstraction_(abstraction) {}
+    : forest_(forest),
+      abstraction_(abstraction),
+      sites_(ParameterSites(forest, abstraction.body)) {}
 
 std::optional<NodeId> Inliner::operator()(NodeId tree) {
   const NodeId result = Inline(tree);
-  return found_partial_call_ ? std::nullopt : std::optional(result);
+  return failed_ ? std::nullopt : std::optional(result);
 }
 
 NodeId Inliner::Inline(NodeId id) {
@@ -178,7 +202,7 @@ NodeId Inliner::Inline(NodeId id) {
   if (id < abstraction_.name) return id;
   if (const auto known = inlined_.find(id); known != inlined_.end()) return known->second;
   if (!IsCall(forest_, id, abstraction_)) {
-    if (id == abstraction_.name) found_partial_call_ = true;
+    if (id == abstraction_.name) failed_ = true;
     const NodeId result = forest_.MapChildren(id, [this](NodeId child) { return Inline(child); });
     return inlined_[id] = result;
   }
@@ -188,7 +212,21 @@ NodeId Inliner::Inline(NodeId id) {
     argument = Inline(forest_[call].right);
     call = forest_[call].left;
   }
-  return inlined_[id] = Instantiate(forest_, abstraction_.body, arguments, 0);
+  return inlined_[id] = Instantiate(abstraction_.body, arguments, 0);
+}
+
+NodeId Inliner::Instantiate(NodeId id, std::span<const NodeId> arguments, int depth) {
+  const Node node = forest_[id];
+  if (!node.has_holes) return id;
+  if (node.kind == Kind::kHole) {
+    const Site site{.depth = depth, .passed = node.free, .applied = sites_[node.left].applied};
+    const std::optional<NodeId> subtree = FromArgument(forest_, arguments[node.left], site);
+    failed_ = failed_ || !subtree;
+    return subtree.value_or(id);
+  }
+  if (node.kind == Kind::kLambda) ++depth;
+  return forest_.MapChildren(id,
+                             [&](NodeId child) { return Instantiate(child, arguments, depth); });
 }
 
 }  // namespace levin::compress

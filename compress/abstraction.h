@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "compress/argument.h"
 #include "compress/corpus.h"
 #include "compress/forest.h"
 
@@ -34,21 +35,28 @@ bool IsCall(const Forest& forest, NodeId id, const Abstraction& abstraction);
 std::vector<Program> Rewrite(Forest& forest, const Abstraction& abstraction,
                              std::span<const Program> programs);
 
+// How many places the body matches, whether or not a call there is possible or would pay.
+std::uint64_t CountMatches(const Forest& forest, const Abstraction& abstraction,
+                           std::span<const Program> programs);
+
 // Replaces calls by the body: the inverse of Rewrite.
 class Inliner {
  public:
   Inliner(Forest& forest, const Abstraction& abstraction);
 
-  // Returns nothing if `tree` passes the abstraction around with arguments missing.
+  // Returns nothing if `tree` passes the abstraction around with arguments missing, or if an
+  // argument cannot be put back.
   std::optional<NodeId> operator()(NodeId tree);
 
  private:
   NodeId Inline(NodeId id);
+  NodeId Instantiate(NodeId id, std::span<const NodeId> arguments, int depth);
 
   Forest& forest_;
   Abstraction abstraction_;
+  std::vector<Site> sites_;
   absl::flat_hash_map<NodeId, NodeId> inlined_;
-  bool found_partial_call_ = false;
+  bool failed_ = false;
 };
 
 }  // namespace levin::compress

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <bit>
+#include <optional>
+
 #include "compress/forest.h"
 
 // How the subtree under a hole becomes an argument of a call, and back.
@@ -11,12 +14,16 @@ struct Site {
   int depth = 0;           // How many of the body's lambdas enclose it.
   bool deferred = false;   // Whether running the body may skip it. Only for strict calls.
   VariableSet passed = 0;  // The variables of those lambdas that the parameter is applied to.
+  int applied = 0;         // How many more arguments the body gives it. Only for eta-long calls.
 };
 
 // The site of a child of `parent`, which lies at `site`.
 inline Site LeftSite(const Forest& forest, const Node& parent, Site site) {
-  if (parent.kind != Kind::kLambda) return site;
-  return {.depth = site.depth + 1, .deferred = forest.calls() == Calls::kStrict};
+  if (parent.kind == Kind::kLambda) {
+    return {.depth = site.depth + 1, .deferred = forest.calls() == Calls::kStrict};
+  }
+  if (forest.calls() == Calls::kEtaLong) ++site.applied;
+  return site;
 }
 inline Site RightSite(const Node& parent, Site site) {
   return {.depth = site.depth, .deferred = site.deferred || (parent.traits & kLazy) != 0};
@@ -28,13 +35,16 @@ inline bool Fits(const Node& node, Site site) {
   if (!node.IsDetachable() || (node.free & BoundVariables(site.depth) & ~site.passed) != 0) {
     return false;
   }
+  if (site.applied > 0 && std::countl_zero(node.free) < site.applied) return false;
   const bool may_fail = node.kind == Kind::kApply || (node.traits & kMayFail) != 0;
   return !may_fail || !site.deferred || site.passed != 0;
 }
 
 // What an argument adds to the cost of a call, on top of the subtree that it is made from.
-inline int ArgumentOverhead(const Forest& forest, VariableSet passed) {
-  return forest.costs().application + CountVariables(passed) * forest.costs().lambda;
+inline int ArgumentOverhead(const Forest& forest, Site site) {
+  const CostModel& costs = forest.costs();
+  return costs.application + CountVariables(site.passed) * costs.lambda +
+         site.applied * (costs.lambda + costs.application + costs.variable);
 }
 
 // The slow part of SameArgument.
@@ -49,10 +59,11 @@ inline bool SameArgument(const Forest& forest, NodeId a, Site a_site, NodeId b, 
   return forest[a].shape == forest[b].shape && SameOpenArgument(forest, a, a_site, b, b_site);
 }
 
-// The argument for a subtree that fits `site`: the subtree, in one lambda per passed variable.
+// The argument for a subtree that fits `site`: the subtree, in one lambda per passed variable,
+// and one for each further argument.
 NodeId ToArgument(Forest& forest, NodeId subtree, Site site);
 
-// The inverse of ToArgument.
-NodeId FromArgument(Forest& forest, NodeId argument, Site site);
+// The inverse of ToArgument. Nothing if the further arguments are no longer just handed on.
+std::optional<NodeId> FromArgument(Forest& forest, NodeId argument, Site site);
 
 }  // namespace levin::compress

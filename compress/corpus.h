@@ -52,6 +52,10 @@ class Corpus {
   [[nodiscard]] NodeId id_limit() const { return static_cast<NodeId>(occurrences_.size()); }
   [[nodiscard]] std::uint32_t occurrences(NodeId id) const { return occurrences_[id]; }
 
+  // By id, the one task in which a subtree occurs, or else kSeveralTasks.
+  static constexpr std::uint32_t kSeveralTasks = ~std::uint32_t{0};
+  [[nodiscard]] std::vector<std::uint32_t> SoleTasks() const;
+
  private:
   const Forest& forest_;
   std::span<const Program> programs_;

@@ -32,9 +32,10 @@ NodeId Forest::NewSymbol(int cost, Traits traits) {
                  .shape = Shape(Kind::kSymbol, number, 0)});
 }
 
-NodeId Forest::Variable(int index) {
+NodeId Forest::Variable(int index, NodeId tag) {
   return Intern({.kind = Kind::kVariable,
                  .left = static_cast<std::uint32_t>(index),
+                 .right = tag,
                  .cost = costs_.variable,
                  .free = VariableSet{1} << index,
                  .shape = Shape(Kind::kVariable, 0, 0)});
@@ -62,12 +63,13 @@ NodeId Forest::Apply(NodeId function, NodeId argument, Traits traits) {
                  .shape = Shape(Kind::kApply, left.shape, right.shape)});
 }
 
-NodeId Forest::Lambda(NodeId body, Traits traits) {
+NodeId Forest::Lambda(NodeId body, Traits traits, NodeId tag) {
   const Node& inner = nodes_[body];
   return Intern({.kind = Kind::kLambda,
                  .traits = traits,
                  .has_holes = inner.has_holes,
                  .left = body,
+                 .right = tag,
                  .cost = inner.cost + costs_.lambda,
                  .free = inner.free >> 1,
                  .shape = Shape(Kind::kLambda, inner.shape, 0)});

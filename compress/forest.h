@@ -63,7 +63,7 @@ inline constexpr Traits kSealed = 4;
 // A symbol whose evaluation may fail. Any application is taken to be able to.
 inline constexpr Traits kMayFail = 8;
 
-// The price of everything but symbols, which have a cost each. The defaults are Stitch's.
+// The price of everything but symbols, which have a cost each.
 struct CostModel {
   int variable = 100;
   int application = 1;
@@ -71,11 +71,17 @@ struct CostModel {
   int name = 100;       // Naming an abstraction, at each call.
   int parameter = 100;  // Naming a parameter, at each use in a body.
   int definition = 0;   // Having one more abstraction, on top of its body.
+  bool free_bodies = false;
+
+  [[nodiscard]] Cost OfDefinition(Cost body) const { return definition + (free_bodies ? 0 : body); }
 };
 
 enum class Calls : std::uint8_t {
   // Pure syntax: a call means the body with the arguments put in, and is curried.
   kBySubstitution,
+  // The same, but programs in eta-long form stay so. A call replaces only a whole application, and
+  // an argument that the body applies is put in lambdas: `f` becomes `(lam (f $0))`.
+  kEtaLong,
   // A call takes all its arguments at once and evaluates them first. An argument that may fail is
   // then never moved out of a lambda or a lazy position, unless it is itself put in a lambda.
   kStrict,
@@ -87,7 +93,9 @@ struct Node {
   bool has_holes = false;
   // A symbol's number, a variable's or parameter's index, a function, or a lambda's body.
   std::uint32_t left = 0;
-  NodeId right = 0;  // An application's argument.
+  // An application's argument, or the tag of a lambda or variable. Nodes with different tags never
+  // match. A tag is 0 for none, or else a symbol that is used for nothing else.
+  NodeId right = 0;
   std::int32_t cost = 0;
   VariableSet free = 0;     // For a hole: the variables passed to the parameter.
   std::uint32_t shape = 0;  // A hash that ignores which variables the tree uses.
@@ -104,10 +112,10 @@ class Forest {
 
   // Adds a symbol unlike any other. Symbols are numbered from 0 in order of creation.
   NodeId NewSymbol(int cost, Traits traits = 0);
-  NodeId Variable(int index);
+  NodeId Variable(int index, NodeId tag = 0);
   NodeId Hole(int parameter, VariableSet passed);
   NodeId Apply(NodeId function, NodeId argument, Traits traits = 0);
-  NodeId Lambda(NodeId body, Traits traits = 0);
+  NodeId Lambda(NodeId body, Traits traits = 0, NodeId tag = 0);
 
   // The reference is valid until the next node is added.
   const Node& operator[](NodeId id) const { return nodes_[id]; }
@@ -123,7 +131,9 @@ class Forest {
     const Node node = nodes_[id];
     if (node.IsLeaf()) return id;
     const NodeId left = replace(node.left);
-    if (node.kind == Kind::kLambda) return left == node.left ? id : Lambda(left, node.traits);
+    if (node.kind == Kind::kLambda) {
+      return left == node.left ? id : Lambda(left, node.traits, node.right);
+    }
     const NodeId right = replace(node.right);
     return left == node.left && right == node.right ? id : Apply(left, right, node.traits);
   }

@@ -1,5 +1,7 @@
 #include "compress/library.h"
 
+#include <algorithm>
+#include <deque>
 #include <utility>
 
 namespace levin::compress {
@@ -11,18 +13,21 @@ void Library::Add(const Abstraction& abstraction) {
   AddStage(abstraction, Rewrite(*forest_, abstraction, programs()));
 }
 
-std::optional<Library> Library::Without(std::size_t stage) const {
+std::optional<Library> Library::Without(std::span<const std::size_t> dropped) const {
   Library rest(*forest_, originals_);
-  Inliner inliner(*forest_, stages_[stage].abstraction);
+  std::deque<Inliner> inliners;
   for (std::size_t i = 0; i < stages_.size(); ++i) {
-    if (i == stage) continue;
     Abstraction abstraction = stages_[i].abstraction;
-    const std::optional<NodeId> body = inliner(abstraction.body);
-    if (!body) return std::nullopt;
-    if (*body == abstraction.body) {
+    for (Inliner& inliner : inliners) {
+      const std::optional<NodeId> body = inliner(abstraction.body);
+      if (!body) return std::nullopt;
+      abstraction.body = *body;
+    }
+    if (std::ranges::binary_search(dropped, i)) {
+      inliners.emplace_back(*forest_, abstraction);
+    } else if (abstraction.body == stages_[i].abstraction.body) {
       rest.Repeat(abstraction, ProgramsBefore(i), stages_[i].programs);
     } else {
-      abstraction.body = *body;
       rest.Add(abstraction);
     }
   }
@@ -31,7 +36,7 @@ std::optional<Library> Library::Without(std::size_t stage) const {
 
 void Library::AddStage(const Abstraction& abstraction, std::vector<Program> programs) {
   const Cost gain = TotalCost(*forest_, this->programs()) - TotalCost(*forest_, programs) -
-                    (*forest_)[abstraction.body].cost - forest_->costs().definition;
+                    forest_->costs().OfDefinition((*forest_)[abstraction.body].cost);
   cost_ -= gain;
   stages_.push_back({.abstraction = abstraction, .programs = std::move(programs), .gain = gain});
 }

@@ -33,9 +33,12 @@ class Library {
   // Adds a last stage.
   void Add(const Abstraction& abstraction);
 
-  // The library without one stage, whose abstraction is inlined in the others. Returns nothing if
-  // one of them calls it with arguments missing.
-  [[nodiscard]] std::optional<Library> Without(std::size_t stage) const;
+  // The library without some stages, given in order, whose abstractions are inlined in the
+  // others. Returns nothing if one of them cannot be.
+  [[nodiscard]] std::optional<Library> Without(std::span<const std::size_t> dropped) const;
+  [[nodiscard]] std::optional<Library> Without(std::size_t stage) const {
+    return Without({&stage, 1});
+  }
 
  private:
   [[nodiscard]] std::span<const Program> ProgramsBefore(std::size_t stage) const {

@@ -12,9 +12,15 @@ namespace {
 constexpr std::uint32_t kNoBucket = ~std::uint32_t{0};
 constexpr std::uint32_t kInnerHeads = 16;
 
+std::uint32_t ChoiceValue(const Node& node, NodeId id) {
+  if (node.IsLeaf()) return id;
+  return node.kind == Kind::kLambda ? node.right : 0;
+}
+
 // A small number, equal for two nodes if one Choice covers both.
 std::uint32_t Head(const Node& node, NodeId id) {
   if (node.IsLeaf()) return kInnerHeads + id;
+  if (node.kind == Kind::kLambda && node.right != 0) return kInnerHeads + node.right;
   return (node.traits * 2U) + (node.kind == Kind::kLambda ? 1 : 0);
 }
 
@@ -91,7 +97,7 @@ Cost Matcher::AddNodeBranches(std::span<const Match> matches, Cost least_saving,
     split.branches.push_back({.choice = {.kind = node.kind,
                                          .traits = node.traits,
                                          .right_first = right_first,
-                                         .value = node.IsLeaf() ? bucket.example : 0},
+                                         .value = ChoiceValue(node, bucket.example)},
                               .saving = bucket.saving,
                               .occurrences = bucket.occurrences,
                               .size = bucket.size,
@@ -116,7 +122,10 @@ void Matcher::AddHoleBranches(std::span<const Match> matches, Cost margin, Split
   for (const VariableSet passed : passed_sets_) {
     site.passed = passed;
     for (std::uint32_t i = 0; i < parameters.size(); ++i) {
-      if (CountVariables(parameters[i].passed) != CountVariables(passed)) continue;
+      if (CountVariables(parameters[i].passed) != CountVariables(passed) ||
+          parameters[i].applied != site.applied) {
+        continue;
+      }
       const Choice reuse{.kind = Kind::kHole, .value = i, .passed = passed};
       AddBranch(matches, reuse, margin, split, [&](const Match& match) {
         const NodeId argument = arena_[match.arguments + i];
@@ -127,7 +136,7 @@ void Matcher::AddHoleBranches(std::span<const Match> matches, Cost margin, Split
     const Choice fresh{.kind = Kind::kHole,
                        .value = static_cast<std::uint32_t>(parameters.size()),
                        .passed = passed};
-    const int overhead = ArgumentOverhead(forest_, passed);
+    const int overhead = ArgumentOverhead(forest_, site);
     AddBranch(matches, fresh, margin, split, [&](const Match& match) {
       return match.saving - forest_[match.next].cost - overhead;
     });
@@ -195,7 +204,9 @@ void Matcher::Advance(std::span<Match> matches, const Choice& choice) {
   const std::size_t arity = pattern_.parameters().size();
   if (choice.kind == Kind::kHole && choice.value == arity) {
     Reserve((arity + 1) * matches.size());
-    const int overhead = ArgumentOverhead(forest_, choice.passed);
+    Site site = pattern_.next_gap();
+    site.passed = choice.passed;
+    const int overhead = ArgumentOverhead(forest_, site);
     for (Match& match : matches) {
       for (std::size_t i = 0; i < arity; ++i) arena_[used_ + i] = arena_[match.arguments + i];
       arena_[used_ + arity] = match.next;

@@ -20,9 +20,6 @@ struct Match {
   std::uint32_t arguments;  // In the arena: the subtree that each parameter stands for.
 
   [[nodiscard]] Cost TotalSaving() const { return Cost{occurrences} * saving; }
-  [[nodiscard]] std::uint64_t Fingerprint() const {
-    return Mix(0, (std::uint64_t{root} << 32) | occurrences);
-  }
 };
 
 // A choice, and the matches that it leaves.

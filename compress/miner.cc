@@ -3,19 +3,29 @@
 #include <algorithm>
 #include <utility>
 
+#include "compress/trials.h"
+
 namespace levin::compress {
 namespace {
 
+constexpr std::uint64_t kStepsPerTrial = 20'000;
+
 class Miner {
  public:
-  Miner(Forest& forest, std::vector<Program> programs, const MinerOptions& options)
-      : forest_(forest), options_(options), library_(forest, std::move(programs)) {}
+  Miner(Forest& forest, std::vector<Program> programs, MinerOptions options)
+      : forest_(forest), options_(std::move(options)), library_(forest, std::move(programs)) {}
 
   MinerResult Run() && {
     Fill();
-    if (IsFull() && library_.stages().size() > 1) TrySwaps();
+    if (IsFull() && library_.stages().size() > 1) {
+      RunTrials();
+      TrySwaps();
+    }
     while (DropUnprofitable()) Fill();
-    return {.library = std::move(library_), .steps = steps_, .stopped = stopped_};
+    return {.library = std::move(library_),
+            .steps = steps_,
+            .stopped = stopped_,
+            .exhausted = exhausted_};
   }
 
  private:
@@ -31,7 +41,20 @@ class Miner {
 
   // Adds the best abstraction, if it gains at least `least_gain`.
   bool Extend(Library& library, Cost least_gain) {
-    if (!CanSearch()) return false;
+    std::optional<NodeId> body;
+    while (CanSearch()) {
+      const SearchResult found = Search(library, least_gain);
+      if (found.body) body = found.body;
+      if (!found.exhausted || !options_.narrow_when_exhausted || options_.search.max_arity < 2)
+        break;
+      options_.search.max_arity /= 2;
+      least_gain = std::max(least_gain, found.gain + 1);
+    }
+    if (body) library.Add(Define(forest_, *body));
+    return body.has_value();
+  }
+
+  SearchResult Search(const Library& library, Cost least_gain) {
     std::uint64_t budget = options_.step_budget;
     // Half is held back, so that one hard search does not starve all that follow.
     if (budget != kUnlimitedSteps && options_.max_abstractions > 1) {
@@ -41,8 +64,8 @@ class Miner {
                                                    {least_gain, budget}, known_bounds_);
     steps_ += found.steps;
     stopped_ = found.stopped;
-    if (found.body) library.Add(Define(forest_, *found.body));
-    return found.body.has_value();
+    exhausted_ = exhausted_ || found.exhausted;
+    return found;
   }
 
   bool DropUnprofitable() {
@@ -52,6 +75,17 @@ class Miner {
       if (rest && rest->cost() <= library_.cost()) library_ = *std::move(rest);
     }
     return library_.stages().size() < size;
+  }
+
+  void RunTrials() {
+    if (options_.trials == 0 || !CanSearch()) return;
+    const std::uint64_t budget =
+        std::min(options_.trials * kStepsPerTrial, (options_.step_budget - steps_) / 2);
+    TrialsResult tried =
+        TryOtherLibraries(forest_, library_, options_.search, options_.trials, budget);
+    library_ = std::move(tried.library);
+    steps_ += tried.steps;
+    stopped_ = tried.stopped;
   }
 
   void TrySwaps() {
@@ -68,11 +102,12 @@ class Miner {
   }
 
   Forest& forest_;
-  const MinerOptions& options_;
+  MinerOptions options_;
   Library library_;
   KnownBounds known_bounds_;
   std::uint64_t steps_ = 0;
   bool stopped_ = false;
+  bool exhausted_ = false;
 };
 
 }  // namespace

@@ -12,7 +12,7 @@ NodeId BuildSubtree(Forest& forest, std::span<const Choice>& choices) {
   if (choice.kind == Kind::kHole) return forest.Hole(static_cast<int>(choice.value), choice.passed);
   if (choice.kind < Kind::kApply) return choice.value;
   const NodeId first = BuildSubtree(forest, choices);
-  if (choice.kind == Kind::kLambda) return forest.Lambda(first, choice.traits);
+  if (choice.kind == Kind::kLambda) return forest.Lambda(first, choice.traits, choice.value);
   const NodeId second = BuildSubtree(forest, choices);
   return choice.right_first ? forest.Apply(second, first, choice.traits)
                             : forest.Apply(first, second, choice.traits);
@@ -62,8 +62,8 @@ void Pattern::Push(const Choice& choice) {
       break;
     case Kind::kApply:
       cost_ += forest_.costs().application;
-      gaps_.push_back(choice.right_first ? gap : RightSite(node, gap));
-      gaps_.push_back(choice.right_first ? RightSite(node, gap) : gap);
+      gaps_.push_back(choice.right_first ? LeftSite(forest_, node, gap) : RightSite(node, gap));
+      gaps_.push_back(choice.right_first ? RightSite(node, gap) : LeftSite(forest_, node, gap));
       break;
     case Kind::kLambda:
       cost_ += forest_.costs().lambda;

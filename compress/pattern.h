@@ -15,7 +15,7 @@ struct Choice {
   Kind kind = Kind::kSymbol;
   Traits traits = 0;
   bool right_first = false;  // For an application: which of its two gaps comes next.
-  std::uint32_t value = 0;   // A leaf's node id, or a hole's parameter.
+  std::uint32_t value = 0;   // A leaf's node id, a hole's parameter, or a lambda's tag.
   VariableSet passed = 0;    // For a hole.
 
   auto operator<=>(const Choice&) const = default;
@@ -41,7 +41,7 @@ class Pattern {
 
   // No definition that completes this pattern costs less.
   [[nodiscard]] Cost LeastCost() const {
-    return forest_.costs().definition + cost_ + std::ssize(gaps_) * forest_.cheapest_leaf();
+    return forest_.costs().OfDefinition(cost_ + std::ssize(gaps_) * forest_.cheapest_leaf());
   }
 
  private:

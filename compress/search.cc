@@ -5,6 +5,7 @@
 #include <deque>
 #include <thread>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "compress/cover.h"
@@ -44,9 +45,11 @@ struct Round {
   const Corpus& corpus;
   const SearchOptions& options;
   const KnownBounds& known_bounds;
+  std::vector<std::uint32_t> sole_tasks;  // Empty unless `across_tasks`.
   std::uint64_t step_budget;
   WorkQueue<Job> queue;
-  std::atomic<Cost> bar;  // The best gain so far. A pattern must at least equal it.
+  std::atomic<Cost> bar;                 // The best gain so far. A pattern must at least equal it.
+  std::atomic<std::uint64_t> steps = 0;  // Up to each worker's last checkpoint.
 };
 
 class Worker {
@@ -79,9 +82,28 @@ class Worker {
   bool MustStop() {
     if (steps_ >= next_checkpoint_ && !stopped_) {
       next_checkpoint_ = steps_ + kStepsPerCheckpoint;
+      others_steps_ = (round_.steps += steps_ - std::exchange(reported_steps_, steps_)) - steps_;
       stopped_ = round_.options.keep_going && !round_.options.keep_going();
     }
-    return stopped_ || steps_ >= round_.step_budget;
+    return stopped_ || steps_ + others_steps_ >= round_.step_budget;
+  }
+
+  [[nodiscard]] bool IsConfinedToOneTask(std::span<const Match> matches) const {
+    if (round_.sole_tasks.empty()) return false;
+    const std::uint32_t task = round_.sole_tasks[matches.front().root];
+    return task != Corpus::kSeveralTasks && std::ranges::all_of(matches, [&](const Match& match) {
+             return round_.sole_tasks[match.root] == task;
+           });
+  }
+
+  // Stands for all that the best completion of the pattern depends on.
+  [[nodiscard]] std::uint64_t Fingerprint(std::span<const Match> matches) const {
+    std::uint64_t sum = pattern_.hash();
+    for (const Match& match : matches) {
+      const std::uint32_t task = round_.sole_tasks.empty() ? 0 : round_.sole_tasks[match.root];
+      sum += Mix(task, (std::uint64_t{match.root} << 32) | match.occurrences);
+    }
+    return sum;
   }
 
   void Run(const Job& job) {
@@ -100,14 +122,14 @@ class Worker {
   // Searches the completions of the pattern. Each gains at most the result, or less than the bar.
   Cost Visit(std::span<const Match> matches) {
     steps_ += matches.size();
-    if (matches.empty() || matcher_.HasNeedlessParameter(matches)) return 0;
+    if (matches.empty() || IsConfinedToOneTask(matches)) return 0;
+    if (matcher_.HasNeedlessParameter(matches)) return 0;
     if (pattern_.IsComplete()) return Score(matches);
     if (pattern_.choices().size() == kMaxPatternNodes) return 0;
     if (!matcher_.SizesAllow(matches, Bar() + pattern_.LeastCost())) return 0;
     if (matches.size() < kMatchesWorthKeeping) return VisitBranches(matches);
 
-    std::uint64_t key = pattern_.hash();
-    for (const Match& match : matches) key += match.Fingerprint();
+    const std::uint64_t key = Fingerprint(matches);
     const auto known = round_.known_bounds.find(key);
     if (known != round_.known_bounds.end() && known->second < Bar()) return 0;
     const std::uint64_t steps_before = steps_;
@@ -209,6 +231,8 @@ class Worker {
   std::size_t depth_ = 0;
   std::size_t job_size_ = 0;  // The choices that the current job began with.
   std::uint64_t steps_ = 0;
+  std::uint64_t reported_steps_ = 0;
+  std::uint64_t others_steps_ = 0;
   std::uint64_t next_checkpoint_ = 0;
   bool stopped_ = false;
   Candidate best_;
@@ -220,14 +244,16 @@ class Worker {
 SearchResult FindBestAbstraction(Forest& forest, std::span<const Program> programs,
                                  const SearchOptions& options, SearchLimits limits,
                                  KnownBounds& known_bounds) {
-  const int threads = limits.steps != kUnlimitedSteps || options.keep_going ? 1 : options.threads;
+  const int threads = options.threads;
   const Corpus corpus(forest, programs);
-  Round round{.corpus = corpus,
-              .options = options,
-              .known_bounds = known_bounds,
-              .step_budget = limits.steps,
-              .queue = WorkQueue<Job>(threads),
-              .bar = limits.least_gain};
+  Round round{
+      .corpus = corpus,
+      .options = options,
+      .known_bounds = known_bounds,
+      .sole_tasks = options.across_tasks ? corpus.SoleTasks() : std::vector<std::uint32_t>(),
+      .step_budget = limits.steps,
+      .queue = WorkQueue<Job>(threads),
+      .bar = limits.least_gain};
   std::deque<Worker> workers;
   for (int i = 0; i < threads; ++i) workers.emplace_back(round);
   round.queue.Add({.choices = {}, .roots = {corpus.roots().begin(), corpus.roots().end()}});
@@ -238,11 +264,12 @@ SearchResult FindBestAbstraction(Forest& forest, std::span<const Program> progra
   }
 
   SearchResult result;
-  result.stopped = workers.front().stopped();
   for (const Worker& worker : workers) {
     result.steps += worker.steps();
+    result.stopped = result.stopped || worker.stopped();
     for (const auto& [key, bound] : worker.bounds()) known_bounds[key] = bound;
   }
+  result.exhausted = result.steps >= limits.steps;
   const Candidate& best = std::ranges::min_element(workers, IsBetter, &Worker::best)->best();
   if (best.gain > 0) {
     result.body = BuildBody(forest, best.choices);

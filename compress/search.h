@@ -17,10 +17,11 @@ inline constexpr std::uint64_t kUnlimitedSteps = std::numeric_limits<std::uint64
 struct SearchOptions {
   int max_arity = 3;  // At most kMaxArity.
   bool higher_order = true;
-  // The result is the same for any number. A search with a step budget uses one thread, so that
-  // it stays repeatable, and so does one with `keep_going`.
+  // Whether an abstraction must match in two tasks or more.
+  bool across_tasks = false;
+  // The result is the same for any number, unless the search is cut short.
   int threads = 1;
-  // If set, it is called after every millisecond or so of steps. False ends the search.
+  // If set, each thread calls it after every millisecond or so of steps. False ends the search.
   std::function<bool()> keep_going;
 };
 
@@ -34,6 +35,7 @@ struct SearchResult {
   Cost gain = 0;               // What Rewrite saves, less the cost of the definition.
   std::uint64_t steps = 0;     // About one for each subtree looked at.
   bool stopped = false;        // Whether `keep_going` ended it.
+  bool exhausted = false;      // Whether the steps ran out.
 };
 
 // What one search leaves to speed up the next: for the hash of a pattern and its matches, the most

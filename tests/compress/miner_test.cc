@@ -78,10 +78,29 @@ INSTANTIATE_TEST_SUITE_P(Seeds, MinedCorpusTest, testing::Range(0U, 30U));
 
 TEST(MinerTest, ThreadsChangeNothing) {
   for (unsigned seed = 0; seed < 6; ++seed) {
-    MinerOptions threaded = UpTo(5);
+    MinerOptions single = UpTo(5);
+    single.trials = 10;
+    single.search.across_tasks = seed % 2 == 0;
+    MinerOptions threaded = single;
     threaded.search.threads = 2 + static_cast<int>(seed % 3);
-    EXPECT_EQ(Findings(seed, threaded), Findings(seed, UpTo(5))) << seed;
+    EXPECT_EQ(Findings(seed, threaded), Findings(seed, single)) << seed;
   }
+}
+
+TEST(MinerTest, TrialsFindCheaperLibrariesThatStillRestoreThePrograms) {
+  Cost saved = 0;
+  for (unsigned seed = 0; seed < 12; ++seed) {
+    Forest forest({}, seed % 3 == 0 ? Calls::kEtaLong : Calls::kBySubstitution);
+    const std::vector<Program> programs = RandomCorpus(forest, seed).Programs(64, 10);
+    MinerOptions options = UpTo(6);
+    saved += Mine(forest, programs, options).library.cost();
+    options.trials = 30;
+    const Library library = Mine(forest, programs, options).library;
+    saved -= library.cost();
+    EXPECT_LE(library.stages().size(), 6);
+    EXPECT_EQ(InlineAll(forest, library), programs) << seed;
+  }
+  EXPECT_GT(saved, 0);
 }
 
 TEST(MinerTest, FoldsALongRunOfOneSymbol) {

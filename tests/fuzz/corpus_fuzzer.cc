@@ -14,7 +14,7 @@ namespace {
 
 template <typename Read>
 void TryReading(Read read) {
-  levin::Notation notation;
+  levin::Notation notation(levin::compress::Calls::kBySubstitution, false);
   std::vector<levin::compress::Program> programs;
   try {
     programs = read(notation);

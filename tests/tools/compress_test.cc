@@ -5,11 +5,11 @@
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value_to.hpp>
-#include <sstream>
+#include <csignal>
+#include <fstream>
+#include <random>
 
-#include "interpreter/errors.h"
-#include "tests/tools/harness/temp_bank.h"
-#include "tools/levin/compress/command.h"
+#include "tests/tools/harness/process.h"
 
 namespace levin {
 namespace {
@@ -23,16 +23,15 @@ class CompressTest : public testing::Test {
  protected:
   using Texts = std::vector<std::string>;
 
-  CompressTest() {
-    options_.iterations = 10;
-    options_.max_arity = 3;
+  std::vector<std::string> Command(std::string_view content) {
+    Texts words = {"compress", folder_.Write("corpus.json", content), "-i", "10", "-a", "3"};
+    words.insert(words.end(), flags_.begin(), flags_.end());
+    return words;
   }
 
   boost::json::value CompressFile(std::string_view content) {
-    options_.corpus = folder_.Write("corpus.json", content);
-    std::ostringstream output;
-    RunCompress(options_, output);
-    return boost::json::parse(output.str());
+    last_ = test::Levin(Command(content));
+    return last_.Json();
   }
 
   boost::json::value Compress(const Texts& programs) {
@@ -40,15 +39,14 @@ class CompressTest : public testing::Test {
   }
 
   std::string ErrorFor(std::string_view content) {
-    try {
-      CompressFile(content);
-    } catch (const InputError& error) {
-      return error.what();
-    }
-    return "no error";
+    const test::Exit exit = test::Levin(Command(content));
+    EXPECT_EQ(exit.status, 2);
+    return exit.err.substr(0, exit.err.find('\n'));
   }
 
-  void ApplyNext(std::string_view result) { options_.apply = folder_.Write("result.json", result); }
+  void ApplyNext(std::string_view result) {
+    flags_.push_back("--apply=" + folder_.Write("result.json", result));
+  }
 
   static Texts Each(const boost::json::value& result, std::string_view field) {
     Texts texts;
@@ -77,10 +75,12 @@ class CompressTest : public testing::Test {
   }
 
   test::TempBank folder_;
-  CompressOptions options_;
+  Texts flags_;
+  test::Exit last_;
 };
 
 TEST_F(CompressTest, FindsMapAndFilterInFolds) {
+  flags_ = {"-i", "2"};
   const auto result = Compress(MapsAndFilters());
   EXPECT_THAT(Each(result, "body"),
               ElementsAre("(lam (fold $0 nil (lam (lam (if (#0 $2 $1) (cons $1 $0) $0)))))",
@@ -89,7 +89,7 @@ TEST_F(CompressTest, FindsMapAndFilterInFolds) {
 }
 
 TEST_F(CompressTest, FirstOrderKeepsBoundVariablesOutOfArguments) {
-  options_.first_order = true;
+  flags_ = {"--first-order"};
   const auto result = Compress(MapsAndFilters());
   ASSERT_THAT(Each(result, "body"), testing::Not(IsEmpty()));
   for (const auto& entry : result.at("abstractions").as_array()) {
@@ -103,11 +103,12 @@ TEST_F(CompressTest, ASharedShapeAloneIsNotPromoted) {
 }
 
 TEST_F(CompressTest, OverlappingMatchesCountOnce) {
-  // The pair of tails matches six times, but three calls fit: they save 303 and it costs 302.
+  // The pair of tails matches six times, but three calls fit: they save 303, and it costs 202
+  // apart from its parameter.
   const auto result = Compress({"(tail (tail (tail a)))", "(tail (tail (tail (tail (tail b)))))"});
   EXPECT_THAT(Each(result, "body"), ElementsAre("(tail (tail #0))"));
-  EXPECT_EQ(result.at("abstractions").at(0).at("utility"), 1);
-  EXPECT_EQ(result.at("abstractions").at(0).at("num_uses"), 3);
+  EXPECT_EQ(result.at("abstractions").at(0).at("utility"), 101);
+  EXPECT_EQ(result.at("abstractions").at(0).at("num_uses"), 6);
   EXPECT_EQ(result.at("original_cost"), 1008);
   EXPECT_EQ(result.at("final_cost"), 705);
   EXPECT_EQ(result.at("library_cost"), 302);
@@ -121,13 +122,14 @@ TEST_F(CompressTest, NoVariableEscapesItsBinder) {
                           "(lam (map (lam (+ $0 $0)) $0))"};
   EXPECT_THAT(Rewritten(Compress(programs)),
               ElementsAre("(lam (f (head $0) $0))", "(lam (f (length $0) $0))", programs[2]));
-  options_.apply.reset();
+  flags_.clear();
   const auto result = Compress(programs);
   EXPECT_THAT(Each(result, "body"), ElementsAre("(lam (map (lam (+ $0 (#0 $1))) $0))"));
   EXPECT_THAT(Rewritten(result), ElementsAre("(fn_0 head)", "(fn_0 length)", programs[2]));
 }
 
 TEST_F(CompressTest, ACallMayLieInItsOwnArgumentUnderAnotherLambda) {
+  flags_ = {"-i", "1"};
   const auto map = [](std::string_view item, std::string_view list) {
     return fmt::format("(fold {} nil (lam (lam (cons {} $0))))", list, item);
   };
@@ -142,19 +144,117 @@ TEST_F(CompressTest, NoProgramsAndOneProgram) {
   EXPECT_EQ(none.at("num_abstractions"), 0);
   EXPECT_EQ(none.at("compression_ratio"), 1);
   EXPECT_THAT(Rewritten(Compress({"(lambda (f $0 a))"})), ElementsAre("(lam (f $0 a))"));
-  EXPECT_THAT(Rewritten(Compress({"(f (g a b c) (g a b c))"})), ElementsAre("(f fn_0 fn_0)"));
+}
+
+TEST_F(CompressTest, AnAbstractionMustServeTwoTasksUnlessTold) {
+  const Texts programs = {"(f (g a b c) (g a b c))", "x"};
+  EXPECT_EQ(Rewritten(Compress(programs)), programs);
+  flags_ = {"--allow-single-task"};
+  EXPECT_THAT(Rewritten(Compress(programs)), ElementsAre("(f fn_0 fn_0)", "x"));
+}
+
+TEST_F(CompressTest, TheSearchChargesNothingForParameters) {
+  EXPECT_THAT(Each(Compress({"(p p p p)", "(q q q q)"}), "body"), ElementsAre("(#0 #0 #0 #0)"));
+}
+
+TEST_F(CompressTest, WithNoOtherUtilityBodiesAreFree) {
+  const Texts programs = {"(f (g a) x)", "(h (g a) y)"};
+  EXPECT_THAT(Each(Compress(programs), "body"), ElementsAre("(g a)"));
+  flags_ = {"--no-other-util", "--rewritten-dreamcoder", "--utility-by-rewrite", "--silent"};
+  const auto result = Compress(programs);
+  EXPECT_EQ(result.at("abstractions").at(0).at("utility"), 202);
+  EXPECT_TRUE(result.at("abstractions").at(0).at("tdfa_annotation").is_null());
+  EXPECT_EQ(result.at("rewritten_dreamcoder").at(1), "(h #(g a) y)");
+}
+
+TEST_F(CompressTest, TagsAreKeptAndTellNodesApart) {
+  flags_ = {"-i", "1"};
+  const auto result = Compress({"(lam_7 (u v w $0_2 x))", "(lam_7 (u v w $0_3 x))",
+                                "(lambda_7 (u v w $0_2 x))", "(lam_8 (u v w $0_2 x))"});
+  flags_ = {"-i", "0"};
+  EXPECT_THAT(Rewritten(Compress({"(lambda_7 (lam (lam_x $1_12 $0)))"})),
+              ElementsAre("(lam_7 (lam (lam_x $1_12 $0)))"));
+  EXPECT_THAT(Each(result, "body"), ElementsAre("(u v w #0 x)"));
+  EXPECT_THAT(Rewritten(result), ElementsAre("(lam_7 (fn_0 $0_2))", "(lam_7 (fn_0 $0_3))",
+                                             "(lam_7 (fn_0 $0_2))", "(lam_8 (fn_0 $0_2))"));
+  ApplyNext(
+      R"json({"abstractions": [{"name": "f", "arity": 1, "body": "(lam_7 (g $0_2 #0))"}]})json");
+  EXPECT_THAT(Rewritten(Compress({"(lam_7 (g $0_2 a))", "(lam_8 (g $0_2 a))", "(lam_7 (g $0 a))"})),
+              ElementsAre("(f a)", "(lam_8 (g $0_2 a))", "(lam_7 (g $0 a))"));
+}
+
+TEST_F(CompressTest, EtaLongLeavesNoCallWithArgumentsMissing) {
+  const Texts prefixes = {"(f a b c d x)", "(f a b c d y)"};
+  EXPECT_THAT(Each(Compress(prefixes), "body"), ElementsAre("(f a b c d)"));
+  flags_ = {"--eta-long"};
+  EXPECT_THAT(Each(Compress(prefixes), "body"), ElementsAre("(f a b c d #0)"));
+  ApplyNext(R"json({"abstractions": [{"name": "s", "arity": 1, "body": "(f a b (#0 d e))"}]})json");
+  EXPECT_THAT(Rewritten(Compress({"(lam (f a b (g $0 d e)))"})),
+              ElementsAre("(lam (s (lam (lam (g $2 $1 $0)))))"));
+}
+
+TEST_F(CompressTest, ApplyKnowsInventionsByTheNamesThatStitchGaveThem) {
+  flags_ = {"--fmt", "dreamcoder"};
+  ApplyNext(R"json({"abstractions": [
+    {"name": "fn_1", "arity": 1, "body": "(dreamcoder_abstraction_0 a #0 b)",
+     "dreamcoder": "#(lambda (#(lambda (g $0)) a $0 b))"},
+    {"name": "fn_2", "arity": 0, "body": "(h c)", "dreamcoder": "#(h c)"}]})json");
+  EXPECT_THAT(
+      Rewritten(CompressFile(
+          R"json({"frontiers": [{"programs": [{"program": "(#(lambda (g $0)) a x b)"}]}]})json")),
+      ElementsAre("(fn_1 x)"));
+  EXPECT_EQ(last_.err, "fn_2 matches nothing\n");
+}
+
+// Long lists of random bits, on which a search with three parameters has no end in sight.
+std::string CoinTosses() {
+  std::mt19937 random(1);
+  boost::json::array programs;
+  for (int i = 0; i < 12; ++i) {
+    std::string program;
+    for (int j = 0; j < 60; ++j) program += random() % 2 == 0 ? "(next h " : "(next t ";
+    programs.emplace_back(program + "end" + std::string(60, ')'));
+  }
+  return serialize(programs);
+}
+
+TEST_F(CompressTest, ASearchThatReachesItsBoundSaysSoAndMakesDoWithFewerParameters) {
+  flags_ = {"--steps", "4000000", "-i", "3"};
+  EXPECT_GT(CompressFile(CoinTosses()).at("compression_ratio").to_number<double>(), 1.5);
+  EXPECT_THAT(last_.err, EndsWith("--steps 4000000: the result is the best so far\n"));
+}
+
+bool Catches(const test::Process& process, int signal) {
+  std::ifstream status(fmt::format("/proc/{}/status", process.pid()));
+  std::string word;
+  while (status >> word && word != "SigCgt:") {
+  }
+  uint64_t caught = 0;
+  status >> std::hex >> caught;
+  return (caught >> (signal - 1) & 1) != 0;
+}
+
+TEST_F(CompressTest, SigtermGivesTheBestSoFar) {
+  flags_ = {"--steps", "1000000000000"};
+  test::Process process(test::LevinCommand(Command(CoinTosses())));
+  ASSERT_TRUE(test::Eventually([&] { return Catches(process, SIGTERM); }));
+  process.Signal(SIGTERM);
+  const test::Exit exit = process.Wait();
+  EXPECT_EQ(exit.status, 0);
+  EXPECT_EQ(exit.err, "stopped on request: the result is the best so far\n");
+  EXPECT_EQ(Rewritten(exit.Json()).size(), 12);
 }
 
 TEST_F(CompressTest, MiningItsOwnOutputEndsAndReusesNoName) {
-  options_.iterations = 1;
+  flags_ = {"-i", "1"};
   Texts programs = MapsAndFilters();
   Texts names;
-  for (int round = 0; round < 50; ++round) {
+  for (int round = 0; round < 6; ++round) {
     const auto result = Compress(programs);
     for (const std::string& name : Each(result, "name")) names.push_back(name);
     programs = Rewritten(result);
   }
-  EXPECT_THAT(names, ElementsAre("fn_0", "fn_1"));
+  EXPECT_THAT(names, ElementsAre("fn_0", "fn_1", "fn_2", "fn_3"));
 }
 
 TEST_F(CompressTest, ApplyRepeatsTheRewriteAndExtendsToNewPrograms) {
@@ -168,7 +268,7 @@ TEST_F(CompressTest, ApplyRepeatsTheRewriteAndExtendsToNewPrograms) {
 }
 
 TEST_F(CompressTest, ReadsAndWritesDreamCoderPrograms) {
-  options_.format = CorpusFormat::kDreamCoder;
+  flags_ = {"--fmt", "dreamcoder"};
   const auto result = CompressFile(R"json({"frontiers": [
     {"programs": [{"program": "(f (#(lambda (g $0)) a) (lambda (h $0 b c)) x)"}]},
     {"programs": []},
@@ -180,11 +280,8 @@ TEST_F(CompressTest, ReadsAndWritesDreamCoderPrograms) {
 }
 
 TEST_F(CompressTest, WritesToAFileInANewFolder) {
-  options_.corpus = folder_.Write("corpus.json", "\xEF\xBB\xBF[\"(f\\n\\ta)\"]\r\n");
-  options_.out = folder_.PathOf("out/out.json");
-  std::ostringstream output;
-  RunCompress(options_, output);
-  EXPECT_EQ(output.str(), "");
+  flags_ = {"--out", folder_.PathOf("out/out.json")};
+  EXPECT_EQ(test::Levin(Command("\xEF\xBB\xBF[\"(f\\n\\ta)\"]\r\n")).out, "");
   EXPECT_THAT(Rewritten(boost::json::parse(folder_.Read("out/out.json"))), ElementsAre("(f a)"));
 }
 

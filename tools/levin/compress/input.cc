@@ -120,6 +120,10 @@ std::vector<compress::Abstraction> ReadAbstractions(std::string_view json, Notat
            [&](const json::value& entry, auto) {
              const std::string name(StringMember(entry, "name"));
              const std::string_view body = StringMember(entry, "body");
+             if (const json::value* spelt = FindMember(entry, "dreamcoder");
+                 spelt != nullptr && spelt->is_string()) {
+               notation.LearnInventionNames(body, spelt->get_string());
+             }
              abstractions.push_back(notation.ReadAbstraction(name, body, ReadPassedCounts(entry)));
            });
   return abstractions;

@@ -1,14 +1,17 @@
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
 #include "compress/abstraction.h"
 #include "compress/corpus.h"
-#include "tools/levin/compress/command.h"
 #include "tools/levin/compress/notation.h"
 
 namespace levin {
+
+// The input formats of Stitch, which names them `programs-list` and `dreamcoder`.
+enum class CorpusFormat : std::uint8_t { kProgramsList, kDreamCoder };
 
 // Reads the JSON text of a corpus. Each of DreamCoder's frontiers is one task; in a list of
 // programs, each program is. Throws InputError, which counts programs from 0.

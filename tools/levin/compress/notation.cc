@@ -22,7 +22,47 @@ constexpr std::size_t kMaxSpelledBytes = 10 * kMaxProgramBytes;
 
 bool IsBlank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 bool EndsWord(char c) { return IsBlank(c) || c == '(' || c == ')'; }
-bool IsLambda(std::string_view word) { return word == "lam" || word == "lambda"; }
+
+// The `_1` of `lam_1`, or nothing.
+std::string_view TagOf(std::string_view word) {
+  const std::size_t last = word.find_last_not_of("0123456789");
+  const bool tagged = last != std::string_view::npos && last + 1 < word.size() && word[last] == '_';
+  return tagged ? word.substr(last) : "";
+}
+
+std::string_view WithoutTag(std::string_view word) {
+  return word.substr(0, word.size() - TagOf(word).size());
+}
+
+bool IsLambda(std::string_view word) {
+  return word.starts_with("lam") && (WithoutTag(word) == "lam" || WithoutTag(word) == "lambda");
+}
+
+// The length of the invention that `text` starts with, or npos if it is never closed.
+std::size_t InventionLength(std::string_view text) {
+  std::size_t end = 2;
+  for (int open = 1; open > 0; ++end) {
+    if (end == text.size()) return std::string_view::npos;
+    open += static_cast<int>(text[end] == '(') - static_cast<int>(text[end] == ')');
+  }
+  return end;
+}
+
+// The primitives and inventions in `text`, from left to right.
+std::vector<std::string_view> SymbolsIn(std::string_view text) {
+  std::vector<std::string_view> symbols;
+  while (!text.empty()) {
+    const bool is_invention = text.starts_with("#(");
+    const std::string_view word =
+        text.substr(0, is_invention ? InventionLength(text)
+                                    : std::ranges::find_if(text, EndsWord) - text.begin());
+    if (is_invention || (!word.empty() && word[0] != '$' && word[0] != '#' && !IsLambda(word))) {
+      symbols.push_back(word);
+    }
+    text.remove_prefix(std::max<std::size_t>(word.size(), 1));
+  }
+  return symbols;
+}
 
 }  // namespace
 
@@ -85,20 +125,32 @@ class Notation::Reader {
     return tree;
   }
 
+  // That of the next word. As a symbol, it has a name that no primitive can have.
+  NodeId Tag() {
+    const std::string_view tag = TagOf(Word());
+    if (tag.empty()) return 0;
+    notation_.has_tags_ = true;
+    return notation_.Primitive(fmt::format("${}", tag));
+  }
+
   Tree Lambda() {
+    const NodeId tag = Tag();
     at_ += Word().size();
     if (!HasItem()) Fail("a lambda needs a body");
     const Tree body = Item(false);
     if (HasItem()) Fail("a lambda takes only one body");
     CheckDepth(body.height + 1);
-    return {forest_.Lambda(body.id), body.height + 1};
+    return {forest_.Lambda(body.id, 0, tag), body.height + 1};
   }
 
   Tree Item(bool is_head) {
     if (text_[at_] == '(') return Group();
     if (text_.substr(at_).starts_with("#(")) return {Invention()};
     const std::string_view word = Word();
-    if (word.front() == '$') return {forest_.Variable(Index(compress::kMaxVariables))};
+    if (word.front() == '$') {
+      const NodeId tag = Tag();
+      return {forest_.Variable(Index(compress::kMaxVariables), tag)};
+    }
     if (word.front() == '#') return {Hole(is_head)};
     if (IsLambda(word)) Fail(fmt::format("`{}` must follow `(`", word));
     at_ += word.size();
@@ -119,19 +171,15 @@ class Notation::Reader {
   }
 
   NodeId Invention() {
-    std::size_t end = at_ + 2;
-    for (int open = 1; open > 0; ++end) {
-      if (end == text_.size()) Fail("`#(` is never closed");
-      open += static_cast<int>(text_[end] == '(') - static_cast<int>(text_[end] == ')');
-    }
-    const std::size_t begin = std::exchange(at_, end);
-    return notation_.Primitive(text_.substr(begin, end - begin));
+    const std::size_t length = InventionLength(text_.substr(at_));
+    if (length == std::string_view::npos) Fail("`#(` is never closed");
+    return notation_.Primitive(text_.substr(std::exchange(at_, at_ + length), length));
   }
 
   // Reads the number in `$0` or `#0`.
   int Index(std::size_t limit) {
     const std::string_view word = Word();
-    const std::string_view digits = word.substr(1);
+    const std::string_view digits = (word.front() == '$' ? WithoutTag(word) : word).substr(1);
     if (digits.empty() || digits.find_first_not_of("0123456789") != std::string_view::npos) {
       Fail(fmt::format("`{}` must be followed by a number", word.front()));
     }
@@ -188,7 +236,7 @@ class Notation::Writer {
         WriteSymbol(notation_.symbols_[node.left]);
         break;
       case Kind::kVariable:
-        out_ += fmt::format("${}", node.left);
+        out_ += fmt::format("${}{}", node.left, TagText(node));
         break;
       case Kind::kHole:
         WriteHole(node);
@@ -204,12 +252,17 @@ class Notation::Writer {
         Write(node.right);
         break;
       case Kind::kLambda:
-        out_ += dialect_ == Dialect::kStitch ? "lam " : "lambda ";
+        out_ += dialect_ == Dialect::kStitch ? "lam" : "lambda";
+        (out_ += TagText(node)) += ' ';
         ++depth_;
         Write(node.left);
         --depth_;
         break;
     }
+  }
+
+  [[nodiscard]] std::string_view TagText(const compress::Node& node) const {
+    return std::string_view(notation_.symbols_[notation_.forest_[node.right].left].name).substr(1);
   }
 
   void WriteSymbol(const Symbol& symbol) {
@@ -242,6 +295,11 @@ class Notation::Writer {
   int depth_ = 0;
 };
 
+Notation::Notation(compress::Calls calls, bool free_bodies)
+    : forest_({.parameter = 0, .free_bodies = free_bodies}, calls) {
+  Primitive("$");  // Node 0 is the absence of a tag.
+}
+
 NodeId Notation::ReadProgram(std::string_view text) {
   return Reader(*this, text, std::nullopt).Read();
 }
@@ -257,6 +315,26 @@ compress::Abstraction Notation::ReadAbstraction(const std::string& name, std::st
   const compress::Abstraction abstraction = compress::Define(forest_, tree);
   Bind(abstraction.name, {.name = name, .abstraction = abstraction});
   return abstraction;
+}
+
+void Notation::LearnInventionNames(std::string_view body, std::string_view as_invention) {
+  if (!as_invention.starts_with('#')) return;
+  const std::vector<std::string_view> names = SymbolsIn(body);
+  const std::vector<std::string_view> meanings = SymbolsIn(as_invention.substr(1));
+  if (names.size() != meanings.size()) return;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (!meanings[i].starts_with('#') || ids_.contains(std::string(names[i]))) continue;
+    const NodeId invention = Primitive(meanings[i]);
+    ids_.emplace(names[i], invention);
+  }
+}
+
+compress::Cost Notation::FullCost(NodeId body) const {
+  const compress::Node& node = forest_[body];
+  if (!node.has_holes) return node.cost;
+  if (node.kind == Kind::kHole) return node.cost + forest_.costs().variable;
+  if (node.kind == Kind::kLambda) return forest_.costs().lambda + FullCost(node.left);
+  return forest_.costs().application + FullCost(node.left) + FullCost(node.right);
 }
 
 void Notation::Name(const compress::Abstraction& abstraction) {

@@ -1,6 +1,7 @@
 #include "tools/levin/compress/result.h"
 
 #include <boost/json/value.hpp>
+#include <utility>
 
 #include "compress/corpus.h"
 #include "config/io/json_text.h"
@@ -37,7 +38,8 @@ json::array DescribeUses(const compress::Abstraction& abstraction, const compres
   return uses;
 }
 
-json::object DescribeStage(const compress::Library::Stage& stage, Notation& notation) {
+json::object DescribeStage(const compress::Library::Stage& stage,
+                           std::span<const compress::Program> before, Notation& notation) {
   const compress::Abstraction& abstraction = stage.abstraction;
   const compress::Corpus corpus(notation.forest(), stage.programs);
   const std::vector<int> passed = PassedCounts(notation.forest(), abstraction);
@@ -48,21 +50,27 @@ json::object DescribeStage(const compress::Library::Stage& stage, Notation& nota
   entry["parameter_arities"] = json::array(passed.begin(), passed.end());
   entry["dreamcoder"] = notation.Write(abstraction.name, Dialect::kDreamCoder);
   entry["utility"] = stage.gain;
-  entry["num_uses"] = corpus.occurrences(abstraction.name);
+  entry["num_uses"] = CountMatches(notation.forest(), abstraction, before);
   entry["uses"] = DescribeUses(abstraction, corpus, notation);
+  // Of features that only Stitch has. Its Python bindings read them.
+  entry["tdfa_annotation"] = nullptr;
+  entry["variable_types"] = json::array(passed.size(), "M");
   return entry;
 }
 
 }  // namespace
 
 std::string WriteCompression(const compress::Library& library, Notation& notation,
-                             CorpusFormat format) {
+                             bool for_dreamcoder) {
   const Cost original_cost = TotalCost(notation.forest(), library.originals());
   Cost cost = original_cost;
+  Cost library_cost = 0;
+  std::span<const compress::Program> programs = library.originals();
   json::array abstractions;
   for (const compress::Library::Stage& stage : library.stages()) {
     const Cost before = std::exchange(cost, TotalCost(notation.forest(), stage.programs));
-    json::object entry = DescribeStage(stage, notation);
+    library_cost += notation.FullCost(stage.abstraction.body);
+    json::object entry = DescribeStage(stage, std::exchange(programs, stage.programs), notation);
     entry["final_cost"] = cost;
     entry["compression_ratio"] = CostRatio(before, cost);
     entry["cumulative_compression_ratio"] = CostRatio(original_cost, cost);
@@ -71,16 +79,17 @@ std::string WriteCompression(const compress::Library& library, Notation& notatio
   json::object result;
   result["original_cost"] = original_cost;
   result["final_cost"] = cost;
-  result["library_cost"] = library.cost() - cost;
+  result["library_cost"] = library_cost;
   result["compression_ratio"] = CostRatio(original_cost, cost);
-  result["compression_ratio_with_library"] = CostRatio(original_cost, library.cost());
+  result["compression_ratio_with_library"] = CostRatio(original_cost, cost + library_cost);
   result["num_abstractions"] = abstractions.size();
   result["abstractions"] = std::move(abstractions);
   result["original"] = ProgramTexts(library.originals(), notation);
   result["rewritten"] = ProgramTexts(library.programs(), notation);
-  json::value& for_dreamcoder = result["rewritten_dreamcoder"];
-  if (format == CorpusFormat::kDreamCoder) {
-    for_dreamcoder = ProgramTexts(library.programs(), notation, Dialect::kDreamCoder);
+  result["rewritten_dreamcoder"] = nullptr;
+  if (for_dreamcoder) {
+    result["rewritten_dreamcoder"] =
+        ProgramTexts(library.programs(), notation, Dialect::kDreamCoder);
   }
   return JsonText(result);
 }
