@@ -30,11 +30,7 @@ class Printer {
   Printer(const Term& root, const Scope& scope, std::string_view self, bool ascribes)
       : scope_(scope),
         ascribes_(ascribes),
-        self_(Contains(root, Term::Kind::kRecurse) ? self : "") {
-    // No variable may hide a function that the term calls.
-    reserved_.emplace_back(self_);
-    for (const FunctionPtr& callee : Callees(root)) reserved_.push_back(scope.NameOf(*callee));
-  }
+        self_(Contains(root, Term::Kind::kRecurse) ? self : "") {}
 
   std::string Write(const TypedTerm& typed, bool is_root = false) {
     const Term& term = typed.term;
@@ -126,7 +122,7 @@ class Printer {
     return fmt::format("(lambda ({}) {})", parameters, body);
   }
 
-  // Lists are named in the plural: xs, xss, ss.
+  // Lists are named in the plural: xs, xss, ss. No variable hides a function.
   std::string FreshName(Type type) const {
     std::string plural;
     for (; type.is_list() && type != Type::Str(); type = type.element()) plural += 's';
@@ -134,7 +130,8 @@ class Printer {
     for (size_t i = 0;; ++i) {
       std::string name = letters[i % letters.size()] + plural;
       if (i >= letters.size()) name += fmt::to_string((i / letters.size()) + 1);
-      if (std::ranges::count(variables_, name) + std::ranges::count(reserved_, name) == 0)
+      if (std::ranges::count(variables_, name) == 0 && name != self_ &&
+          scope_.Find(name) == nullptr)
         return name;
     }
   }
@@ -142,7 +139,6 @@ class Printer {
   const Scope& scope_;
   bool ascribes_;
   std::string_view self_;
-  std::vector<std::string> reserved_;
   std::vector<std::string> variables_;
 };
 

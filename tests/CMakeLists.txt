@@ -32,3 +32,12 @@ set_source_files_properties(
 
 target_sources(config_test PRIVATE tools/harness/temp_bank.cc)
 target_sources(bank_test PRIVATE tools/harness/temp_bank.cc)
+
+# The report in a browser, and the Python client.
+foreach(name report client)
+  add_test(NAME tools.${name} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/tools/${name}/${name}_test.py)
+  set_property(
+    TEST tools.${name}
+    PROPERTY ENVIRONMENT_MODIFICATION PATH=path_list_prepend:$<TARGET_FILE_DIR:levin>
+             PYTHONPATH=set:${PROJECT_SOURCE_DIR}/tools/client)
+endforeach()

@@ -26,6 +26,7 @@ levin_embed(kPrologHelpers export/prolog/helpers.pl)
 levin_embed(kReportPage report/page.html)
 levin_embed(kReportStyle report/page.css)
 levin_embed(kReportScript report/page.js)
+levin_embed(kReportCards report/cards.js)
 levin_embed(kReportCharts report/chart.js)
 
 add_executable(levin main.cc)

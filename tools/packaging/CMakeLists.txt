@@ -17,6 +17,14 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/config/schema ${PROJECT_SOURCE_DIR}/exam
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 
+# The system's Python looks here under both /usr and /usr/local.
+set(Python3_ROOT_DIR /usr)
+find_package(Python3 REQUIRED)
+cmake_path(GET Python3_SITELIB FILENAME site)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/tools/client/levin
+        DESTINATION lib/python${Python3_VERSION_MAJOR}.${Python3_VERSION_MINOR}/${site}
+        PATTERN __pycache__ EXCLUDE)
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The levin project")

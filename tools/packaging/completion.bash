@@ -9,9 +9,10 @@ _levin() {
     choices=$("$levin" "${COMP_WORDS[1]}" --help | sed -En 's/^  (-.,)?(--[a-z-]+).*/\2/p')
   else
     case $previous in
-      --to) choices="python prolog dot yaml" ;;
+      --to) choices="python prolog dot yaml stitch" ;;
       --primitives) choices="core magiclisper dreamcoder none" ;;
       --without) choices="reuse mining weights rules" ;;
+      --origin) choices="mined solution defined" ;;
       --fmt) choices="programs-list dreamcoder" ;;
       call) choices="status problems problem library eval submit subscribe pause resume shutdown" ;;
       *) return ;;

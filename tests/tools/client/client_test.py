@@ -53,8 +53,10 @@ class ClientTest(unittest.TestCase):
         with self.assertRaisesRegex(levin.Error, "--threads"):
             levin.Bank(self.path, flags=["--threads", "none"])
         with levin.Bank(self.path, flags=FLAGS) as bank:
+            with self.assertRaisesRegex(levin.Error, "contradicts"):
+                bank.learn("torn", [(1, 2), (1, 3)])
             with self.assertRaisesRegex(levin.Error, "unsolved"):
-                bank.learn("torn", [(1, 2), (1, 3)], timeout=None)
+                bank.learn("rot", [("ab", "zq"), ("c", "wk"), ("d", "j")], timeout=None)
             with self.assertRaises(levin.Error) as failure:
                 bank["car"]([])
             self.assertEqual(failure.exception.code, 1)

@@ -109,6 +109,15 @@ TEST_F(QueryCommand, ListsTheSuspectExample) {
               HasSubstr("example 1: [6, 1] should give [12, 99], but gives [1, 6]\n"));
 }
 
+TEST_F(QueryCommand, LibraryKeepsOneOrigin) {
+  bank.Write("levin.yaml", "define: [{name: same, code: (lambda (x) x)}]");
+  bank.Write("greet.yaml", kGreet);
+  Learn();
+  EXPECT_EQ(Query({"library", "--origin", "defined", "--json"}).Json().as_array().size(), 1);
+  EXPECT_THAT(Query({"library", "--origin", "solution"}).out,
+              ::testing::AllOf(HasSubstr(" solution "), Not(HasSubstr(" defined "))));
+}
+
 TEST_F(QueryCommand, NeverWritesHiddenCharactersRaw) {
   // Terminal controls, direction marks, line separators, zero widths, tags and fillers.
   const std::vector<std::string> hidden = {"\x1b",   "\u009b", "\xe2\x80\xae",

@@ -44,6 +44,7 @@ TEST(Usage, RefusesABadCommandLineByName) {
       {{"eval", "--bank", bank.path(), "length", "--jsno"}, "--jsno"},
       {{"export", "--bank", bank.path(), "--to", "cobol"}, "cobol"},
       {{"library", "--bank", bank.path(), "--type", "[integer]"}, "integer"},
+      {{"library", "--bank", bank.path(), "--origin", "dug"}, "dug"},
       {{"report", "--bank", bank.path(), "-o", bank.PathOf("absent/r.html")}, "r.html"},
   };
   for (const auto& [arguments, cause] : cases) {

@@ -56,7 +56,7 @@ TEST_F(ExportCommand, PythonKeepsIdsAndDescriptions) {
   const Exit run = Process({"python3", "-"}, exported.out + R"(
 import inspect
 print(*SOLUTIONS, class_([4]), list(SOLUTIONS.values())[1]("abc"), sep="\n")
-print(inspect.getdoc(class_).strip())
+print(inspect.getdoc(class_).split("programs.")[-1].strip())
 )")
                        .Wait();
   EXPECT_EQ(run.out, "doubles\n" + std::string(kAwkwardId) +
@@ -107,6 +107,75 @@ TEST_F(ExportCommand, TakesOnlyWhatIsNamedAndWhatThatCalls) {
   const Exit unknown = ExportTo("python", {"nothing"});
   EXPECT_EQ(unknown.status, 2);
   EXPECT_THAT(unknown.err, HasSubstr("no problem or library function is called 'nothing'"));
+}
+
+TEST_F(ExportCommand, MarksWhatIsNotTrustedInEveryFormat) {
+  for (const char* format : {"python", "prolog", "dot", "yaml"}) {
+    EXPECT_THAT(ExportTo(format, {"fluke"}).out, HasSubstr("NOT TRUSTED")) << format;
+    EXPECT_THAT(ExportTo(format, {"double"}).out, Not(HasSubstr("NOT TRUSTED"))) << format;
+  }
+}
+
+Exit RunUnitTests(const std::string& module) {
+  TempBank files({{"learnt.py", module}});
+  return Process({"env", "PYTHONPATH=" + files.path(), "python3", "-m", "unittest", "learnt"})
+      .Wait();
+}
+
+TEST_F(ExportCommand, ItsUnitTestsFailWhereTheProgramDoes) {
+  EXPECT_THAT(RunUnitTests(ExportTo("python", {"--with-tests"}).out).err,
+              AllOf(HasSubstr("Ran 2 tests"), HasSubstr("\nOK")));
+  EXPECT_THAT(RunUnitTests(ExportTo("python", {"--with-tests", "fluke"}).out).err,
+              HasSubstr("AssertionError: 4 != 0"));
+  EXPECT_EQ(ExportTo("prolog", {"--with-tests"}).status, 2);
+}
+
+TEST(ExportOfASolution, HasUnitTestsOverEveryKindOfValue) {
+  const TempBank bank({{"same.yaml", R"yaml(
+types:
+  tree: {leaf: [], node: [tree, int, tree]}
+  row: "({price: decimal, note: str?}, tree, [bool])"
+type: row -> row
+examples:
+  - {input: [{price: 1.5, note: null}, leaf, []], output: [{price: 1.5, note: null}, leaf, []]}
+  - input: [{price: 2, note: "a'"}, {node: [leaf, -1, leaf]}, [true]]
+    output: [{price: 2, note: "a'"}, {node: [leaf, -1, leaf]}, [true]]
+)yaml"}});
+  ASSERT_EQ(Levin({"learn", bank.path(), "--sweeps", "1"}).status, 0);
+  const std::string module =
+      Levin({"export", "--bank", bank.path(), "--to=python", "--with-tests"}).out;
+  EXPECT_THAT(module, HasSubstr(R"(({"note": None, "price": Decimal("1.5")}, "leaf", []))"));
+  EXPECT_THAT(RunUnitTests(module).err, AllOf(HasSubstr("Ran 1 test"), HasSubstr("\nOK")));
+}
+
+TEST(ExportOfASolution, IsACorpusThatCompressReads) {
+  TempBank bank(
+      {{"levin.yaml",
+        "{primitives: [append], define: [{name: lam, code: '(lambda (s) (append s s))'}]}"},
+       {"p.yaml", R"yaml(examples: [{inputs: [ab, c], output: "cc (ab"}]
+sketch: '(lambda (s t) (append (lam ?) (append " (" s)))')yaml"}});
+  ASSERT_EQ(Levin({"learn", bank.path(), "--sweeps", "4"}).status, 0);
+  const Exit corpus = Levin({"export", "--bank", bank.path(), "--to", "stitch"});
+  EXPECT_EQ(corpus.Json().at(0),
+            R"lisp((lam (lam (append (`lam` $0) (append "\u0020\u0028" $1)))))lisp");
+  EXPECT_EQ(Levin({"compress", bank.Write("corpus.txt", corpus.out)}).Json().at("original"),
+            corpus.Json());
+}
+
+TEST(PrintedProgram, HidesNoDefinitionAndRunsOnItsOwnInputs) {
+  const TempBank bank(
+      {{"levin.yaml", "define: [{name: r, code: '(lambda (n) (+ n 1))'}]"}, {"ages.yaml", R"(
+type: "[(int, str, bool)] -> [int]"
+examples: [{input: [[31, a, true], [8, b, false]], output: [31, 8]}, {input: [[70, c, true]], output: [70]}]
+sketch: (lambda (rows) (map (lambda (row) ?) rows))
+)"}});
+  const std::string program(
+      ProblemIn(Levin({"learn", bank.path(), "--sweeps", "4", "--json"}).Json(), "ages")["program"]
+          .as_string());
+  EXPECT_THAT(program, Not(HasSubstr("(r)")));
+  EXPECT_EQ(
+      Levin({"eval", "--bank", bank.path(), program, R"([[5, "x", true], [6, "y", false]])"}).out,
+      "[5, 6]\n");
 }
 
 TEST(ExportOfASolution, HasItsProblemsNameThoughABuiltinHasItToo) {

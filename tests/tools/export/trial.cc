@@ -51,7 +51,7 @@ void Trial::Add(const std::string& id, const Term& program, Type type) {
 }
 
 bool Trial::Call(std::span<const Datum> arguments) {
-  const auto& [id, function, type] = solutions_.back();
+  const auto& [id, function, type, problem] = solutions_.back();
   Evaluator evaluator(function->code(), 1'000'000);
   const Value result = evaluator.Run(arguments);
   if (result.gave_up() || (result.failed() && result.failure() == Failure::kOverflow)) return false;

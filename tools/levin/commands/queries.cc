@@ -12,8 +12,6 @@
 #include "scheduler/engine/query.h"
 #include "tools/levin/commands/commands.h"
 #include "tools/levin/display/pages.h"
-#include "tools/levin/display/text.h"
-#include "tools/levin/export/export.h"
 #include "tools/levin/query/callable.h"
 #include "tools/levin/query/details.h"
 #include "tools/levin/query/entries.h"
@@ -60,6 +58,7 @@ ExitStatus RunStatus(Flags& flags) {
 ExitStatus RunLibrary(Flags& flags) {
   LibraryFilter filter;
   flags.Text("--type", "TYPE", "Only those that fit a type: '[int] -> int'", filter.type);
+  flags.Text("--origin", "ORIGIN", "Only those that are mined, solution or defined", filter.origin);
   flags.Text("--name", "NAME", "Only the one that has or had this name", filter.name);
   const QueryOptions options = ParseQueryFlags(flags);
   return PrintAnswer(options, DescribeLibrary(*LoadSnapshot(options.location), filter),
@@ -85,26 +84,6 @@ ExitStatus RunShow(Flags& flags) {
   const FunctionPtr function = snapshot->scope().Find(word);
   if (function == nullptr || function->is_defined()) RefuseUnknownWord(word);
   return ShowBuiltin(options, function->builtin());
-}
-
-ExitStatus RunExport(Flags& flags) {
-  std::string format;
-  bool all = false;
-  Location location;
-  flags.Text("--to", "FORMAT", "python, prolog, dot or yaml", format);
-  flags.Require("--to");
-  flags.Switch("--all", "Also what was learnt from deleted problems and other banks", all);
-  flags.BankAndState(location);
-  const std::vector<std::string> words = flags.ParseWithWords(
-      "Ids or names may follow. With none: the bank's problems, and what they call.");
-
-  const ExportFormat parsed = ParseExportFormat(format);
-  const std::shared_ptr<const Snapshot> snapshot = LoadSnapshot(location);
-  const Exported exported =
-      Export(all || !words.empty() ? *snapshot : WithoutDeleted(*snapshot), parsed, words);
-  std::cout << exported.text;
-  for (const std::string& note : exported.notes) std::cerr << Printable(note) + '\n';
-  return ExitStatus::kDone;
 }
 
 ExitStatus RunReport(Flags& flags) {

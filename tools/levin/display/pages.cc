@@ -81,20 +81,37 @@ void AddRanking(Table& rows, const boost::json::array& programs) {
   }
 }
 
+// The first few of some names.
+std::string SomeOf(const boost::json::array& names, size_t most) {
+  std::vector<std::string> named;
+  for (const boost::json::value& name : names) named.emplace_back(name.as_string());
+  if (named.size() > most + 1) {
+    named[most] = fmt::format("and {} more", named.size() - most);
+    named.resize(most + 1);
+  }
+  return fmt::to_string(fmt::join(named, ", "));
+}
+
+std::string DiscoveryText(const Answer& entry) {
+  constexpr size_t kMostNamed = 6;
+  const boost::json::array& opened = entry.at("opened").as_array();
+  Table rows = {{"  code", TextAt(entry, "code")}};
+  for (std::string label = "  values";
+       const boost::json::value& line : entry.at("values").as_array()) {
+    rows.push_back({std::exchange(label, ""), std::string(line.as_string())});
+  }
+  rows.push_back({"  opened", SomeOf(opened, kMostNamed)});
+  return fmt::format("{} : {} opened {}\n{}\n", Printable(TextAt(entry, "name")),
+                     Printable(TextAt(entry, "type")), Plural(opened.size(), "problem"),
+                     FormatTable(rows));
+}
+
 void AddUsers(Table& rows, const Answer& entry) {
   constexpr size_t kMostNamed = 12;
-  std::vector<std::string> users;
-  for (const char* key : {"users", "callers"}) {
-    for (const boost::json::value& user : entry.at(key).as_array()) {
-      users.emplace_back(user.as_string());
-    }
-  }
+  boost::json::array users = entry.at("users").as_array();
+  for (const boost::json::value& caller : entry.at("callers").as_array()) users.push_back(caller);
   if (users.empty()) return;
-  if (users.size() > kMostNamed + 1) {
-    users[kMostNamed] = fmt::format("and {} more", users.size() - kMostNamed);
-    users.resize(kMostNamed + 1);
-  }
-  rows.push_back({"used by", fmt::to_string(fmt::join(users, ", "))});
+  rows.push_back({"used by", SomeOf(users, kMostNamed)});
   rows.push_back({"saves", fmt::format("{:.1f} bits", NumberAt(entry, "saved_bits"))});
 }
 
@@ -169,14 +186,16 @@ std::string StatusPage(const Answer& bank) {
 }
 
 std::string LibraryPage(const boost::json::array& entries) {
+  std::string discoveries;
   Table rows = {{"NAME", "ORIGIN", "USES", "SAVED BITS", "TYPE", "CODE"}};
   for (const boost::json::value& value : entries) {
     const Answer& entry = value.as_object();
+    if (!entry.at("values").as_array().empty()) discoveries += DiscoveryText(entry);
     rows.push_back({TextAt(entry, "name"), TextAt(entry, "origin"), JsonText(entry.at("uses")),
                     fmt::format("{:.1f}", NumberAt(entry, "saved_bits")), TextAt(entry, "type"),
                     TextAt(entry, "code")});
   }
-  return FormatTable(rows);
+  return discoveries + FormatTable(rows);
 }
 
 std::string ProblemPage(const Answer& problem, bool brief) {

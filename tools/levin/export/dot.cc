@@ -27,7 +27,9 @@ std::string QuoteDot(std::string_view text) {
 
 std::string WriteDot(const Module& module) {
   std::vector<std::string> labels;
-  for (const Routine& routine : module.routines()) labels.push_back(routine.name);
+  for (const Routine& routine : module.routines()) {
+    labels.push_back(routine.name + (routine.caution.empty() ? "" : "\nNOT TRUSTED"));
+  }
   for (const Solution& solution : module.solutions()) {
     const size_t index = module.IndexOf(*solution.function);
     if (solution.id != module.routines()[index].name) labels[index] += "\nsolves " + solution.id;

@@ -21,7 +21,7 @@ size_t Module::Place(const FunctionPtr& function, std::string_view name) {
     scope_.Bind(label, function);
   }
   places_.emplace(function->id(), routines_.size());
-  routines_.push_back({function, std::move(label), "", std::nullopt, "", true});
+  routines_.push_back({function, std::move(label), "", std::nullopt, "", true, ""});
   return routines_.size() - 1;
 }
 

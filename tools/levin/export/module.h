@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "bank/problem.h"
 #include "scheduler/learning/library.h"
 #include "tools/levin/export/names.h"
 
@@ -24,6 +25,13 @@ struct Routine {
   std::string description;
   // Whether it is here only because something else calls it.
   bool is_dependency = false;
+  // One line on why it should not be relied on, or empty.
+  std::string caution;
+
+  // The caution and then the description.
+  std::string Comment() const {
+    return caution.empty() ? description : caution + "\n\n" + description;
+  }
 };
 
 struct Solution {
@@ -31,6 +39,7 @@ struct Solution {
   FunctionPtr function;
   // The problem's type, which may be narrower than the function's.
   Type type;
+  ProblemPtr problem = nullptr;
 };
 
 class Module {

@@ -28,6 +28,7 @@ std::string WriteYaml(const Module& module, const Vocabulary& vocabulary) {
   for (const Routine& routine : module.routines()) {
     const Function& function = *routine.function;
     const std::string code = Print(function.code(), module.scope(), function.type(), routine.name);
+    if (!routine.caution.empty()) yaml += "\n  # " + Escape(routine.caution, "");
     yaml += fmt::format("\n  - name: {}\n    type: {}\n    code: {}", Quote(routine.name),
                         Quote(ToFullString(function.type())), Quote(code));
     yaml += Terms(routine, vocabulary);

@@ -1,5 +1,7 @@
 #include "tools/levin/query/callable.h"
 
+#include <algorithm>
+#include <boost/json/value.hpp>
 #include <string>
 
 #include "fmt/core.h"
@@ -9,6 +11,42 @@
 #include "tools/levin/query/present.h"
 
 namespace levin {
+namespace {
+
+// A type that has a tuple, of the size in `json`, wherever `type` has one, and leaves the rest
+// open.
+Type ShapeOfTuples(Type type, const boost::json::value& json, uint32_t& variables) {
+  const boost::json::array* items = json.if_array();
+  const bool is_tuple = type.kind() == Type::Kind::kTuple;
+  if (type.is_optional())
+    return Type::Optional(ShapeOfTuples(type.arguments()[0], json, variables));
+  if (items == nullptr || items->empty() || !(is_tuple || type.is_list()))
+    return Type::Variable(variables++);
+  if (!is_tuple) {
+    const auto* fullest = std::ranges::max_element(*items, {}, [](const boost::json::value& item) {
+      return item.is_array() ? item.get_array().size() : 0;
+    });
+    return Type::List(ShapeOfTuples(type.element(), *fullest, variables));
+  }
+  std::vector<Type> fields;
+  for (const boost::json::value& item : *items) {
+    const bool known = fields.size() < type.arguments().size();
+    fields.push_back(
+        ShapeOfTuples(known ? type.arguments()[fields.size()] : Type(), item, variables));
+  }
+  return Type::Tuple(std::move(fields));
+}
+
+Type TupleSizes(Type function, const boost::json::array& arguments) {
+  if (function.parameters().size() != arguments.size()) return function;
+  uint32_t variables = 1;
+  std::vector<Type> parameters;
+  for (const Type parameter : function.parameters())
+    parameters.push_back(ShapeOfTuples(parameter, arguments[parameters.size()], variables));
+  return Type::Function(std::move(parameters), Type::Variable(0));
+}
+
+}  // namespace
 
 void RefuseUnknownWord(std::string_view word) {
   throw InputError(fmt::format("no problem or function is called \"{}\"", word));
@@ -24,7 +62,7 @@ TypedProgram ReadProgram(std::string_view text, const Scope& scope) {
     for (uint32_t i = arity; i > 0; --i) parameters.push_back(Term::Variable(i - 1));
     term = Term::Lambda(arity, Term::Apply(term, std::move(parameters)));
   }
-  return {term, type};
+  return {.term = term, .type = type, .inferred = true};
 }
 
 TypedProgram ResolveProgram(const Snapshot& snapshot, std::string_view word) {
@@ -43,9 +81,12 @@ Callable::Result Callable::Call(const boost::json::array& arguments) {
   try {
     arguments_ = ReadArguments(arguments, type_);
   } catch (const InputError&) {
-    // A field that the program has no use for need not have the type that it had in the examples.
-    if (!Holds(type_, Type::Kind::kRecord)) throw;
-    arguments_ = ReadArguments(arguments, InferType(term_));
+    // A field that the program has no use for need not have the type that it had in the examples,
+    // and a program's text does not say how many fields follow the last that it gets.
+    if (!Holds(type_, Type::Kind::kRecord) && !inferred_) throw;
+    const Type type = InferType(term_);
+    arguments_ =
+        ReadArguments(arguments, TryInferType(term_, TupleSizes(type, arguments)).value_or(type));
   }
   const Value value = evaluator_.Run(arguments_.values);
   if (value.failed()) throw EvaluationError(std::string(Describe(value.failure())));

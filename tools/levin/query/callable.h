@@ -20,6 +20,8 @@ class EvaluationError : public std::runtime_error {
 struct TypedProgram {
   Term term;
   Type type;
+  // Whether `type` was inferred from the text alone, so that it may guess the size of a tuple.
+  bool inferred = false;
 };
 
 // The program, pinned or best, of the problem whose id or name is `word`, or else the function of
@@ -39,7 +41,10 @@ class Callable {
   };
 
   explicit Callable(const TypedProgram& program, int64_t step_limit = kDefaultStepLimit)
-      : term_(program.term), type_(program.type), evaluator_(program.term, step_limit) {}
+      : term_(program.term),
+        type_(program.type),
+        inferred_(program.inferred),
+        evaluator_(program.term, step_limit) {}
 
   // Throws InputError if the arguments do not fit, and EvaluationError if the program fails.
   Result Call(const boost::json::array& arguments);
@@ -47,6 +52,7 @@ class Callable {
  private:
   Term term_;
   Type type_;
+  bool inferred_;
   Evaluator evaluator_;
   Arguments arguments_;
 };

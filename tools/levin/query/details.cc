@@ -8,10 +8,11 @@
 #include "interpreter/evaluator.h"
 #include "interpreter/printer.h"
 #include "interpreter/rewrite.h"
-#include "tools/levin/export/export.h"
+#include "tools/levin/export/python/writer.h"
 #include "tools/levin/query/doubt_detail.h"
 #include "tools/levin/query/entries.h"
 #include "tools/levin/query/sample_call.h"
+#include "tools/levin/query/selection.h"
 
 namespace levin {
 namespace {
@@ -50,6 +51,11 @@ Term WithoutLibrary(const Term& program, const Library& library) {
   });
 }
 
+std::string PythonOf(const Snapshot& snapshot, const std::string& word) {
+  std::vector<std::string> notes;
+  return WritePython(exports::Select(snapshot, {&word, 1}, exports::LoneCalls::kWrittenOut, notes));
+}
+
 boost::json::object DescribeEntryAndUsers(const Snapshot& snapshot, const LibraryEntry& entry) {
   boost::json::array users;
   std::set<TaskKey> listed;
@@ -75,7 +81,7 @@ void AddProgramDetail(const Snapshot& snapshot, const ProblemView& view,
   const Task& task = view.task();
   const auto& [program, verdict] = *view.best_programs->best();
   detail["inlined"] = snapshot.Text(view, WithoutLibrary(program, snapshot.library()));
-  detail["python"] = Export(snapshot, ExportFormat::kPython, {&view.id(), 1}).text;
+  detail["python"] = PythonOf(snapshot, view.id());
   detail["suspect_examples"] = Mistakes(program, task.type, task.examples, verdict.misses);
   detail["failed_tests"] = Mistakes(program, task.type, view.problem->tests, view.failed_tests);
   AddDoubtDetail(snapshot, view, detail);
@@ -133,7 +139,7 @@ boost::json::object DetailEntry(const Snapshot& snapshot, const LibraryEntry& en
   boost::json::object detail = DescribeEntryAndUsers(snapshot, entry);
   detail["inlined"] = Print(WithoutLibrary(function.code(), snapshot.library()), scope,
                             function.type(), entry.name());
-  detail["python"] = Export(snapshot, ExportFormat::kPython, {&entry.name(), 1}).text;
+  detail["python"] = PythonOf(snapshot, entry.name());
   detail["example"] = nullptr;
   if (const std::optional<SampleCall> sample = FindSampleCall(entry.function)) {
     detail["example"] = {{"call", Print(sample->call, scope)},

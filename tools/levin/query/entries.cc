@@ -2,11 +2,15 @@
 
 #include <cmath>
 
+#include "config/io/text.h"
 #include "interpreter/inference.h"
 #include "interpreter/printer.h"
+#include "tools/levin/query/discoveries.h"
 
 namespace levin {
 namespace {
+
+constexpr size_t kDiscoveriesShown = 20;
 
 double RoundSeconds(double seconds) { return std::round(seconds * 1e4) / 1e4; }
 // Downwards, so that no rounding takes it past the threshold of trust.
@@ -49,7 +53,10 @@ boost::json::object DescribeBank(const Snapshot& snapshot) {
   boost::json::array& problems = bank["problems"].emplace_array();
   for (const auto& view : snapshot.problems)
     problems.emplace_back(DescribeProblem(snapshot, *view));
-  bank["library"] = DescribeLibrary(snapshot);
+  boost::json::array& library = bank["library"].emplace_array();
+  for (const LibraryEntry& entry : snapshot.library().entries()) {
+    if (!entry.retired) library.emplace_back(DescribeEntry(snapshot, entry));
+  }
   return bank;
 }
 
@@ -118,13 +125,26 @@ boost::json::object DescribeEntry(const Snapshot& snapshot, const LibraryEntry& 
 }
 
 boost::json::array DescribeLibrary(const Snapshot& snapshot, const LibraryFilter& filter) {
+  if (filter.origin && filter.origin != "mined" && filter.origin != "solution" &&
+      filter.origin != "defined") {
+    throw InputError("an origin is mined, solution or defined, not " + Excerpt(*filter.origin));
+  }
   const Type wanted = filter.type ? ParseType(*filter.type) : Type::Variable(0);
   const LibraryEntry* named = filter.name ? snapshot.library().Find(*filter.name) : nullptr;
   boost::json::array entries;
-  for (const LibraryEntry& entry : snapshot.library().entries()) {
+  for (const Discovery& discovery : RankDiscoveries(snapshot)) {
+    const LibraryEntry& entry = *discovery.entry;
+    if (filter.origin && ToString(entry.origin) != *filter.origin) continue;
     if (filter.name ? &entry != named : entry.retired) continue;
     if (filter.type && !Unify(entry.function->type(), wanted)) continue;
-    entries.emplace_back(DescribeEntry(snapshot, entry));
+    boost::json::object fields = DescribeEntry(snapshot, entry);
+    boost::json::array& opened = fields["opened"].emplace_array();
+    for (const ProblemView* view : discovery.opened) opened.emplace_back(view->id());
+    std::vector<std::string> values;
+    if (!opened.empty() && entries.size() < kDiscoveriesShown)
+      values = SampleValues(entry.function, snapshot.scope());
+    fields["values"] = boost::json::array(values.begin(), values.end());
+    entries.emplace_back(std::move(fields));
   }
   return entries;
 }

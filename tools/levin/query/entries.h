@@ -24,9 +24,11 @@ struct LibraryFilter {
   std::optional<std::string> type;
   // Keeps the entry that has or had this name, even if it is retired.
   std::optional<std::string> name;
+  // Keeps those that are "mined", "solution" or "defined".
+  std::optional<std::string> origin;
 };
 
-// Oldest first. Throws InputError for a malformed type.
+// Those that opened most problems first, and then the oldest. Throws InputError for a bad filter.
 boost::json::array DescribeLibrary(const Snapshot& snapshot, const LibraryFilter& filter = {});
 // Requires one of the snapshot's own entries, as does UsageOf.
 boost::json::object DescribeEntry(const Snapshot& snapshot, const LibraryEntry& entry);

@@ -48,10 +48,10 @@ int64_t Dullness(const SampleCall& sample) {
 
 }  // namespace
 
-std::optional<SampleCall> FindSampleCall(const FunctionPtr& function) {
+std::optional<SampleCall> FindSampleCall(const FunctionPtr& function, uint64_t seed) {
   const Type type = Ground(function->type());
   if (!type.result().is_data()) return std::nullopt;
-  Random random(0);
+  Random random(seed);
   std::vector<SampleCall> samples;
   for (int i = 0; i < kSampleTries; ++i) {
     std::vector<Term> arguments;

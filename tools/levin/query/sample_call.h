@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
 #include "interpreter/datum.h"
@@ -15,6 +16,6 @@ struct SampleCall {
 
 // A short call that shows what `function` does, the same every time. Its function arguments are
 // built-ins. Nothing if every call that was tried fails.
-std::optional<SampleCall> FindSampleCall(const FunctionPtr& function);
+std::optional<SampleCall> FindSampleCall(const FunctionPtr& function, uint64_t seed = 0);
 
 }  // namespace levin

@@ -1,4 +1,4 @@
-// Step charts over the time since a bank's first event.
+// Step charts over a bank's CPU time.
 
 const MARGIN = {top: 14, right: 18, bottom: 22, left: 46};
 
@@ -13,6 +13,10 @@ function formatSeconds(seconds) {
   const [size, unit] = units.find(([size]) => seconds >= size) ?? [0.001, 'ms'];
   if (seconds < size) return seconds === 0 ? '0' : '<1 ms';
   return `${Number((seconds / size).toFixed(unit === 'ms' ? 0 : 1))} ${unit}`;
+}
+
+function formatDate(time) {
+  return new Date(time * 1000).toLocaleString('en-GB', {dateStyle: 'medium', timeStyle: 'short'});
 }
 
 function multiples(step, limit) {
@@ -74,8 +78,23 @@ function drawSteps(svg, points, field, logarithmic) {
   return {x, y};
 }
 
+// Marks where work began again after a long break, with the date if there is room.
+function drawBreaks(svg, breaks, {x, y}) {
+  const LABEL_WIDTH = 160;
+  let free = 0;
+  for (const {time, date} of breaks) {
+    const line = addShape(svg, 'path', {class: 'break', d: `M${x(time)} ${y(0)}V${MARGIN.top}`});
+    const label = `resumed ${formatDate(date)}`;
+    addShape(line, 'title', {}, label);
+    const left = Math.min(x(time), svg.getBoundingClientRect().width - LABEL_WIDTH);
+    if (left < free) continue;
+    addShape(svg, 'text', {class: 'resumed', x: left, y: MARGIN.top - 4}, label);
+    free = left + LABEL_WIDTH;
+  }
+}
+
 // Marks promotions on the curve. Those that would overlap share a mark.
-function drawPromotions(svg, promotions, {x, y}, onClick) {
+function drawPromotions(svg, promotions, {x, y}, addressOf) {
   const marks = new Map();
   for (const promotion of promotions) {
     const place = Math.round(x(promotion.time) / 4);
@@ -84,9 +103,10 @@ function drawPromotions(svg, promotions, {x, y}, onClick) {
   }
   for (const {time, solved, names} of marks.values()) {
     const d = `M${x(time)} ${y(solved) - 7}l6 11h-12Z`;
-    const mark = addShape(svg, 'path', {class: 'promotion', d});
+    // The library lists the same functions, so the keyboard skips these.
+    const link = addShape(svg, 'a', {href: addressOf(names[0]), tabindex: -1});
+    const mark = addShape(link, 'path', {class: 'promotion', d});
     const rest = names.length > 8 ? ` and ${names.length - 8} more` : '';
     addShape(mark, 'title', {}, `${formatSeconds(time)}: ${names.slice(0, 8).join(', ')}${rest}`);
-    mark.addEventListener('click', () => onClick(names[0]));
   }
 }

@@ -47,8 +47,8 @@ std::vector<const LibraryEntry*> ChooseNodes(const Catalogue& catalogue) {
 
 std::string DescribeGraph(const std::vector<const LibraryEntry*>& nodes) {
   std::string dot = R"(digraph library {
-  graph [rankdir=LR, bgcolor=transparent, nodesep=0.1, ranksep=0.4];
-  node [shape=box, style="rounded,filled", fontname=Helvetica, fontsize=10, height=0.28];
+  graph [rankdir=RL, bgcolor=transparent, nodesep=0.1, ranksep=0.4];
+  node [shape=box, style="rounded,filled", fontname=Helvetica, fontsize=11, height=0.34];
   edge [arrowsize=0.6];
 )";
   for (size_t i = 0; i < nodes.size(); ++i) {

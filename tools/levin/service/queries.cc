@@ -45,6 +45,7 @@ boost::json::value AnswerLibrary(const Snapshot& snapshot, const rpc::Params& pa
   LibraryFilter filter;
   if (params.Has("type")) filter.type = params.Text("type");
   if (params.Has("name")) filter.name = params.Text("name");
+  if (params.Has("origin")) filter.origin = params.Text("origin");
   return DescribeLibrary(snapshot, filter);
 }
 
@@ -77,7 +78,8 @@ std::string AnswerQuery(const Snapshot& snapshot, const rpc::Request& request) {
   }
   if (method == "problems") return AnswerProblems(snapshot, {params, {"status"}});
   if (method == "problem") return JsonText(AnswerProblem(snapshot, {params, {"id", "top"}}));
-  if (method == "library") return JsonText(AnswerLibrary(snapshot, {params, {"type", "name"}}));
+  if (method == "library")
+    return JsonText(AnswerLibrary(snapshot, {params, {"type", "name", "origin"}}));
   if (method == "eval") return AnswerEval(snapshot, {params, {"id", "args", "program"}});
   throw rpc::Error(rpc::Code::kMethodNotFound, fmt::format("there is no method \"{}\"", method));
 }

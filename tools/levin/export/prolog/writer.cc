@@ -49,7 +49,8 @@ constexpr std::string_view kReserved = R"(
 
 std::string Comment(const Routine& routine, std::string_view predicate) {
   std::string comment = fmt::format("% {}: {}\n", predicate, ToString(routine.function->type()));
-  for (const std::string_view line : SplitAt(routine.description, "\n")) {
+  const std::string text = routine.Comment();
+  for (const std::string_view line : SplitAt(text, "\n")) {
     if (!line.empty()) comment += fmt::format("% {}\n", Escape(line, "\\"));
   }
   return comment;

@@ -9,6 +9,7 @@
 #include "interpreter/escape.h"
 #include "tools/levin/export/python/helpers.py.h"
 #include "tools/levin/export/python/translator.h"
+#include "tools/levin/export/python/unit_tests.h"
 #include "tools/levin/export/syntax.h"
 
 namespace levin::exports {
@@ -37,6 +38,7 @@ constexpr auto kImports = std::to_array<Import>({
     {"math", "floor isqrt prod"},
     {"re", "fullmatch"},
     {"typing", "Any NoReturn Optional TypeVar Union"},
+    {"unittest", "TestCase"},
 });
 
 // Notes the variables of `general` whose Python depends on what `instance` has for them.
@@ -98,6 +100,8 @@ class Writer {
     return text + (module_.solutions().empty() ? "}\n" : "\n}\n");
   }
 
+  std::string Tests() { return UnitTests(module_, prelude_); }
+
   // Everything that has been asked for so far.
   std::string Functions() {
     std::vector<std::string> blocks;
@@ -141,11 +145,12 @@ class Writer {
     const auto name_of = [&](const Function& callee, Type instance) {
       return NameOf(callee, instance);
     };
-    const Translator::Heading heading{
-        .name = name,
-        .description = module_.routines()[module_.IndexOf(function)].description,
-        .converts_tuples = EntryOf(function).solves && Holds(type, Type::Kind::kTuple) &&
-                           ComparesTuplesWithin(function)};
+    const std::string comment = module_.routines()[module_.IndexOf(function)].Comment();
+    const Translator::Heading heading{.name = name,
+                                      .description = comment,
+                                      .converts_tuples = EntryOf(function).solves &&
+                                                         Holds(type, Type::Kind::kTuple) &&
+                                                         ComparesTuplesWithin(function)};
     Definition definition =
         Translator::Define(code, function.arity(), heading, {names_, prelude_, ordering_, name_of});
     recurses_ = recurses_ || definition.recurses;
@@ -203,10 +208,11 @@ class Writer {
 }  // namespace
 }  // namespace python
 
-std::string WritePython(const Module& module) {
+std::string WritePython(const Module& module, bool with_tests) {
   const Module whole = WithFolds(module);
   python::Writer writer(whole);
-  const std::string solutions = writer.Solutions();
+  std::string solutions = writer.Solutions();
+  if (with_tests) solutions += "\n\n" + writer.Tests();
   return fmt::format("\"\"\"Functions that levin learnt from examples.\"\"\"\n\n{}\n\n{}",
                      writer.Functions(), solutions);
 }

@@ -1,4 +1,4 @@
-#include "tools/levin/export/selection.h"
+#include "tools/levin/query/selection.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -34,6 +34,14 @@ std::string Description(const ProblemView& view) {
                : view.problem->description;
   }
   return fmt::format("Learnt for {}, but {}.", view.id(), Flaw(view.status));
+}
+
+// Empty if the problem's program can be relied on.
+std::string Caution(const ProblemView& view) {
+  if (view.status == Status::kSolved && view.best_programs->trusted()) return "";
+  if (view.status == Status::kSolved)
+    return fmt::format("NOT TRUSTED: the examples of {} leave room for other programs.", view.id());
+  return fmt::format("NOT TRUSTED: it {} of {}.", Flaw(view.status), view.id());
 }
 
 void NoteLeftOut(const Snapshot& snapshot, std::vector<std::string>& notes) {
@@ -195,7 +203,10 @@ class Selector {
       routine.description =
           pin != nullptr ? fmt::format("The pinned program of {}.", view.id()) : Description(view);
     }
-    module_.AddSolution({view.id(), function, pin != nullptr ? pin->type() : view.task().type});
+    // To pin a program is to vouch for it.
+    if (pin == nullptr && routine.caution.empty()) routine.caution = Caution(view);
+    module_.AddSolution(
+        {view.id(), function, pin != nullptr ? pin->type() : view.task().type, view.problem});
   }
 
   // Says where a library entry comes from.
@@ -209,6 +220,7 @@ class Selector {
       routine.description = "A pattern that several programs share.";
     } else if (const auto found = problems_.find(entry->task); found != problems_.end()) {
       const ProblemView& view = *found->second;
+      routine.caution = Caution(view);
       routine.description = *view.program() == entry->function->code()
                                 ? Description(view)
                                 : fmt::format("An earlier program for {}.", view.id());
