@@ -35,7 +35,8 @@ target_sources(bank_test PRIVATE tools/harness/temp_bank.cc)
 
 # The report in a browser, and the Python client.
 foreach(name report client)
-  add_test(NAME tools.${name} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/tools/${name}/${name}_test.py)
+  add_test(NAME tools.${name}
+           COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/tools/${name}/${name}_test.py)
   set_property(
     TEST tools.${name}
     PROPERTY ENVIRONMENT_MODIFICATION PATH=path_list_prepend:$<TARGET_FILE_DIR:levin>

@@ -92,8 +92,9 @@ function showSummary() {
   const total = plural(bank.problems.length, 'problem');
   document.title = `${bank.title} · levin report`;
   find('#title').append(visible(bank.title));
-  find('#headline').append(needy === 0 ? `${total}, and none needs a person.` : link(
-      {show: 'attention'}, `${count(needy)} of ${total} ${needy === 1 ? 'needs' : 'need'} a person`));
+  const call = `${count(needy)} of ${total} ${needy === 1 ? 'needs' : 'need'} a person`;
+  find('#headline').append(
+      needy === 0 ? `${total}, and none needs a person.` : link({show: 'attention'}, call));
   find('#summary').textContent = [
     `${count(bank.solved)} solved`,
     plural(bank.library.length, 'library function'),
@@ -113,7 +114,8 @@ function showDiscoveries() {
 function showCounts({show, sort}) {
   find('#counts').replaceChildren(...bank.kinds.map((kind) => {
     const number = bank.problems.filter((problem) => problem.kind === kind).length;
-    const tile = link({show: show === kind ? '' : kind, sort}, element('b', '', count(number)), kind);
+    const tile =
+        link({show: show === kind ? '' : kind, sort}, element('b', '', count(number)), kind);
     tile.className = number === 0 ? `${kind} none` : kind;
     tile.ariaCurrent = show === kind;
     return tile;
