@@ -17,12 +17,12 @@
 #include "scheduler/cluster/cluster.h"
 #include "scheduler/engine/bank_state.h"
 #include "scheduler/engine/parsed_file.h"
+#include "scheduler/engine/time_limits.h"
 
 namespace levin {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using Seconds = std::chrono::duration<double>;
 using Mode = EngineOptions::Mode;
 
 // News is committed at once, and mere effort now and then. Either way, commits are spaced so that
@@ -36,8 +36,6 @@ constexpr size_t kFewEvents = 8;
 constexpr auto kStoreCheckInterval = std::chrono::seconds(1);
 // How often the finished shares of long attempts are noted, in case of a kill.
 constexpr auto kNoteInterval = std::chrono::milliseconds(500);
-// How closely a limit on CPU time is watched as it nears.
-constexpr auto kShortestSleep = std::chrono::milliseconds(5);
 
 std::vector<Record> ReadImport(const std::optional<std::filesystem::path>& from) {
   if (!from) return {};
@@ -114,9 +112,6 @@ class Engine::Owner {
  private:
   BankChanges ReadBank(BankScanner& scanner) const;
   void CheckRoomForRemnants() const;
-  bool IsTimeUp() const;
-  // The earliest that it can be.
-  Clock::time_point SoonestEnd() const;
   void Wake(const std::function<void()>& change);
   std::function<void()> Waker() {
     return [this] { Wake([] {}); };
@@ -133,7 +128,6 @@ class Engine::Owner {
   void Notify(const Listener& listener);
 
   const EngineOptions options_;
-  const Clock::time_point deadline_;
 
   mutable std::mutex mutex_;  // Guards the rest of this group.
   std::condition_variable woken_;
@@ -155,14 +149,13 @@ class Engine::Owner {
 
   Cluster cluster_ = Cluster::Take();
   Pool pool_{cluster_.size(), options_.mode == Mode::kServe, Waker()};
+  TimeLimits limits_{options_.time, options_.cpu_time, pool_};
   std::optional<BankState> state_;
   std::optional<BankWatcher> watcher_;
   std::stop_callback<std::function<void()>> on_stop_{options_.stop, [this] { Stop(); }};
 };
 
-Engine::Owner::Owner(EngineOptions options)
-    : options_(std::move(options)),
-      deadline_(options_.time ? Clock::now() + *options_.time : Clock::time_point::max()) {
+Engine::Owner::Owner(EngineOptions options) : options_(std::move(options)) {
   const Location& location = options_.location;
   const std::vector<Record> imported = ReadImport(options_.from);
   if (options_.mode == Mode::kSolve) {
@@ -199,8 +192,8 @@ Engine::Owner::Owner(EngineOptions options)
 }
 
 BankChanges Engine::Owner::ReadBank(BankScanner& scanner) const {
-  BankChanges bank =
-      scanner.Scan({}, {}, [this] { return !IsTimeUp() && !options_.stop.stop_requested(); });
+  BankChanges bank = scanner.Scan(
+      {}, {}, [this] { return limits_.MayReadOn() && !options_.stop.stop_requested(); });
   if (bank.coverage && bank.coverage->full) {
     throw InputError(fmt::format(
         "the bank does not fit in `memory`: {} MiB has room for {} of its {} problems; raise it",
@@ -220,19 +213,6 @@ void Engine::Owner::CheckRoomForRemnants() const {
                   state_->remnants().count(), memory >> 20));
 }
 
-bool Engine::Owner::IsTimeUp() const {
-  if (Clock::now() >= deadline_) return true;
-  return options_.cpu_time && Seconds(pool_.CpuSeconds()) >= *options_.cpu_time;
-}
-
-Clock::time_point Engine::Owner::SoonestEnd() const {
-  if (!options_.cpu_time) return deadline_;
-  const Seconds left = *options_.cpu_time - Seconds(pool_.CpuSeconds());
-  const Seconds wait =
-      std::clamp<Seconds>(left / (state_->settings().threads + 1), kShortestSleep, kLongestRest);
-  return std::min(deadline_, Clock::now() + std::chrono::ceil<Clock::duration>(wait));
-}
-
 StopReason Engine::Owner::Run(const Listener& listener) {
   ConfigurePool();
   Clock::time_point next_note = Clock::now() + kNoteInterval;
@@ -244,7 +224,7 @@ StopReason Engine::Owner::Run(const Listener& listener) {
       reason = StopReason::kNothingToGain;
       break;
     }
-    if (IsTimeUp()) {
+    if (limits_.IsUp()) {
       reason = StopReason::kTime;
       break;
     }
@@ -329,7 +309,8 @@ std::optional<Clock::time_point> Engine::Owner::NextCommit() const {
 
 void Engine::Owner::Sleep() {
   const Clock::time_point until =
-      std::min(SoonestEnd(), NextCommit().value_or(Clock::now() + kStoreCheckInterval));
+      std::min(limits_.NextLook(state_->settings().threads),
+               NextCommit().value_or(Clock::now() + kStoreCheckInterval));
   std::unique_lock lock(mutex_);
   if (woken_.wait_until(lock, until, [&] { return awake_; })) return;
   lock.unlock();
@@ -347,6 +328,7 @@ void Engine::Owner::Commit(StoreWriter::Outlives outlives) {
       cluster_.Workers(state_->settings().threads, pool_.PartsFinished());
   if (writer_) writer_->Commit(batch.rows, batch.events, outlives);
 
+  limits_.ReserveFor(batch.snapshot->problems.size());
   std::shared_ptr<const Snapshot> published = std::move(batch.snapshot);
   {
     const std::lock_guard lock(mutex_);
