@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
-#include <future>
 #include <map>
 #include <span>
 #include <system_error>
@@ -14,6 +12,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "bank/file_names.h"
 #include "bank/problem_reader.h"
+#include "bank/read_in_parallel.h"
 #include "config/io/text.h"
 #include "config/memory.h"
 #include "interpreter/hash.h"
@@ -36,22 +35,6 @@ bool DependsOnSettings(const Problem& problem) { return !problem.task || problem
 
 uint64_t CacheKey(std::string_view path, const Stamp& stamp) {
   return Mix(HashBytes(path), Hash(stamp));
-}
-
-// Calls work(0) to work(count - 1), on several threads if there are enough to be worth it.
-void ForEachIndex(size_t count, int threads, const std::function<void(size_t)>& work) {
-  constexpr size_t kFilesPerThread = 100;
-  constexpr int kMostThreads = 8;
-  std::atomic<size_t> next = 0;
-  const auto run = [&] {
-    for (size_t i = next++; i < count; i = next++) work(i);
-  };
-  std::vector<std::future<void>> helpers;
-  for (int i = 1; i < std::min(threads, kMostThreads) && i * kFilesPerThread < count; ++i) {
-    helpers.push_back(std::async(std::launch::async, run));
-  }
-  run();
-  for (std::future<void>& helper : helpers) helper.get();
 }
 
 }  // namespace
@@ -86,7 +69,7 @@ class BankScanner::Impl {
       if (std::ranges::none_of(busy, IsSettingsFile)) UpdateSettings(listing.settings, changes);
       NoteFiles(listing.problems, busy);
     }
-    if (cache_ && !reported_coverage_) changes_since_save_ = cache_->Open(CacheContext());
+    if (cache_ && !reported_coverage_) changes_since_save_ = cached_ = cache_->Open(CacheContext());
     if (unread_ != waiting || reserved_() < reserved_when_stalled_) stalled_ = false;
     Finish(changes, patience);
     return changes;
@@ -274,20 +257,26 @@ class BankScanner::Impl {
     return batch;
   }
 
-  void ReadQueued(const Patience& patience) {
+  // Files of like size stay in order of path, which is far kinder to the maps.
+  std::vector<Unread::iterator> SmallestFirst() {
+    std::map<uint64_t, std::vector<Unread::iterator>> by_size;
+    for (auto it = unread_.begin(); it != unread_.end(); ++it) {
+      by_size[std::bit_width(static_cast<uint64_t>(it->second.size)) / 2].push_back(it);
+    }
     std::vector<Unread::iterator> sorted;
-    sorted.reserve(unread_.size());
-    for (auto it = unread_.begin(); it != unread_.end(); ++it) sorted.push_back(it);
-    // Files of like size stay in order of path, which is far kinder to the maps.
-    std::ranges::stable_sort(sorted, {}, [](Unread::iterator it) {
-      return std::bit_width(static_cast<uint64_t>(it->second.size));
-    });
+    for (const auto& [size, files] : by_size)
+      sorted.insert(sorted.end(), files.begin(), files.end());
+    return sorted;
+  }
+
+  void ReadQueued(const Patience& patience) {
+    const std::vector<Unread::iterator> sorted = SmallestFirst();
     std::span<const Unread::iterator> line = sorted;
     do {
       const std::vector<Unread::iterator> batch = TakeBatch(line);
       std::vector<File> read(batch.size());
-      ForEachIndex(batch.size(), settings_->threads,
-                   [&](size_t i) { read[i] = Read(batch[i]->first, batch[i]->second); });
+      ReadInParallel(batch.size(), settings_->threads,
+                     [&](size_t i) { read[i] = Read(batch[i]->first, batch[i]->second); });
       for (size_t i = 0; i < batch.size(); ++i) Admit(batch[i], std::move(read[i]));
       if (!batch.empty()) ReturnFreedMemoryIfNear(settings_->memory);
     } while (!line.empty() && (!patience || patience()));
@@ -318,7 +307,8 @@ class BankScanner::Impl {
   // Reads queued files and reports the problems that turn out to differ.
   void Finish(BankChanges& changes, const Patience& patience) {
     ReadQueued(patience);
-    if (cache_ && !has_more_) UpdateCache();
+    // A run that is too short to read the bank leaves the next one less to read.
+    if (cache_ && (!has_more_ || (!reported_coverage_ && files_.size() > cached_))) UpdateCache();
     if (reported_coverage_ != coverage_) changes.coverage = reported_coverage_ = coverage_;
     for (const std::string& stem : std::exchange(touched_, {})) {
       const ProblemPtr problem = ProblemWithStem(stem);
@@ -344,6 +334,7 @@ class BankScanner::Impl {
   uint64_t scan_ = 0;
   Files files_;
   std::unique_ptr<ProblemCache> cache_;
+  size_t cached_ = 0;
   // Each problem in the cache counts as deleted until its file is found.
   size_t changes_since_save_ = 0;
   uint64_t footprint_ = 0;
