@@ -93,6 +93,8 @@ class Codec::Writer {
 
   template <typename T>
   void Put(const std::shared_ptr<const T>& object) {
+    Put(object != nullptr);
+    if (object == nullptr) return;
     Sent& sent = codec_.sent_[object.get()];
     const bool is_new = sent.object.expired();
     if (is_new && sent.number != 0) codec_.expired_.push_back(sent.number);
@@ -212,6 +214,7 @@ class Codec::Reader {
 
   template <typename T>
   std::shared_ptr<const T> Get(Of<std::shared_ptr<const T>>) {
+    if (!Get<bool>()) return nullptr;
     const auto number = Get<uint64_t>();
     if (Get<bool>()) {
       auto object = std::make_shared<const T>(Get<T>());

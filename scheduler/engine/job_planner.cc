@@ -29,7 +29,8 @@ JobPlanner::JobPlanner(Learner& learner, Pool& pool, Options options,
       options_(std::move(options)),
       sweeps_(sweeps),
       version_(learner.version()),
-      promotions_(learner, pool) {
+      promotions_(learner, pool),
+      joint_rounds_(learner, pool, options_.seed) {
   for (auto& [key, restored] : progress) {
     dormant_.emplace(restored.id, key);
     TaskState& state = tasks_.try_emplace(tasks_.end(), key)->second;
@@ -49,6 +50,7 @@ void JobPlanner::SetLimits(std::optional<int> sweeps, uint64_t memory) {
 
 void JobPlanner::SwitchLanguage(uint64_t from, uint64_t to) {
   promotions_.Cancel();
+  if (joint_rounds_.running()) joint_rounds_.TakeUnfinished();
   version_ = learner_.version();
   for (auto& [key, state] : tasks_) {
     Cancel(state);
@@ -60,6 +62,7 @@ void JobPlanner::SwitchLanguage(uint64_t from, uint64_t to) {
 }
 
 void JobPlanner::Replan() {
+  if (joint_rounds_.running()) joint_rounds_.TakeUnfinished();
   for (const auto& [ticket, flight] : std::map(flights_)) {
     Cancel(tasks_.at(ticket.task));
     Review(ticket.task);
@@ -85,6 +88,7 @@ void JobPlanner::Attach(TaskKey key, std::shared_ptr<const Task> task, const std
     progress.pass_steps = budget::kFirstPassSteps;
   }
   if (progress != before) changed_.insert(key);
+  joint_rounds_.Add(key, *task, progress.spent.steps);
   state.task = std::move(task);
   state.priority = priority;
   // One that is solved without ever having been searched is solved now.
@@ -111,6 +115,7 @@ void JobPlanner::Welcome(TaskKey key) {
 void JobPlanner::Detach(TaskKey key) {
   TaskState& state = tasks_.at(key);
   Cancel(state);
+  joint_rounds_.Remove(key, *state.task);
   state.task = nullptr;
   promotions_.NoteNews();
   dormant_.emplace(state.progress.id, key);
@@ -199,7 +204,14 @@ void JobPlanner::Plan() {
     if (ahead >= budget::Window(steps)) break;
     Launch(ticket, steps);
   }
-  if (!options_.alone) promotions_.StartIfDue(NextSteps());
+  if (options_.alone) return;
+  promotions_.StartIfDue(NextSteps());
+  // With nothing else to do, a round may as well wait for the new library.
+  if (!flights_.empty() || !promotions_.running()) joint_rounds_.StartIfDue(NextTicket(), memory_);
+}
+
+const Ticket* JobPlanner::NextTicket() const {
+  return flights_.empty() ? nullptr : &flights_.begin()->first;
 }
 
 std::optional<uint64_t> JobPlanner::NextSteps() const {
@@ -260,6 +272,11 @@ bool JobPlanner::ApplyNext() {
     if (changes) Spread(*changes);
     return changes.has_value();
   }
+  if (joint_rounds_.IsNext(NextTicket())) {
+    std::optional<JointRounds::Result> result = joint_rounds_.TakeIfDone();
+    if (result) Apply(std::move(*result));
+    return result.has_value();
+  }
   if (flights_.empty()) return false;
   const Ticket ticket = flights_.begin()->first;
   std::optional<Outcome> outcome = pool_.Collect(ticket);
@@ -280,6 +297,7 @@ std::optional<TaskKey> JobPlanner::Drain() {
   assert(pool_.stopped());
   if (const auto changes = promotions_.ApplyIfDone(sweeps_)) options_.on_changes(*changes);
   promotions_.Cancel();
+  if (joint_rounds_.running()) Apply(joint_rounds_.TakeUnfinished());
   std::optional<TaskKey> too_long;
   while (!flights_.empty()) {
     const auto [ticket, flight] = *flights_.begin();
@@ -307,9 +325,12 @@ void JobPlanner::Apply(const Ticket& ticket, Outcome outcome) {
 
   const bool refocused = AddFocus(progress.focus, outcome.counterexamples);
   const Prospects::Groups groups = Prospects::GroupsOf(*state.task, *learner_.BestProgramsOf(key));
+  const bool was_convincing = learner_.BestProgramsOf(key)->convincing();
   const Changes changes =
       learner_.Absorb(key, std::move(outcome.found), *flight.prices, sweeps_ + 1);
   const bool improved = !changes.improved.empty();
+  joint_rounds_.NoteJob(*state.task, outcome.steps,
+                        !was_convincing && learner_.BestProgramsOf(key)->convincing());
   if (improved)
     progress.rest_level = RestLevel(*learner_.BestProgramsOf(key)->best(), flight.steps);
   if (!changes.tasks.empty()) promotions_.NoteNews();
@@ -329,6 +350,41 @@ void JobPlanner::Apply(const Ticket& ticket, Outcome outcome) {
   Review(key);
   Spread(changes);
   if (!outcome.stopped && ticket.pass == Pass::kDeep) CountSweeps(progress.spent.level);
+}
+
+void JobPlanner::Apply(JointRounds::Result result) {
+  const Outcome& outcome = result.outcome;
+  std::vector<std::vector<Candidate>> found(result.members.size());
+  for (auto& [member, candidate] : result.outcome.found_for) {
+    if (std::ranges::count(found[member], candidate.program, &Candidate::program) == 0)
+      found[member].push_back(std::move(candidate));
+  }
+  steps_this_run_ = budget::SaturatingAdd(steps_this_run_, outcome.steps);
+  promotions_.NoteSteps(outcome.steps);
+  size_t solved = 0;
+  for (size_t member = 0; member < found.size(); ++member) {
+    const TaskKey key = result.members[member];
+    const auto state = tasks_.find(key);
+    if (state == tasks_.end() || !state->second.task) continue;
+    TaskProgress& progress = state->second.progress;
+    progress.spent.steps =
+        budget::SaturatingAdd(progress.spent.steps, outcome.steps / found.size());
+    progress.spent.cpu_seconds += outcome.cpu_seconds / static_cast<double>(found.size());
+    changed_.insert(key);
+    const bool was_convincing = learner_.BestProgramsOf(key)->convincing();
+    const Changes changes =
+        learner_.Absorb(key, std::move(found[member]), *result.prices, sweeps_ + 1);
+    if (changes.tasks.empty()) continue;
+    promotions_.NoteNews();
+    const std::shared_ptr<const BestPrograms> programs = learner_.BestProgramsOf(key);
+    if (!changes.improved.empty())
+      progress.rest_level = RestLevel(*programs->best(), budget::Steps(progress.spent.level) / 2);
+    if (!was_convincing && programs->convincing()) ++solved;
+    Spread(changes);
+  }
+  joint_rounds_.NoteSolved(solved);
+  // The next round should build on this one.
+  if (solved > 0) promotions_.NoteSweep();
 }
 
 uint32_t JobPlanner::RestLevel(const Candidate& best, uint64_t steps) const {

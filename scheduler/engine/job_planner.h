@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "bank/store/rows.h"
+#include "scheduler/engine/joint_rounds.h"
 #include "scheduler/engine/promotion_timer.h"
 #include "scheduler/engine/prospects.h"
 #include "scheduler/learning/learner.h"
@@ -85,7 +86,9 @@ class JobPlanner {
   // and lost most of it. Requires that the pool has stopped.
   std::optional<TaskKey> Drain();
   // Whether nothing is left to gain, as of the last Advance.
-  bool idle() const { return flights_.empty() && !promotions_.running(); }
+  bool idle() const {
+    return flights_.empty() && !promotions_.running() && !joint_rounds_.running();
+  }
 
   uint32_t sweeps() const { return sweeps_; }
   const RuleCounts& rule_counts() const { return rule_counts_; }
@@ -130,6 +133,7 @@ class JobPlanner {
   void Enqueue(TaskKey key, TaskState& state, Pass pass, uint64_t steps, uint64_t cost);
   void Plan();
   std::optional<uint64_t> NextSteps() const;
+  const Ticket* NextTicket() const;
   void Launch(const Ticket& ticket, uint64_t steps);
   // Takes a job out of flights_ and its task's list.
   Flight Land(const Ticket& ticket);
@@ -139,6 +143,7 @@ class JobPlanner {
   // False if the next in line is not done.
   bool ApplyNext();
   void Apply(const Ticket& ticket, Outcome outcome);
+  void Apply(JointRounds::Result result);
   // For a task whose best program was found by a job of `steps`.
   uint32_t RestLevel(const Candidate& best, uint64_t steps) const;
   void RecordSearch(TaskKey key, Pass pass, const Flight& flight);
@@ -171,6 +176,7 @@ class JobPlanner {
   std::map<Ticket, Flight> flights_;
 
   PromotionTimer promotions_;
+  JointRounds joint_rounds_;
 };
 
 }  // namespace levin

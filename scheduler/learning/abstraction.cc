@@ -16,6 +16,7 @@
 #include "scheduler/learning/mining/mining.h"
 #include "scheduler/learning/naming.h"
 #include "scheduler/learning/relinker.h"
+#include "scheduler/learning/shared_parts.h"
 
 namespace levin {
 namespace {
@@ -237,6 +238,15 @@ bool RecogniseRoles(Knowledge& knowledge, std::span<const TaskKey> recent,
   }
   RewriteTasks(knowledge, added, [](TaskKey, const KnownTask&) { return true; });
   return true;
+}
+
+void AdmitSharedParts(Knowledge& knowledge) {
+  const std::vector<FunctionPtr> parts = SharedParts(knowledge);
+  for (const FunctionPtr& part : parts) AddMined(knowledge.library(), part);
+  knowledge.Reprice();
+  RewriteTasks(knowledge, parts, [](TaskKey, const KnownTask& known) {
+    return Contains(known.answers.best()->program.body(), Term::Kind::kLambda);
+  });
 }
 
 bool MineLibrary(Knowledge& knowledge, std::span<const TaskKey> recent,

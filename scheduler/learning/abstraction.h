@@ -21,6 +21,9 @@ bool RecogniseRoles(Knowledge& knowledge, std::span<const TaskKey> recent,
 bool MineLibrary(Knowledge& knowledge, std::span<const TaskKey> recent,
                  const Checkpoint& checkpoint);
 
+// Admits SharedParts, and rewrites the programs that have them.
+void AdmitSharedParts(Knowledge& knowledge);
+
 // Retires the mined entries that save less than they cost. Their callers get their code.
 void RetireUnpaying(Knowledge& knowledge);
 

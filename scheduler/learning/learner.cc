@@ -234,6 +234,10 @@ std::vector<Pricing> Learner::Pricings(TaskKey key, uint64_t steps, Pass pass) c
   return state_->CurrentPricer().Pricings(key, steps, pass);
 }
 
+const Knowledge& Learner::knowledge() const { return state_->knowledge; }
+
+LearningOptions Learner::options() const { return state_->options; }
+
 uint64_t Learner::version() const { return state_->knowledge.summary().version; }
 
 bool Learner::DeservesPass(TaskKey key, uint64_t version) const {

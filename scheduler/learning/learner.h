@@ -88,6 +88,10 @@ class Learner {
   // Whether a task, solved or not, that was last searched at `version` deserves a Pass::kLibrary.
   bool DeservesPass(TaskKey key, uint64_t version) const;
 
+  // Valid until the next change.
+  const Knowledge& knowledge() const;
+  LearningOptions options() const;
+
   // The prices to Judge by, on any thread. They change with the library.
   std::shared_ptr<const PriceList> prices() const;
   // Takes in what searches found. Cheap; ignores an unknown task.

@@ -18,6 +18,8 @@ enum class Pass : uint8_t {
   kDeep,
   // A cheap second look, after the library has changed.
   kLibrary,
+  // A search for many tasks at once.
+  kJoint,
 };
 
 }  // namespace levin

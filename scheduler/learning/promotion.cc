@@ -48,6 +48,8 @@ bool Promotion::Run(const Checkpoint& checkpoint) {
   if (options_.mining) {
     if (!RecogniseRoles(knowledge_, recent, checkpoint)) return false;
     AdoptSolutions(knowledge_, options_);
+    AdmitSharedParts(knowledge_);
+    AdoptSolutions(knowledge_, options_);
     if (!checkpoint() || !MineLibrary(knowledge_, recent, checkpoint)) return false;
     AdoptSolutions(knowledge_, options_);
     MergeAlike(knowledge_, before);

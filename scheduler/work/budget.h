@@ -64,6 +64,9 @@ inline constexpr size_t kOverlapTasks = 2;
 inline constexpr uint64_t kSplitSteps = uint64_t{1} << 21;
 inline constexpr uint64_t kRemoteSteps = uint64_t{1} << 17;
 
+// How many times cheaper work must be to interrupt other work. This bounds the nesting too.
+inline constexpr uint64_t kInterruptRatio = 4;
+
 // How many counterexamples a task remembers.
 inline constexpr size_t kMaxFocus = 32;
 // For how many other languages it remembers its budget. The deepest are kept.

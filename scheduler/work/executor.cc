@@ -6,9 +6,12 @@
 
 #include "config/memory.h"
 #include "scheduler/judge/verdict.h"
+#include "scheduler/search/joint/joint_attempt.h"
 
 namespace levin {
 namespace {
+
+constexpr size_t kMostJudgedAfterStop = 16;
 
 // The CPU time of this thread that no finished assignment has been charged with.
 thread_local double charged_seconds = 0;
@@ -23,7 +26,7 @@ bool IsSkipped(const Assignment& assignment, size_t part) {
   return std::ranges::binary_search(assignment.job->skipped, ShareIdOf(assignment.search, part));
 }
 
-Outcome Judged(const Job& job, Findings findings) {
+Outcome Judged(const Job& job, Findings findings, const Checkpoint& /*checkpoint*/) {
   Outcome outcome;
   for (Term& program : findings.programs) {
     Verdict verdict = VerdictOn(*job.task, program, *job.prices);
@@ -37,10 +40,24 @@ Outcome Judged(const Job& job, Findings findings) {
   return outcome;
 }
 
+Outcome Judged(const Job& job, GroupFindings findings, const Checkpoint& checkpoint) {
+  Outcome outcome;
+  outcome.steps = findings.steps;
+  outcome.stopped = findings.stopped;
+  for (auto& [member, program] : findings.programs) {
+    // There may be thousands, which is more than a stop can wait for.
+    outcome.stopped = outcome.stopped || !checkpoint();
+    if (outcome.stopped && outcome.found_for.size() >= kMostJudgedAfterStop) break;
+    Verdict verdict = VerdictOn(*job.group->members[member].task, program, *job.prices);
+    outcome.found_for.emplace_back(member, Candidate{std::move(program), std::move(verdict)});
+  }
+  return outcome;
+}
+
 Outcome RunWholeJob(const Job& job, const Checkpoint& checkpoint) {
   Outcome outcome;
   const auto goes_on_after = [&](Findings findings) {
-    outcome.Append(Judged(job, std::move(findings)));
+    outcome.Append(Judged(job, std::move(findings), checkpoint));
     return !outcome.stopped && !outcome.Settles(job);
   };
   for (const Job::Search& search : job.searches) {
@@ -79,21 +96,36 @@ Outcome Executor::Prepare(const Assignment& assignment, const Checkpoint& checkp
   const Job::Search& search = job.searches[assignment.search];
   if (IsSkipped(assignment, 0)) return {};
   ReturnFreedMemoryIfNear(job.memory);
-  auto attempt = std::make_unique<Attempt>(job.task, search.vocabulary, search.effort);
-  Outcome outcome = Judged(job, attempt->Prepare(checkpoint));
+  if (job.group) {
+    return Prepare(
+        assignment,
+        std::make_shared<JointAttempt>(job.group, search.vocabulary, job.prices, search.effort),
+        checkpoint);
+  }
+  return Prepare(assignment, std::make_shared<Attempt>(job.task, search.vocabulary, search.effort),
+                 checkpoint);
+}
+
+template <typename AnyAttempt>
+Outcome Executor::Prepare(const Assignment& assignment, std::shared_ptr<AnyAttempt> attempt,
+                          const Checkpoint& checkpoint) {
+  Outcome outcome = Judged(*assignment.job, attempt->Prepare(checkpoint), checkpoint);
   if (outcome.stopped) return outcome;
   outcome.share_count = attempt->share_count();
   const std::lock_guard lock(mutex_);
-  prepared_[assignment.attempt] = std::move(attempt);
+  prepared_[assignment.attempt] = [job = assignment.job, attempt = std::move(attempt)](
+                                      size_t share, const Checkpoint& later) {
+    return Judged(*job, attempt->RunShare(share, later), later);
+  };
   return outcome;
 }
 
 Outcome Executor::RunShare(const Assignment& assignment, const Checkpoint& checkpoint) {
   if (IsSkipped(assignment, assignment.share + 1)) return {};
   std::unique_lock lock(mutex_);
-  const Attempt& attempt = *prepared_.at(assignment.attempt);
+  const Prepared run_share = prepared_.at(assignment.attempt);
   lock.unlock();
-  return Judged(*assignment.job, attempt.RunShare(assignment.share, checkpoint));
+  return run_share(assignment.share, checkpoint);
 }
 
 void Executor::Release(uint64_t attempt) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <mutex>
 
@@ -20,11 +21,17 @@ class Executor {
   void Release(uint64_t attempt);
 
  private:
+  // Runs the share with that number.
+  using Prepared = std::function<Outcome(size_t share, const Checkpoint&)>;
+
+  template <typename AnyAttempt>
+  Outcome Prepare(const Assignment& assignment, std::shared_ptr<AnyAttempt> attempt,
+                  const Checkpoint& checkpoint);
   Outcome Prepare(const Assignment& assignment, const Checkpoint& checkpoint);
   Outcome RunShare(const Assignment& assignment, const Checkpoint& checkpoint);
 
   std::mutex mutex_;
-  absl::flat_hash_map<uint64_t, std::unique_ptr<const Attempt>> prepared_;
+  absl::flat_hash_map<uint64_t, Prepared> prepared_;
 };
 
 }  // namespace levin

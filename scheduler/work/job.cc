@@ -18,6 +18,7 @@ void Outcome::Append(Outcome later) {
       found.push_back(std::move(candidate));
     }
   }
+  std::ranges::move(later.found_for, std::back_inserter(found_for));
   counterexamples.insert(counterexamples.end(), later.counterexamples.begin(),
                          later.counterexamples.end());
   steps = budget::SaturatingAdd(steps, later.steps);

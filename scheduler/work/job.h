@@ -11,6 +11,7 @@
 #include "interpreter/vocabulary.h"
 #include "scheduler/learning/learner.h"
 #include "scheduler/search/attempt.h"
+#include "scheduler/search/joint/group.h"
 
 namespace levin {
 
@@ -28,7 +29,7 @@ struct Ticket {
 using ShareId = uint32_t;
 constexpr ShareId ShareIdOf(size_t search, size_t part) { return (search << 16) | part; }
 
-// One budget spent on one task: an attempt for each pricing.
+// One budget spent on one task, with an attempt for each pricing, or on a group.
 struct Job {
   struct Search {
     std::shared_ptr<const Vocabulary> vocabulary;
@@ -47,6 +48,8 @@ struct Job {
   bool ends_when_trusted = true;
   // What an earlier run has done of it, in order.
   std::vector<ShareId> skipped = {};  // NOLINT(readability-redundant-member-init): may be left out.
+  // In place of `task`. It has one search, and at least budget::kSplitSteps.
+  std::shared_ptr<const Group> group = nullptr;
 };
 
 using JobPtr = std::shared_ptr<const Job>;
@@ -66,6 +69,8 @@ struct Assignment {
 // What a job, or a part of one, came to.
 struct Outcome {
   std::vector<Candidate> found;
+  // For the members of a group, by their number.
+  std::vector<std::pair<uint32_t, Candidate>> found_for;
   std::vector<uint32_t> counterexamples;
   uint64_t steps = 0;
   double cpu_seconds = 0;

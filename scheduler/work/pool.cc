@@ -16,9 +16,6 @@ namespace {
 constexpr size_t kTinyJobBatch = 16;
 constexpr uint64_t kTinyJobSteps = uint64_t{1} << 18;
 
-// How many times cheaper work must be to interrupt other work. This bounds the nesting too.
-constexpr uint64_t kInterruptRatio = 4;
-
 constexpr int kBackgroundNiceness = 10;
 
 }  // namespace
@@ -178,7 +175,7 @@ bool Pool::RunUrgentWork(Lock& lock, uint64_t max_wait) {
 }
 
 void Pool::RunAssignment(Lock& lock, const Assignment& assignment) {
-  const uint64_t max_wait = assignment.job->ticket.wait / kInterruptRatio;
+  const uint64_t max_wait = assignment.job->ticket.wait / budget::kInterruptRatio;
   const Checkpoint checkpoint = [&] {
     Lock inner(mutex_);
     while (AwaitResume(inner) && dispatcher_.IsWanted(assignment)) {

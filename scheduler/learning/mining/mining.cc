@@ -121,6 +121,11 @@ std::optional<MiningResult> MineAbstractions(std::span<const TaskPrograms> tasks
             counter.Bits(Term::Reference(function)) + options.reached_bits) {
       continue;
     }
+    // A second name for a function is cheaper only by the accident of what calls cost.
+    if (function->arity() > 0 && function->code().body().kind() == Term::Kind::kCall &&
+        function->code() == Term::Reference(function->code().body().function())) {
+      continue;
+    }
     TranslatedTasks next = current;
     next.Rewrite(stage.abstraction);
     const double saved_bits =

@@ -24,7 +24,7 @@ void InvertRecur(Split& split) {
 // The quick and sure ones come first, since a solution bounds the work of those after it.
 std::vector<Rule> ListRules() {
   std::vector<Rule> rules = {
-      {"recurrence", "recur", IsInteger, InvertRecur, 6, IsSequence},
+      {"recurrence", "recur", IsInteger, InvertRecur, 30, IsSequence},
       {"fields", "", HasFields, InvertFields, 1},
       {"numerals", "parse-int", IsInteger, NameNumerals, 3},
       {"threshold", "", IsBoolean, FitThreshold, 0.5},

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "scheduler/search/sequence/relation.h"
@@ -18,7 +19,7 @@ constexpr int kNoLag = -1;
 // A recurrence that explains this many bits beyond its own is not worth trying to better.
 constexpr double kDecisiveBits = 24;
 // The price of a recurrence: of saying which kind it is, and of each doubling of a number in it.
-constexpr double kShapeChoiceBits = 1;
+constexpr double kShapeChoiceBits = 2;
 constexpr double kBitsPerDoubling = 1.5;
 
 // place^power * term(place - lag).
@@ -39,14 +40,18 @@ struct Recurrence {
 double NumberBits(double number) { return std::log2(1 + std::abs(number)); }
 
 // What each term costs to someone who expects no more than smoothness: the bits of its least
-// difference, of any order.
+// difference, of any order, or of a choice among those if there are few.
 std::vector<double> Surprises(const Sequence& sequence) {
   std::vector<double> differences(sequence.terms.begin(), sequence.terms.end());
   std::vector<double> best(differences.size(), INFINITY);
   for (int order = 0; order < 3; ++order) {
     std::vector<double> bits(differences.size());
+    const auto kinds =
+        static_cast<double>(std::set(differences.begin() + order, differences.end()).size());
+    const double most =
+        kinds > static_cast<double>(differences.size()) / 3 ? INFINITY : NumberBits(kinds);
     std::ranges::transform(differences, bits.begin(),
-                           [](double number) { return 1 + NumberBits(number); });
+                           [&](double number) { return std::min(most, 1 + NumberBits(number)); });
     if (std::reduce(bits.begin(), bits.end()) < std::reduce(best.begin(), best.end())) best = bits;
     std::adjacent_difference(differences.begin(), differences.end(), differences.begin());
   }
@@ -66,11 +71,12 @@ class RecurrenceFinder {
       for (int degree = -1; degree <= (lags == 0 ? kHighestPower : 1); ++degree)
         FitDense(lags, 0, degree);
     }
+    if (!IsSettled()) Difference({terms_.begin(), terms_.end()}, {1}, 1, 0, 2);
     for (int lags = 3; 2 * lags < size_ && !IsSettled(); ++lags) FitDense(lags, 0, 0);
     for (int power = 1; power <= 4 && !IsSettled(); ++power) {
       for (int lags = 1; (lags + 1) * (power + 2) <= size_; ++lags) FitDense(lags, power, 0);
     }
-    if (!IsSettled()) Difference({terms_.begin(), terms_.end()}, {1}, 1, 0);
+    if (!IsSettled()) Difference({terms_.begin(), terms_.end()}, {1}, 1, 0, size_);
     for (int far = 2; far + 2 < size_ && !IsSettled(); ++far) {
       for (int near = 1; near < far; ++near)
         Fit({{near, 0}, {far, 0}, {0, 0}}, 2 * NumberBits(far));
@@ -117,11 +123,11 @@ class RecurrenceFinder {
     }
   }
 
-  // Tries each product of differences, at lags from `least_lag` up, on top of those in `factors`.
-  // Sums of periodic and polynomial parts vanish under one, though it has too many coefficients to
-  // solve for. `rest` is what `factors` leave of each term.
+  // Tries each product of up to `most` differences, at lags from `least_lag` up, on top of those in
+  // `factors`. Sums of periodic and polynomial parts vanish under one, though it has too many
+  // coefficients to solve for. `rest` is what `factors` leave of each term.
   void Difference(const std::vector<Wide>& rest, const std::vector<int64_t>& factors, int least_lag,
-                  double shape_bits) {
+                  double shape_bits, int most) {
     const int order = static_cast<int>(factors.size()) - 1;
     int given = size_;
     while (given > order && rest[given - 1] == 0) --given;
@@ -132,7 +138,8 @@ class RecurrenceFinder {
     }
     // Longer sequences leave room to solve for the coefficients instead.
     constexpr int kHighestOrder = 23;
-    for (int lag = least_lag; order + lag <= std::min(size_ - 2, kHighestOrder); ++lag) {
+    for (int lag = least_lag; most > 0 && order + lag <= std::min(size_ - 2, kHighestOrder);
+         ++lag) {
       if (!meter_.Charge(size_)) return;
       std::vector<Wide> next = rest;
       for (int i = lag; i < size_; ++i) next[i] -= rest[i - lag];
@@ -140,7 +147,7 @@ class RecurrenceFinder {
       product.resize(order + lag + 1);
       for (int i = 0; i <= order; ++i) product[i + lag] -= factors[i];
       Difference(next, product, lag,
-                 shape_bits + (kBitsPerDoubling * (1 + NumberBits(lag - least_lag))));
+                 shape_bits + (kBitsPerDoubling * (1 + NumberBits(lag - least_lag))), most - 1);
     }
   }
 

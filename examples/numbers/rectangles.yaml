@@ -1,0 +1,29 @@
+description: Ways to lay 2n + 1 tiles in a rectangle.
+examples:
+  - {input: 0, output: 1}
+  - {input: 1, output: 2}
+  - {input: 2, output: 2}
+  - {input: 3, output: 2}
+  - {input: 4, output: 3}
+  - {input: 5, output: 2}
+  - {input: 6, output: 2}
+  - {input: 7, output: 4}
+  - {input: 8, output: 2}
+  - {input: 9, output: 2}
+  - {input: 10, output: 4}
+  - {input: 11, output: 2}
+  - {input: 12, output: 3}
+  - {input: 13, output: 4}
+  - {input: 14, output: 2}
+  - {input: 15, output: 2}
+  - {input: 16, output: 4}
+  - {input: 17, output: 4}
+  - {input: 18, output: 2}
+  - {input: 19, output: 4}
+  - {input: 20, output: 2}
+  - {input: 21, output: 2}
+tests:
+  - {input: 22, output: 6}
+  - {input: 23, output: 2}
+  - {input: 24, output: 3}
+  - {input: 25, output: 4}

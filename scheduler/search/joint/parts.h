@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "interpreter/term.h"
+
+namespace levin {
+
+// Visits each call inside the closed lambda `program` that is worth a name and has one or two free
+// variables, as a closed lambda of those. The whole body is not a part.
+void ForEachPart(const Term& program, absl::FunctionRef<void(const Term& part)> visit);
+
+// The learned and defined functions that `term` calls, directly or not, each after its own callees.
+std::vector<FunctionPtr> AllCallees(const Term& term);
+
+}  // namespace levin
