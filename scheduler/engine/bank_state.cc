@@ -46,6 +46,7 @@ BankState::BankState(const EngineOptions& options, Pool& pool, std::function<voi
                {.seed = options.seed,
                 .without = options.without,
                 .alone = options.mode == EngineOptions::Mode::kSolve,
+                .hasty = options.hasty,
                 .on_changes = [this](const Changes& changes) { Report(changes); },
                 .on_sweep = [this] { event_log_.Add("sweep"); },
                 .cpu_seconds = [this] { return CpuSeconds(); }},

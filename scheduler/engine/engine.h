@@ -42,6 +42,8 @@ struct EngineOptions {
   std::filesystem::path problem_file;
   // If set, it stands for `problem_file`. It must be valid.
   ProblemPtr problem;
+  // Someone is waiting, who can add an example. So a program is challenged only briefly.
+  bool hasty = false;
   Overrides overrides;
   // Counted from the construction of the engine.
   std::optional<std::chrono::milliseconds> time;

@@ -388,6 +388,7 @@ void JobPlanner::Apply(JointRounds::Result result) {
 }
 
 uint32_t JobPlanner::RestLevel(const Candidate& best, uint64_t steps) const {
+  if (options_.hasty) return budget::LevelOf(StepsToSettleInHaste(best.verdict, steps)) + 1;
   if (options_.alone && !best.verdict.convincing()) return budget::kLevels;
   return budget::LevelOf(StepsToSettle(best.verdict, steps)) + 1;
 }

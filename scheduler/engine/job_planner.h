@@ -38,6 +38,8 @@ class JobPlanner {
     RuleSet without = 0;
     // For a lone problem: nothing is promoted, and only a trusted program ends the search.
     bool alone = false;
+    // As EngineOptions::hasty.
+    bool hasty = false;
     // These hear of each change as it is made.
     std::function<void(const Changes&)> on_changes;
     std::function<void()> on_sweep;

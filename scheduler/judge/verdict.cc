@@ -56,6 +56,11 @@ uint64_t StepsToSettle(const Verdict& verdict, uint64_t steps) {
   return uint64_t{1} << static_cast<int>(std::clamp(doublings, found, std::max(found, 62.0)));
 }
 
+uint64_t StepsToSettleInHaste(const Verdict& verdict, uint64_t steps) {
+  const uint64_t least = uint64_t{1} << (verdict.convincing() ? 20 : 25);
+  return std::min(StepsToSettle(verdict, steps), std::max(least, 4 * steps));
+}
+
 std::optional<std::vector<Datum>> FindDisagreement(const Task& task, const Term& a, const Term& b) {
   constexpr size_t kTries = 64;
   constexpr int64_t kStepLimit = 100'000;

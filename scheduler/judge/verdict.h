@@ -62,6 +62,8 @@ bool Better(const Verdict& a, const Verdict& b);
 // The budget up to which a better program is worth looking for, once an attempt of `steps` has
 // found an exact one. A rule can find a long program before enumeration reaches a shorter one.
 uint64_t StepsToSettle(const Verdict& verdict, uint64_t steps);
+// The same where someone waits, whose next example would tell more than a deep search.
+uint64_t StepsToSettleInHaste(const Verdict& verdict, uint64_t steps);
 
 // A small input like the examples' on which two programs give different values, if one is found.
 std::optional<std::vector<Datum>> FindDisagreement(const Task& task, const Term& a, const Term& b);

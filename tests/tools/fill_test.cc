@@ -17,10 +17,11 @@ constexpr const char* kShouts = "word,loud\nfig,FIG\nplum,PLUM\nquince,QUINCE\n"
 
 class Fill : public ::testing::Test {
  protected:
-  Exit Run(const std::string& table, std::vector<std::string> flags = {}) {
+  Exit Run(const std::string& table, std::vector<std::string> flags = {},
+           std::string_view input = "") {
     flags.insert(flags.begin(), {"fill", folder_.Write("t.csv", table), "--sweeps", "10",
                                  "--threads", "1", "--time", "1h"});
-    return Levin(flags);
+    return Levin(flags, input);
   }
 
   TempBank folder_;
@@ -62,6 +63,17 @@ TEST_F(Fill, NamesTheRowsThatNeedAPerson) {
   EXPECT_EQ(folder_.Read("out.csv"), top + "19,38\nnone,\n");
   EXPECT_EQ(serialize(filled.Json().at("doubtful")), "[6]");
   EXPECT_THAT(filled.err, HasSubstr("1 row that the program fails on, on line 9"));
+}
+
+TEST_F(Fill, AsksForARowAndLearnsFromIt) {
+  const std::string top = "name,last\nab cd,cd\nefg hij,hij\nn op,op\n";
+  const Exit filled = Run(top + "k lm,\nq rs tuv,\nq rs tuv,\n", {"--ask"}, "rs\n");
+  EXPECT_THAT(filled.err, HasSubstr("\"q rs tuv\""));
+  EXPECT_EQ(filled.out, top + "k lm,lm\nq rs tuv,rs\nq rs tuv,rs\n");
+
+  const Exit stuck = Run("a,b\nxy,y\nabc,bc\n12,\nefg,\n", {"--ask", "--primitives", "cdr"}, "z\n");
+  EXPECT_EQ(stuck.status, 1);
+  EXPECT_EQ(stuck.out, "a,b\nxy,y\nabc,bc\n12,z\nefg,\n");
 }
 
 TEST_F(Fill, ChecksEveryRowOfALongTable) {

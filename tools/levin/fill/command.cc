@@ -14,6 +14,7 @@
 #include "bank/problem_reader.h"
 #include "bank/table_problem.h"
 #include "config/io/json_text.h"
+#include "tools/levin/commands/ask.h"
 #include "tools/levin/commands/commands.h"
 #include "tools/levin/commands/search.h"
 #include "tools/levin/commands/stop_on_signal.h"
@@ -22,7 +23,6 @@
 #include "tools/levin/fill/destination.h"
 #include "tools/levin/fill/filler.h"
 #include "tools/levin/query/details.h"
-#include "tools/levin/query/doubt_detail.h"
 
 namespace levin {
 namespace {
@@ -34,6 +34,7 @@ struct FillOptions {
   std::string column;
   std::vector<std::string> from;
   std::filesystem::path output;
+  bool ask = false;
   RunOptions run;
 };
 
@@ -50,7 +51,9 @@ FillOptions ParseFillFlags(Flags& flags) {
               });
   flags.Text("-o,--output", "FILE", "Write the table here, and not to standard output",
              options.output);
+  flags.Switch("--ask", "Ask for the most telling rows until it is sure", options.ask);
   ParseSolveFlags(flags, options.run);
+  options.run.engine.hasty = true;
   if (options.run.json && options.output.empty()) throw InputError("--json needs -o");
   return options;
 }
@@ -86,7 +89,8 @@ boost::json::array RankDoubtful(const boost::json::object& detail,
   return rows;
 }
 
-std::string FillPage(const boost::json::object& detail, const FillResult& result) {
+std::string FillPage(const boost::json::object& detail, const FillResult& result,
+                     std::span<const std::string> arguments) {
   std::vector<std::vector<std::string>> page;
   const auto add = [&](const char* label, std::span<const RowPlace> rows, std::string_view what) {
     if (rows.empty()) return;
@@ -94,6 +98,7 @@ std::string FillPage(const boost::json::object& detail, const FillResult& result
                                        rows.size() == 1 ? "" : "s", ListLines(rows))});
   };
   page.push_back({"program", std::string(detail.at("program").as_string())});
+  page.push_back({"from", fmt::to_string(fmt::join(arguments, ", "))});
   page.push_back({"filled", Plural(result.filled, "cell") +
                                 (detail.at("trusted") == true ? ", trusted" : ", not trusted")});
   add("suspect", result.contradicted, "of yours that the program disagrees with");
@@ -104,8 +109,7 @@ std::string FillPage(const boost::json::object& detail, const FillResult& result
     const auto row =
         std::ranges::find(result.doubtful, ranked[0].to_number<size_t>(), &RowPlace::index);
     if (row != result.doubtful.end()) {
-      page.push_back(
-          {"next", fmt::format("fill in line {} yourself, and run this again", row->line)});
+      page.push_back({"next", fmt::format("fill in line {} yourself, or use --ask", row->line)});
     }
   }
   return FormatTable(page);
@@ -120,28 +124,50 @@ class FillCommand {
         columns_(ChooseColumns(table_, options_.column, options_.from)) {}
 
   ExitStatus Run() {
-    const StopOnSignal stop_on_signal;
-    options_.run.engine.stop = stop_on_signal.token();
     options_.run.engine.problem = ReadColumnProblem();
     // Made now, so that a wrong path costs no search.
     Destination destination(options_.output, table_.encoding());
-    const std::shared_ptr<const Snapshot> snapshot = Solve(options_.run);
+    std::shared_ptr<const Snapshot> snapshot = options_.ask ? Ask() : nullptr;
+    const StopOnSignal stop_on_signal;
+    options_.run.engine.stop = stop_on_signal.token();
+    if (!snapshot) snapshot = Solve(options_.run);
+
     const ProblemView& view = *snapshot->problems.front();
+    const bool is_solved = view.program() != nullptr;
     boost::json::object detail = DetailProblem(*snapshot, view);
-    if (view.program() == nullptr) {
-      std::cerr << ProblemPage(detail, true) << "Nothing was written.\n";
-    } else {
-      const std::unique_ptr<Doubts> doubts = DoubtsAbout(*snapshot, view);
-      Filler filler(*view.program(), *doubts, columns_);
-      Write(filler, destination);
+    Filler filler(*snapshot, view, columns_, answers_);
+    if (is_solved || !answers_.empty()) Write(filler, destination);
+    if (is_solved) {
       detail["doubtful"] = RankDoubtful(detail, unlabelled_rows_, filler.result());
-      std::cerr << FillPage(detail, filler.result());
+      std::cerr << FillPage(detail, filler.result(), InputNames());
+    } else {
+      std::cerr << ProblemPage(detail, true)
+                << (answers_.empty() ? "Nothing was written.\n"
+                                     : "Only your answers were written.\n");
     }
     if (options_.run.json) std::cout << JsonText(detail) << '\n';
-    return view.program() != nullptr ? ExitStatus::kDone : ExitStatus::kNoValue;
+    return is_solved ? ExitStatus::kDone : ExitStatus::kNoValue;
   }
 
  private:
+  std::shared_ptr<const Snapshot> Ask() {
+    // With no empty cell, the questions would be made up.
+    if (unlabelled_rows_.empty()) return nullptr;
+    return Converse(options_.run, [&](const Example& answer, Type /*type*/) {
+      std::vector<std::string> inputs;
+      inputs.reserve(answer.inputs.size());
+      for (const Datum& input : answer.inputs) inputs.push_back(ToUtf8(input.value()));
+      answers_[std::move(inputs)] = ToUtf8(answer.output.value());
+    });
+  }
+
+  std::vector<std::string> InputNames() const {
+    std::vector<std::string> names;
+    names.reserve(columns_.inputs.size());
+    for (const size_t column : columns_.inputs) names.push_back(table_.names()[column]);
+    return names;
+  }
+
   ProblemPtr ReadColumnProblem() {
     TableProblem read = ReadTableProblem(table_, columns_);
     unlabelled_rows_ = std::move(read.unlabelled_rows);
@@ -171,6 +197,7 @@ class FillCommand {
   Table table_;
   TableColumns columns_;
   std::vector<size_t> unlabelled_rows_;
+  Answers answers_;
 };
 
 }  // namespace

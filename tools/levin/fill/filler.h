@@ -1,11 +1,15 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "bank/table_problem.h"
 #include "interpreter/evaluator.h"
+#include "scheduler/engine/snapshot.h"
 #include "scheduler/judge/doubts.h"
 
 namespace levin {
@@ -25,11 +29,15 @@ struct FillResult {
   std::vector<RowPlace> contradicted;
 };
 
-// Runs a program on each data row of a table in turn. The doubts and the columns must outlive it.
+// The outputs that a person gave when asked, by their inputs.
+using Answers = std::map<std::vector<std::string>, std::string>;
+
+// Gives the output of each data row of a table in turn. Its arguments must outlive it.
 class Filler {
  public:
-  Filler(const Term& program, Doubts& doubts, const TableColumns& columns)
-      : columns_(columns), evaluator_(program), doubts_(doubts) {}
+  // Without a program, it gives only the answers.
+  Filler(const Snapshot& snapshot, const ProblemView& view, const TableColumns& columns,
+         const Answers& answers);
 
   // Empty if the program fails. Throws LineError.
   std::string ValueOf(const CsvRow& row);
@@ -37,9 +45,13 @@ class Filler {
   const FillResult& result() const { return result_; }
 
  private:
+  // Null if there is none.
+  const std::string* AnswerFor(const CsvRow& row) const;
+
   const TableColumns& columns_;
-  Evaluator evaluator_;
-  Doubts& doubts_;
+  const Answers& answers_;
+  std::optional<Evaluator> evaluator_;
+  std::unique_ptr<Doubts> doubts_;
   size_t rows_ = 0;
   FillResult result_;
 };
