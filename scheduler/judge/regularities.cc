@@ -69,8 +69,9 @@ Regularities::Regularities(const Task& task) : task_(task) {
     std::vector<uint64_t> words;
     CollectWords(example.output.value(), result, words);
     if (!words.empty()) most_strays_ = 0;
+    std::ranges::sort(words);
     std::erase_if(fixed_words_,
-                  [&](uint64_t word) { return std::ranges::count(words, word) == 0; });
+                  [&](uint64_t word) { return !std::ranges::binary_search(words, word); });
   }
   for (size_t i = 0; i < examples.size() && most_strays_; ++i) {
     most_strays_ =
