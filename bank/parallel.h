@@ -5,7 +5,7 @@
 
 namespace levin {
 
-// Calls read(0) to read(count - 1), on several threads if there are enough files to be worth it.
-void ReadInParallel(size_t count, int threads, const std::function<void(size_t)>& read);
+// Calls work(0) to work(count - 1), on several threads if there are enough to be worth it.
+void ForEachInParallel(size_t count, int threads, const std::function<void(size_t)>& work);
 
 }  // namespace levin

@@ -11,8 +11,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "bank/file_names.h"
+#include "bank/parallel.h"
 #include "bank/problem_reader.h"
-#include "bank/read_in_parallel.h"
 #include "config/io/text.h"
 #include "config/memory.h"
 #include "interpreter/hash.h"
@@ -275,8 +275,8 @@ class BankScanner::Impl {
     do {
       const std::vector<Unread::iterator> batch = TakeBatch(line);
       std::vector<File> read(batch.size());
-      ReadInParallel(batch.size(), settings_->threads,
-                     [&](size_t i) { read[i] = Read(batch[i]->first, batch[i]->second); });
+      ForEachInParallel(batch.size(), settings_->threads,
+                        [&](size_t i) { read[i] = Read(batch[i]->first, batch[i]->second); });
       for (size_t i = 0; i < batch.size(); ++i) Admit(batch[i], std::move(read[i]));
       if (!batch.empty()) ReturnFreedMemoryIfNear(settings_->memory);
     } while (!line.empty() && (!patience || patience()));

@@ -52,7 +52,10 @@ ExitStatus ShowBuiltin(const QueryOptions& options, const Builtin& builtin) {
 
 ExitStatus RunStatus(Flags& flags) {
   const QueryOptions options = ParseQueryFlags(flags);
-  return PrintAnswer(options, DescribeBank(*LoadSnapshot(options.location)), StatusPage);
+  // The process is about to end, and freeing a large bank would take a fifth of its time.
+  static const auto* const snapshot = new std::shared_ptr(LoadSnapshot(options.location));
+  static const auto* const bank = new boost::json::object(DescribeBank(**snapshot));
+  return PrintAnswer(options, *bank, StatusPage);
 }
 
 ExitStatus RunLibrary(Flags& flags) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "bank/parallel.h"
 #include "config/io/text.h"
 #include "interpreter/inference.h"
 #include "interpreter/printer.h"
@@ -51,8 +52,10 @@ boost::json::object DescribeStatus(const Snapshot& snapshot) {
 boost::json::object DescribeBank(const Snapshot& snapshot) {
   boost::json::object bank = DescribeStatus(snapshot);
   boost::json::array& problems = bank["problems"].emplace_array();
-  for (const auto& view : snapshot.problems)
-    problems.emplace_back(DescribeProblem(snapshot, *view));
+  problems.resize(snapshot.problems.size());
+  ForEachInParallel(problems.size(), snapshot.settings->threads, [&](size_t i) {
+    problems[i] = DescribeProblem(snapshot, *snapshot.problems[i]);
+  });
   boost::json::array& library = bank["library"].emplace_array();
   for (const LibraryEntry& entry : snapshot.library().entries()) {
     if (!entry.retired) library.emplace_back(DescribeEntry(snapshot, entry));
