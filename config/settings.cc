@@ -17,64 +17,16 @@
 #include "config/quantities.h"
 #include "config/resources.h"
 #include "interpreter/hash.h"
-#include "interpreter/parser.h"
 
 namespace levin {
 namespace {
 
-FunctionPtr DefineData(const Node& value, std::optional<Type> declared) {
-  if (declared && (!declared->is_data() || declared->variable_count() > 0)) {
-    throw InputError("the type of a `value` cannot have functions or variables");
-  }
-  const Type type = declared ? *declared : InferDataType({&value});
-  const Type ground = Ground(type);
-  return Function::Define(Term::Quote(ReadDatum(value, ground).value(), ground), type);
-}
-
-Definition ReadDefinition(const Node& node, const Scope& scope) {
-  const Fields fields(node, "a definition", {"name", "code", "value", "type", "cost", "hidden"});
-  const Node& name = fields.Required("name");
-  Definition definition{TextOf(name, "name"), nullptr, kDefaultBits, false};
-  if (!IsValidName(name.text)) {
-    throw LineError(name.line, fmt::format("{} cannot be a name in a program; try `{}`",
-                                           Describe(name), ToValidName(name.text)));
-  }
-  if (const Node* cost = fields.Optional("cost")) definition.bits = PriceOf(*cost, "cost");
-  if (const Node* hidden = fields.Optional("hidden")) definition.hidden = BoolOf(*hidden, "hidden");
-  std::optional<Type> type;
-  if (const Node* declared = fields.Optional("type")) type = TypeOf(*declared, scope);
-
-  const Node* code = fields.Optional("code");
-  const Node* value = fields.Find("value");
-  if ((code == nullptr) == (value == nullptr)) {
-    throw LineError(node.line, fmt::format("`{}` needs either `code` or `value`", name.text));
-  }
-  const Node& body = code != nullptr ? *code : *value;
-  try {
-    definition.function = AtLine(body.line, [&] {
-      if (code == nullptr) return DefineData(body, type);
-      return Function::Define(Parse(TextOf(body, "code"), scope, {.self = name.text, .type = type}),
-                              type);
-    });
-  } catch (const LineError& error) {
-    throw LineError(error.line(), fmt::format("in `{}`: {}", name.text, error.what()));
-  }
-  return definition;
-}
-
 void AddDefinitions(std::span<const Node> nodes, Settings& settings) {
-  absl::flat_hash_set<std::string> names;
+  settings.definitions = ReadDefinitions(nodes, settings.scope);
   absl::flat_hash_set<uint64_t> offered;
-  for (const Node& node : nodes) {
-    Definition definition = ReadDefinition(node, settings.scope);
-    if (!names.insert(definition.name).second) {
-      throw LineError(node.line, fmt::format("`{}` is defined twice", definition.name));
-    }
-    settings.scope.Bind(definition.name, definition.function);
-    if (!definition.hidden && offered.insert(definition.function->id()).second) {
-      settings.vocabulary.functions.push_back({definition.function, definition.bits});
-    }
-    settings.definitions.push_back(std::move(definition));
+  for (const auto& [name, function, bits, hidden] : settings.definitions) {
+    if (!hidden && offered.insert(function->id()).second)
+      settings.vocabulary.functions.push_back({function, bits});
   }
 }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "config/definitions.h"
 #include "config/document/node.h"
 #include "interpreter/function.h"
 #include "interpreter/scope.h"
@@ -24,14 +25,6 @@ struct Overrides {
   std::optional<int> sweeps;
   std::optional<int> threads;
   std::optional<uint64_t> memory;
-};
-
-// One entry of `define`.
-struct Definition {
-  std::string name;
-  FunctionPtr function;
-  double bits = 0;
-  bool hidden = false;
 };
 
 // A bank's settings, with every default filled in.

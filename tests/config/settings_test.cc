@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <functional>
 #include <numbers>
 
 #include "config/document/json.h"
@@ -34,6 +35,30 @@ std::string ValueUnder(const Settings& settings, const char* program) {
 
 std::string SettingsError(const char* text) {
   return test::ErrorOf([&] { ParseSettings(text); });
+}
+
+TEST(Settings, DefinitionsMayCallEachOtherInAnyOrder) {
+  const Settings settings = ParseSettings(R"(define:
+  - {name: first, code: (lambda (n) (+ (a n) (later n)))}
+  - {name: a, code: (lambda (n) (if (< n 1) 1 (+ (b (dec n) 2) (a (dec n)))))}
+  - {name: b, code: (lambda (n k) (if (< n 1) k (* k (sum (map c (list (dec n) (b 0 0)))))))}
+  - {name: c, code: (lambda (n) (if (< n 1) (later n) (+ (c (dec n)) (b (dec n) (a (dec n))))))}
+  - {name: later, code: (lambda (n) (+ n 100))}
+)");
+  const std::function<int64_t(int64_t)> later = [](int64_t n) { return n + 100; };
+  std::function<int64_t(int64_t)> a;
+  std::function<int64_t(int64_t)> c;
+  const auto b = [&](int64_t n, int64_t k) { return n < 1 ? k : k * (c(n - 1) + c(0)); };
+  a = [&](int64_t n) { return n < 1 ? 1 : b(n - 1, 2) + a(n - 1); };
+  c = [&](int64_t n) { return n < 1 ? later(n) : c(n - 1) + b(n - 1, a(n - 1)); };
+  EXPECT_EQ(ValueUnder(settings, "(first 4)"), std::to_string(a(4) + later(4)));
+  EXPECT_EQ(ValueUnder(settings, "(b 3 5)"), std::to_string(b(3, 5)));
+  EXPECT_EQ(ValueUnder(settings, "(c 3)"), std::to_string(c(3)));
+
+  EXPECT_THROW(ParseSettings(R"(define:
+  - {name: a, code: (lambda (n) (not (b n)))}
+  - {name: b, code: (lambda (n) (inc (a n)))})"),
+               InputError);
 }
 
 TEST(Settings, DefaultToCore) {
