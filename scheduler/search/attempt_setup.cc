@@ -24,8 +24,7 @@ Universe UniverseFor(const Task& task, const Vocabulary& vocabulary, const Effor
 
 AttemptSetup::AttemptSetup(const Task& task, const Vocabulary& vocabulary, const Effort& effort)
     : sample_(ChooseSample(task, effort.focus, TurnOf(effort))),
-      sketch_(task.sketch ? std::optional(Sketch(*task.sketch, task.type, TurnOf(effort)))
-                          : std::nullopt),
+      sketch_(task.sketch ? std::optional(Sketch(task, vocabulary, TurnOf(effort))) : std::nullopt),
       grammar_(UniverseFor(task, vocabulary, effort, sketch_),
                (effort.without & RuleNamed("filter")) == 0 ? WithIdioms(vocabulary) : vocabulary) {
   AddConstants(task, sample_, effort, grammar_);

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "interpreter/inference.h"
+#include "interpreter/task.h"
 #include "scheduler/search/enumerator.h"
 #include "scheduler/search/goal.h"
 
@@ -13,8 +13,8 @@ namespace levin::search {
 // A program with holes, and the search for what fills them.
 class Sketch {
  public:
-  // Where nothing settles a hole's type, `turn` picks one that the task has.
-  Sketch(const Term& sketch, Type type, uint64_t turn);
+  // Where nothing settles a hole's type, `turn` picks one that the task has. Requires a sketch.
+  Sketch(const Task& task, const Vocabulary& vocabulary, uint64_t turn);
 
   // Call these in this order, before any table is made.
   void AddTypes(Universe& universe) const;
@@ -34,14 +34,18 @@ class Sketch {
     std::vector<Type> variables;
     int signature = Slot::kData;
   };
+  // Tables hold no functions. So for each hole that has one in scope there are further forms of
+  // the sketch, in which the hole starts by calling it.
+  struct Form {
+    Term term;
+    std::vector<Hole> holes;
+    // What the calls add.
+    int cost = 0;
+  };
+  class Expander;
   class Filler;
 
-  // Returns the term with each hole of a function type turned into a lambda around a hole.
-  Term Expand(const TypedTerm& typed, Type unsettled, std::vector<Type>& variables);
-  Term ExpandHole(Type type, std::vector<Type>& variables);
-
-  std::vector<Hole> holes_;
-  Term term_;
+  std::vector<Form> forms_;
 };
 
 }  // namespace levin::search

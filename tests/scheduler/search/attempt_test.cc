@@ -146,6 +146,19 @@ TEST(Attempt, FillsTheHolesOfASketch) {
   EXPECT_EQ(filled("(lambda (xs) (reverse xs))", "?"), "(lambda (xs) (reverse xs))");
 }
 
+TEST(Attempt, AHoleMayCallAFunctionInItsScope) {
+  Scope scope;
+  DefineIn(scope, "with-cube", "(lambda (k x) (k (lambda (y) (* y (* y y))) x))");
+  Task task = TaskOf("(lambda (n) (inc (* n (* n n))))");
+  task.sketch = Parse("(lambda (n) (with-cube (lambda (f x) ?) n))", scope, {.allow_holes = true});
+  EXPECT_TRUE(Fits(task, SweepTask(task, VocabularyOf("inc")).program));
+
+  DefineIn(scope, "fix", "(lambda (f x) (f (lambda (y) (fix f y)) x))");
+  task = TaskOf("(lambda (xs) (sum xs))");
+  task.sketch = Parse("(lambda (xs) (fix ? xs))", scope, {.allow_holes = true});
+  EXPECT_TRUE(Fits(task, SweepTask(task, VocabularyOf("if null? car cdr +"), 24).program));
+}
+
 TEST(Attempt, ASketchGetsNumbersAndFunctions) {
   Task line = TaskOf("(lambda (x) (+ (* x 37) 5))");
   line.sketch = Parse("(lambda (x) (+ (* x ?) ?))", {}, {.allow_holes = true});
