@@ -108,13 +108,45 @@ std::vector<Column> ColumnsOfRows(std::span<const Row> rows) {
   return columns;
 }
 
+// The type of the examples, given that or the type of the program whose results are observed.
+Type AsObserved(Type type, const Function& observer, int line) {
+  const Type shown = observer.type().result();
+  const Type hidden = observer.type().parameters()[0];
+  std::optional<Type> call =
+      Unify(observer.type(), Type::Function({Type::Variable(kMaxInputs + 1)}, type.result()));
+  if (!call)
+    call = Unify(observer.type(), Type::Function({type.result()}, Type::Variable(kMaxInputs + 1)));
+  if (!call) {
+    throw LineError(
+        line,
+        fmt::format("under `observe`, a program gives {} and an example shows {}, but this has {}",
+                    ToString(hidden), ToString(shown), ToString(type.result())));
+  }
+  return Type::Function({type.parameters().begin(), type.parameters().end()}, call->result());
+}
+
+// An input that could be a state is taken for one, since a first state often has empty lists.
+Type WithStates(Type type, const Function& observer) {
+  const Type state = observer.type().parameters()[0];
+  std::vector<Type> parameters(type.parameters().begin(), type.parameters().end());
+  for (Type& parameter : parameters) {
+    if (state.variable_count() == 0 && !parameter.is_variable() && Unify(parameter, state))
+      parameter = state;
+  }
+  return Type::Function(std::move(parameters), type.result());
+}
+
 // Has variables wherever the examples hold only empty lists.
 Type FindTaskType(const Node* declared, std::span<const Row> rows, const Scope& scope) {
-  const Type type = declared != nullptr ? ReadDeclaredType(*declared, scope)
-                                        : UnknownFunction(rows[0].inputs.size());
+  const FunctionPtr& observer = scope.observer();
+  Type type = declared != nullptr ? ReadDeclaredType(*declared, scope)
+                                  : UnknownFunction(rows[0].inputs.size());
   CheckArity(rows, type.parameters().size(), declared != nullptr ? "`type`" : "the first example");
-  if (type.variable_count() == 0) return type;
-  return Instantiate(type, ColumnsOfRows(rows));
+  if (observer != nullptr &&
+      (declared != nullptr || observer->type().result().variable_count() == 0))
+    type = AsObserved(type, *observer, declared != nullptr ? declared->line : rows[0].line);
+  if (type.variable_count() != 0) type = Instantiate(type, ColumnsOfRows(rows));
+  return observer == nullptr ? type : WithStates(type, *observer);
 }
 
 // Requires rows of that type.
@@ -203,16 +235,33 @@ std::vector<Term> ReadTaskConstants(std::span<const Node> nodes, Type task_type)
 void AddSketch(const Node& node, const Scope& scope, Task& task) {
   const std::string& text = TextOf(node, "sketch");
   try {
-    const Term sketch = Parse(text, scope, {.allow_holes = true, .type = task.type});
+    const bool is_observed = scope.observer() != nullptr;
+    Term sketch =
+        Parse(text, scope,
+              {.allow_holes = true, .type = is_observed ? std::nullopt : std::optional(task.type)});
     if (sketch.kind() != Term::Kind::kLambda) {
       throw InputError("it must be a lambda, such as (lambda (xs) (map ? xs))");
     }
+    if (is_observed)
+      sketch = Term::Lambda(sketch.arity(), Term::Call(scope.observer(), {sketch.body()}));
     const Type type = InferType(sketch, task.type);
     if (std::ranges::all_of(type.arguments(), &Type::is_data)) task.type = type;
     InferType(sketch, Ground(task.type));
     task.sketch = sketch;
   } catch (const InputError& error) {
     throw LineError(node.line, fmt::format("in `sketch`: {}", error.what()));
+  }
+}
+
+// Makes each program end by calling the observer.
+void AddObserver(const FunctionPtr& observer, Task& task) {
+  task.observed = true;
+  if (task.sketch) return;
+  task.sketch = Term::Lambda(task.type.parameters().size(), Term::Call(observer, {Term::Hole()}));
+  if (!TryInferType(*task.sketch, Ground(task.type))) {
+    throw InputError(fmt::format("under `observe`, an example shows {}, but these show {}",
+                                 ToString(observer->type().result()),
+                                 ToString(task.type.result())));
   }
 }
 
@@ -254,6 +303,7 @@ void FillProblem(const Node& document, const Scope& bank_scope, Problem& problem
   const Scope& scope = own_scope ? *own_scope : bank_scope;
   task.type = FindTaskType(fields.Optional("type"), rows, scope);
   if (const Node* sketch = fields.Optional("sketch")) AddSketch(*sketch, scope, task);
+  if (scope.observer() != nullptr) AddObserver(scope.observer(), task);
   // An inferred type must keep to the limits of a written one, since it is stored as text.
   const std::string written = ToFullString(Ground(task.type));
   if (written.size() > kMaxTaskTypeLength)

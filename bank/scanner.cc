@@ -31,7 +31,9 @@ bool SameProblem(const Problem& a, const Problem& b) {
 }
 
 // Whether other settings could change what the file means.
-bool DependsOnSettings(const Problem& problem) { return !problem.task || problem.task->sketch; }
+bool DependsOnSettings(const Problem& problem, const Settings& settings) {
+  return !problem.task || problem.task->sketch || settings.scope.observer() != nullptr;
+}
 
 uint64_t CacheKey(std::string_view path, const Stamp& stamp) {
   return Mix(HashBytes(path), Hash(stamp));
@@ -140,7 +142,7 @@ class BankScanner::Impl {
         changes.settings = settings_ = std::make_shared<const Settings>(std::move(settings));
         stalled_ = false;
         for (auto& [path, file] : files_) {
-          if (DependsOnSettings(*file.problem)) file.stamp.reset();
+          if (DependsOnSettings(*file.problem, *settings_)) file.stamp.reset();
         }
       }
     } catch (const InputError& broken) {
@@ -197,7 +199,7 @@ class BankScanner::Impl {
 
   ProblemPtr Parse(const std::string& path, std::string_view bytes) const {
     const auto old = files_.find(path);
-    if (old != files_.end() && !DependsOnSettings(*old->second.problem) &&
+    if (old != files_.end() && !DependsOnSettings(*old->second.problem, *settings_) &&
         old->second.problem->revision == RevisionOf(bytes)) {
       return old->second.problem;
     }
@@ -216,7 +218,7 @@ class BankScanner::Impl {
     changes_since_save_ = 0;
     std::vector<ProblemCache::Item> items;
     for (const auto& [path, file] : files_) {
-      if (file.stamp && !DependsOnSettings(*file.problem))
+      if (file.stamp && !DependsOnSettings(*file.problem, *settings_))
         items.push_back({CacheKey(path, *file.stamp), file.problem.get()});
     }
     cache_->Save(CacheContext(), items);

@@ -30,6 +30,20 @@ void AddDefinitions(std::span<const Node> nodes, Settings& settings) {
   }
 }
 
+FunctionPtr ObserverOf(const Node& name, const Scope& scope) {
+  FunctionPtr observer = scope.Find(TextOf(name, "observe"));
+  if (observer == nullptr || !observer->is_defined())
+    throw LineError(name.line,
+                    fmt::format("`observe` must name a definition, not {}", Describe(name)));
+  const Type type = observer->type();
+  if (observer->arity() != 1 || !std::ranges::all_of(type.arguments(), &Type::is_data)) {
+    throw LineError(name.line, fmt::format("`observe` needs a function from one value to another, "
+                                           "but `{}` has the type {}",
+                                           name.text, ToString(type)));
+  }
+  return observer;
+}
+
 void AddConstants(std::span<const Node> nodes, Vocabulary& vocabulary) {
   absl::flat_hash_set<uint64_t> offered;
   for (const auto& constant : vocabulary.constants) offered.insert(constant.term.hash());
@@ -51,6 +65,7 @@ uint64_t HashLanguage(const Settings& settings) {
   for (const auto& [term, bits] : settings.vocabulary.constants) {
     hash = Mix(Mix(hash, term.hash()), std::bit_cast<uint64_t>(bits));
   }
+  if (const FunctionPtr& observer = settings.scope.observer()) hash = Mix(hash, observer->id());
   return settings.vocabulary.may_be_noisy ? hash : Mix(hash, 0);
 }
 
@@ -68,9 +83,9 @@ std::optional<Number> ReadLimit(const Fields& fields, std::string_view key,
 Settings ReadSettings(Node document, const Overrides& overrides,
                       std::optional<Primitives> primitives) {
   if (document.is_null()) document.kind = Node::Kind::kMapping;
-  const Fields fields(
-      document, "the settings",
-      {"primitives", "define", "types", "constants", "noise", "sweeps", "threads", "memory"});
+  const Fields fields(document, "the settings",
+                      {"primitives", "define", "observe", "types", "constants", "noise", "sweeps",
+                       "threads", "memory"});
   if (const Node* choice = fields.Optional("primitives")) {
     primitives = primitives.value_or(ChoosePrimitives(*choice));
   }
@@ -81,6 +96,8 @@ Settings ReadSettings(Node document, const Overrides& overrides,
   settings.vocabulary = std::move(primitives->vocabulary);
   if (const Node* types = fields.Optional("types")) DeclareTypes(*types, settings.scope);
   AddDefinitions(fields.Items("define"), settings);
+  if (const Node* name = fields.Optional("observe"))
+    settings.scope.set_observer(ObserverOf(*name, settings.scope));
   AddConstants(fields.Items("constants"), settings.vocabulary);
   if (const Node* noise = fields.Optional("noise"))
     settings.vocabulary.may_be_noisy = NoiseOf(*noise) == Noise::kAuto;

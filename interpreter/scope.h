@@ -32,7 +32,12 @@ class Scope {
   std::span<const TypeDeclaration> types() const { return types_; }
   void Declare(TypeDeclaration declaration) { types_.push_back(std::move(declaration)); }
 
+  // The function through which problems show their programs' results, or null.
+  const FunctionPtr& observer() const { return observer_; }
+  void set_observer(FunctionPtr observer) { observer_ = std::move(observer); }
+
  private:
+  FunctionPtr observer_;
   std::vector<TypeDeclaration> types_;
   absl::flat_hash_map<std::string, FunctionPtr> functions_;
   absl::flat_hash_map<uint64_t, std::string> names_;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "interpreter/hash.h"
+#include "interpreter/inference.h"
 #include "interpreter/pattern.h"
 
 namespace levin {
@@ -32,6 +33,23 @@ Unlabelled MakeUnlabelled(std::vector<std::vector<Datum>> inputs, Type function)
     }
   }
   return {std::move(inputs), std::move(sample)};
+}
+
+Term Unobserved(const Task& task, const Term& program) {
+  if (!task.observed || program.body().children().size() != 1) return program;
+  return Term::Lambda(program.arity(), program.body().children()[0]);
+}
+
+Term Observed(const Task& task, const Term& program) {
+  if (!task.observed) return program;
+  return Term::Lambda(program.arity(), task.sketch->body().WithChildren({program.body()}));
+}
+
+Type UnobservedType(const Task& task) {
+  if (!task.observed) return task.type;
+  const Type hidden = Annotate(*task.sketch, task.type).children[0].children[0].type;
+  return Type::Function({task.type.parameters().begin(), task.type.parameters().end()},
+                        Ground(hidden));
 }
 
 uint64_t Hash(const Task& task) {

@@ -45,7 +45,17 @@ struct Task {
   std::optional<Term> sketch;
   Unlabelled unlabelled = {};  // NOLINT(readability-redundant-member-init): may be left out.
   Noise noise = Noise::kAsInBank;
+  // Whether the sketch ends by calling the bank's observer, on a value that the examples do not
+  // show.
+  bool observed = false;
 };
+
+// What of a task's program others can build on: all of it but the call of the observer, if any.
+Term Unobserved(const Task& task, const Term& program);
+// The converse.
+Term Observed(const Task& task, const Term& program);
+// The type of the first of those.
+Type UnobservedType(const Task& task);
 
 // The same in every process, for tasks that are the same.
 uint64_t Hash(const Task& task);

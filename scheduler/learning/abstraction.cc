@@ -34,9 +34,10 @@ constexpr MiningOptions kMining = {.max_abstractions = 8,
 // Programs on their way through the miner, and where each group came from.
 struct MiningBatch {
   void AddTask(KnownTask& known) {
-    TaskPrograms group{known.answers.task()->type, {}};
+    const Task& task = *known.answers.task();
+    TaskPrograms group{UnobservedType(task), {}};
     for (const Candidate& kept : known.answers.programs()->programs)
-      group.programs.push_back(kept.program);
+      group.programs.push_back(Unobserved(task, kept.program));
     groups.push_back(std::move(group));
     tasks.push_back(&known);
   }
@@ -115,8 +116,9 @@ void TakeRewrites(const PriceList& prices, std::span<KnownTask* const> tasks,
     auto next = rewritten[i].programs.begin();
     answers.Revise([&](const Candidate& earlier) {
       const Term& program = *next++;
-      if (prices.Bits(program) >= prices.Bits(earlier.program)) return earlier;
-      return answers.Rewrite(earlier, Spelt(program), prices).value_or(earlier);
+      const Task& task = *answers.task();
+      if (prices.Bits(program) >= prices.Bits(Unobserved(task, earlier.program))) return earlier;
+      return answers.Rewrite(earlier, Observed(task, Spelt(program)), prices).value_or(earlier);
     });
   }
 }

@@ -20,7 +20,10 @@ constexpr int kMaxWaves = 8;
 
 bool IsAsGeneral(Type type, Type other) { return Unify(type, other) == other; }
 
-FunctionPtr Generalise(const Term& program, Type type) {
+// The task's best program as a function for others to call.
+FunctionPtr Generalise(const Answers& answers) {
+  const Term program = Unobserved(*answers.task(), answers.best()->program);
+  const Type type = UnobservedType(*answers.task());
   // Left to itself, inference may guess the size of a tuple wrongly.
   const std::optional<Type> general = TryInferType(program);
   return Function::Define(program, general && IsAsGeneral(*general, type) ? *general : type);
@@ -30,7 +33,7 @@ FunctionPtr Generalise(const Term& program, Type type) {
 bool CanStandIn(const Knowledge& knowledge, const KnownTask& known, const FunctionPtr& function) {
   const Candidate& best = *known.answers.best();
   if (function->arity() != best.program.arity()) return false;
-  const Term call = Term::Reference(function);
+  const Term call = Observed(*known.answers.task(), Term::Reference(function));
   return TryInferType(call, known.answers.task()->type) &&
          VerdictOn(*known.answers.task(), call, *knowledge.prices()).misses ==
              best.verdict.misses &&
@@ -109,8 +112,7 @@ class Adopter {
   }
 
   void Adopt(TaskKey key, KnownTask& known) {
-    const FunctionPtr function =
-        Generalise(known.answers.best()->program, known.answers.task()->type);
+    const FunctionPtr function = Generalise(known.answers);
     LibraryEntry entry{.function = function,
                        .origin = LibraryEntry::Origin::kSolution,
                        .names = {},

@@ -177,13 +177,20 @@ class Sketch::Filler {
         found_(found),
         enumerator_(meter, slice),
         code_(form.term),
-        fillings_(form.holes.size()) {}
+        fillings_(form.holes.size()) {
+    const Term& body = form.term.body();
+    if (body.kind() == Term::Kind::kCall && body.children().size() == 1 &&
+        body.children()[0].kind() == Term::Kind::kHole) {
+      observer_ = body.function().get();
+    }
+  }
 
   // Tries every way to spend exactly `cost` on the holes from number `hole` on.
   bool Fill(size_t hole, int cost, int64_t fuel) {
     if (hole == fillings_.size()) return cost != 0 || Try(fuel);
     const TypeId type = root_.grammar().universe().Find(form_.holes[hole].type);
     if (type == kNoType) return false;
+    if (observer_ != nullptr) return FillObserved(type, cost, fuel);
     for (int own = hole + 1 == fillings_.size() ? cost : 1; own <= cost; ++own) {
       const auto use = [&](const Entry& filling) {
         fillings_[hole] = &filling;
@@ -200,6 +207,27 @@ class Sketch::Filler {
   const Table& TableOf(size_t hole) const {
     const int signature = form_.holes[hole].signature;
     return signature == Slot::kData ? root_ : *root_.Body(signature);
+  }
+
+  // The enumerator works out a filling's value on the first row from those of its operands, so
+  // only the observer is left to run.
+  bool FillObserved(TypeId type, int cost, int64_t fuel) {
+    Machine& machine = meter_.machine();
+    const auto use = [&](const Entry& filling) {
+      if (filling.first.failed()) return true;
+      Value* mark = machine.Mark();
+      const Value shown =
+          meter_.Evaluate(fuel, [&] { return observer_->Call(machine, &filling.first); });
+      const bool is_right = Equal(shown, goal_.outputs[0]);
+      machine.Release(mark);
+      if (!is_right) return true;
+      fillings_[0] = &filling;
+      code_.Fill(0, &filling);
+      return Try(fuel);
+    };
+    if (cost > root_.complete(type))
+      return enumerator_.Generate(root_, type, cost, use) && meter_.Charge(1);
+    return enumerator_.ForEach(root_, type, cost, true, use);
   }
 
   bool Try(int64_t fuel) {
@@ -230,6 +258,8 @@ class Sketch::Filler {
   Enumerator enumerator_;
   CompiledTerm code_;
   std::vector<const Entry*> fillings_;
+  // The function, if the sketch is only a call of one on the hole.
+  const Function* observer_ = nullptr;
 };
 
 void Sketch::Search(const Table& root, const Goal& goal, Slice slice, int bound, StepMeter& meter,
