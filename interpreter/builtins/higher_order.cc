@@ -238,7 +238,7 @@ constexpr std::array kHigherOrder{
                  "The items for which f is the same, together, in order of first appearance.",
                  kCompares | kForRecords),
     Row<Unfold>("(unfold done item next seed)", "(a -> bool) -> (a -> b) -> (a -> a) -> a -> [b]",
-                kNotInCore, "_unfold($0, $1, $2, $3)", "unfold($0, $1, $2, $3, $r)",
+                kByRule, "_unfold($0, $1, $2, $3)", "unfold($0, $1, $2, $3, $r)",
                 "item of seed, of (next seed) and so on, until done holds.", kPythonLists),
     Row<ParaNat>("(paranat f n x)", "(int -> a -> a) -> int -> a -> a", kNotInCore,
                  "_paranat($0, $1, $2)", "paranat($0, $1, $2, $r)",

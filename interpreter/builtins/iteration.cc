@@ -20,6 +20,17 @@ Value Recur(Machine& machine, Value function, Value first, Value place) {
   return items[wanted];
 }
 
+Value Until(Machine& machine, Value done, Value next, Value state) {
+  Caller call_done(machine, done, 1);
+  Caller call_next(machine, next, 1);
+  for (; !state.failed(); state = call_next(state)) {
+    const Value stop = call_done(state);
+    if (stop.failed()) return stop;
+    if (stop.AsBool()) break;
+  }
+  return state;
+}
+
 Value NthWhere(Machine& machine, Value test, Value start, Value place) {
   if (place.AsInt() < 0) return Value::Failed(Failure::kOutOfRange);
   Caller call(machine, test, 1);
@@ -52,15 +63,15 @@ Value Rewrite(Machine& machine, Value test, Value function, Value width, Value l
   return built.AddAll(list) ? built.Finish() : machine.GiveUp();
 }
 
-// Rules work out their arguments, so plain enumeration need seldom try them.
-constexpr double kByRule = 9;
-
 constexpr std::array kIteration{
     Row<Recur>("(recur f xs n)", "(int -> [a] -> a) -> [a] -> int -> a", kByRule,
                "_recur($0, $1, $2)", "recur($0, $1, $2, $r)",
                "Item n of the list that starts with xs, and has (f i earlier) at each further "
                "place i. Fails if n is negative.",
                kPartial | kNotTextual | kNeedsLast),
+    Row<Until>("(until done next x)", "(a -> bool) -> (a -> a) -> a -> a", kByRule,
+               "_until($0, $1, $2)", "until($0, $1, $2, $r)",
+               "The first of x, (next x) and so on for which done holds.", kPartial),
     Row<NthWhere>("(nth-where p a n)", "(int -> bool) -> int -> int -> int", kByRule,
                   "_nth_where($0, $1, $2)", "nth_where($0, $1, $2, $r)",
                   "Item n of the integers from a up for which p holds. Fails if n is negative.",

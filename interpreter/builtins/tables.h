@@ -28,6 +28,8 @@ std::span<const Builtin> Optionals();
 inline constexpr double kEveryday = 4;
 inline constexpr double kUsual = 5;
 inline constexpr double kRare = 7;
+// Rules work out its arguments, so plain enumeration need seldom try it.
+inline constexpr double kByRule = 9;
 inline constexpr double kNotInCore = 0;
 
 // The flags of a row. Builtin says what they mean; each of its enums takes two bits.

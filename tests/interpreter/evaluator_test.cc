@@ -60,6 +60,7 @@ TEST(Evaluator, RunsTheMorphisms) {
       {"(recur (lambda (i a) (+ (nth (dec i) a) (nth (- i 2) a))) (list 0 1) 10)", "55"},
       {"(recur (lambda (i a) (fail)) (list 4 5) 1)", "5"},
       {"(nth-where even? 3 2)", "8"},
+      {"(until odd? (lambda (n) (div n 2)) 40)", "5"},
       {R"((rewrite (lambda (w) (= w "aa")) upper 2 "aaabaa"))", R"("AAabAA")"},
       {"(paralist (lambda (h t r) (cons (length t) r)) (list 7 7 7) nil)", "(list 2 1 0)"},
       {"(analist sort (list 3 1 2))", "(list 1 2 3)"},

@@ -132,9 +132,10 @@ bool IsFunction(Split& split, std::span<const Case> cases, size_t arity, Reach r
 }
 
 std::optional<Solution> SolveBody(Split& split, const Production& production,
-                                  std::vector<Case> cases, int spent, double share, Reach reach) {
+                                  std::vector<Case> cases, int spent, double share, Reach reach,
+                                  size_t argument) {
   const StepMeter::Allowance allowance(split.meter(), share);
-  const Slot& slot = production.RoleSlot(0);
+  const Slot& slot = production.RoleSlot(argument);
   const std::vector<TypeId>& parameters = split.grammar().signature(slot.signature).parameters;
   int bound = split.bound() - spent - production.cost;
   if (cases.empty() || bound <= 1 || split.meter().remaining() < 4 * kStepsToStartTable)

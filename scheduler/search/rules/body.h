@@ -29,11 +29,11 @@ Context BodyContext(const Table& outer, std::span<const TypeId> parameters,
 // Whether some function gives every case's output.
 bool IsFunction(Split& split, std::span<const Case> cases, size_t arity, Reach reach);
 
-// Solves for the body of the lambda that is the first argument in `production`'s role, in a table
+// Solves for the body of the lambda that is that `argument` in `production`'s role, in a table
 // of its own whose rows are the cases. The other arguments cost `spent`.
 std::optional<Solution> SolveBody(Split& split, const Production& production,
                                   std::vector<Case> cases, int spent, double share,
-                                  Reach reach = Reach::kEverything);
+                                  Reach reach = Reach::kEverything, size_t argument = 0);
 
 // Solves for a term of type `result` in new variables alone, whose values are in `cases`, in a
 // table of its own. The rest of the goal costs `spent`.

@@ -27,6 +27,15 @@ void FitThreshold(Split& split);
 void NameHolder(Split& split);
 void NameNumerals(Split& split);
 
+// loops.cc
+void InvertUntil(Split& split);
+void InvertUnfold(Split& split);
+void CountRounds(Split& split);
+
+// self_calls.cc
+bool HasScatteredCounts(const Task& task);
+void GuessSelfCalls(Split& split);
+
 // fold.cc
 void InvertFold(Split& split);
 void PeelFold(Split& split);

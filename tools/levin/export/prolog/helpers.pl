@@ -259,6 +259,14 @@ unfold(Done, Item, Next, Seed, Xs) :-
         unfold(Done, Item, Next, Following, Rest)
     ).
 
+until(Done, Next, State, Result) :-
+    call(Done, State, Truth),
+    (   Truth == true
+    ->  Result = State
+    ;   call(Next, State, Following),
+        until(Done, Next, Following, Result)
+    ).
+
 paranat(F, N, Start, Result) :-
     N >= 0,
     numbers_below(N, Ns),

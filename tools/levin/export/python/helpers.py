@@ -142,6 +142,12 @@ def _unfold(
     return items
 
 
+def _until(done: Callable[[T], bool], step: Callable[[T], T], state: T) -> T:
+    while not done(state):
+        state = step(state)
+    return state
+
+
 def _paranat(f: Callable[[int, T], T], n: int, acc: T) -> T:
     """Combine the numbers below n, from 0 up."""
     if n < 0:
