@@ -94,6 +94,19 @@ class BitCounter {
   std::vector<FunctionPtr> mined_;
 };
 
+bool IsReachedAtOnce(const FunctionPtr& function, const BitCounter& counter,
+                     const MiningOptions& options) {
+  const Term& code = function->code();
+  // Another name for one call would only hide that call's price.
+  const auto is_variable = [](const Term& term) { return term.kind() == Term::Kind::kVariable; };
+  if (function->arity() > 0 && code.body().kind() == Term::Kind::kCall &&
+      std::ranges::all_of(code.body().children(), is_variable)) {
+    return true;
+  }
+  return std::ranges::all_of(function->type().parameters(), &Type::is_data) &&
+         counter.Bits(code) <= counter.Bits(Term::Reference(function)) + options.reached_bits;
+}
+
 }  // namespace
 
 std::optional<MiningResult> MineAbstractions(std::span<const TaskPrograms> tasks,
@@ -116,16 +129,7 @@ std::optional<MiningResult> MineAbstractions(std::span<const TaskPrograms> tasks
     const FunctionPtr function = translator.ToFunction(stage.abstraction);
     if (function == nullptr) continue;
     counter.AddMined(function);
-    if (std::ranges::all_of(function->type().parameters(), &Type::is_data) &&
-        counter.Bits(function->code()) <=
-            counter.Bits(Term::Reference(function)) + options.reached_bits) {
-      continue;
-    }
-    // A second name for a function is cheaper only by the accident of what calls cost.
-    if (function->arity() > 0 && function->code().body().kind() == Term::Kind::kCall &&
-        function->code() == Term::Reference(function->code().body().function())) {
-      continue;
-    }
+    if (IsReachedAtOnce(function, counter, options)) continue;
     TranslatedTasks next = current;
     next.Rewrite(stage.abstraction);
     const double saved_bits =

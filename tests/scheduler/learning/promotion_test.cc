@@ -241,6 +241,18 @@ TEST(Promotion, APatternThatTheSearchReachesAtOnceIsNotAdmitted) {
   EXPECT_THAT(room.Promote().promoted, IsEmpty());
 }
 
+TEST(Promotion, AnotherNameForADearCallIsNotAdmitted) {
+  Background background = SmallBackground({{"dear", "(lambda (x) (* x (* x x)))"}});
+  background.vocabulary.functions.back().bits = 20;
+  Classroom room({}, background);
+  for (const char* body :
+       {"(+ x (dear x))", "(- (dear 1) x)", "(* (dear (- 0 x)) 3)", "(dear (+ x 1))"})
+    room.Solve(body, "int -> int", fmt::format("(lambda (x) {})", body));
+  room.Promote();
+  for (const LibraryEntry& entry : room.learner().catalogue()->library.entries())
+    EXPECT_NE(entry.function->code(), Term::Reference(room.Entry("dear").function)) << entry.name();
+}
+
 TEST(Promotion, ExactFitsToOneLargeExampleAreMined) {
   Classroom room;
   for (const char* first : {"x", "(+ x x)", "(* x x)", "(- 0 x)"}) {
