@@ -1,6 +1,7 @@
 // The functions that a type brings with it: its constructors, fields, case analysis and fold.
 #include <algorithm>
 
+#include "absl/container/flat_hash_set.h"
 #include "interpreter/builtins.h"
 #include "interpreter/builtins/tables.h"
 #include "interpreter/function.h"
@@ -9,6 +10,15 @@
 
 namespace levin {
 namespace {
+
+// As FindBuiltin, which cannot be called while it makes its own members of these families.
+FunctionPtr Tabled(std::string_view name) {
+  for (const auto table : {builtins::Lists(), builtins::HigherOrder(), builtins::Optionals()}) {
+    const auto row = std::ranges::find(table, name, &Builtin::name);
+    if (row != table.end()) return Function::FromBuiltin(*row);
+  }
+  return nullptr;
+}
 
 std::vector<Type> FirstVariables(size_t count) {
   std::vector<Type> variables;
@@ -52,8 +62,7 @@ Term Folded(const Term& value, Type type, Type subject, int bound) {
   if (WithInPlaceOf(Type(), subject, type) == type) return value;
   if (type.is_list() || type.is_optional()) {
     const Term each = Folded(Term::Variable(0), type.element(), subject, bound + 1);
-    return Term::Call(FindBuiltin(type.is_list() ? "map" : "map-some"),
-                      {Term::Lambda(1, each), value});
+    return Term::Call(Tabled(type.is_list() ? "map" : "map-some"), {Term::Lambda(1, each), value});
   }
   std::vector<Term> fields;
   for (const Type field : type.fields()) {
@@ -80,6 +89,46 @@ Term FoldByRecursion(Type subject) {
     arguments[1 + variant] = Term::Lambda(bound, call);
   }
   return Term::Lambda(arity, Term::Call(Function::Case(subject), std::move(arguments)));
+}
+
+// Within a function that lists a tree's items: those in the subtrees that `value` holds, followed
+// by `rest`.
+Term ItemsWithin(const Term& value, Type type, Type subject, Term rest) {
+  const Term nothing = Term::Call(Tabled("nil"), {});
+  const auto before_rest = [&](const Term& items) {
+    return rest == nothing ? items : Term::Call(Tabled("append"), {items, rest});
+  };
+  if (type == subject) return before_rest(Term::Recurse({value}));
+  if (WithInPlaceOf(Type(), subject, type) == type) return rest;
+  if (!type.is_list() && !type.is_optional()) {
+    for (size_t i = type.fields().size(); i-- > 0;)
+      rest = ItemsWithin(Term::Call(Function::Field(type, i), {value}), type.fields()[i], subject,
+                         rest);
+    return rest;
+  }
+  const Term each =
+      Term::Lambda(1, ItemsWithin(Term::Variable(0), type.element(), subject, nothing));
+  if (type.is_list()) return before_rest(Term::Call(Tabled("concat-map"), {each, value}));
+  return before_rest(
+      Term::Call(Tabled("default"), {nothing, Term::Call(Tabled("map-some"), {each, value})}));
+}
+
+Term ItemsByRecursion(Type subject, Type item) {
+  const Term tree = Term::Variable(0);
+  std::vector<Term> arguments{tree};
+  for (size_t variant = 0; variant < subject.variant_count(); ++variant) {
+    const std::span<const Type> types = subject.fields(variant);
+    Term items = Term::Call(Tabled("nil"), {});
+    for (size_t i = types.size(); i-- > 0;) {
+      const Term field = subject.is_union() ? Term::Variable(types.size() - 1 - i)
+                                            : Term::Call(Function::Field(subject, i), {tree});
+      items = subject.is_union() && types[i] == item ? Term::Call(Tabled("cons"), {field, items})
+                                                     : ItemsWithin(field, types[i], subject, items);
+    }
+    if (subject.is_record()) return Term::Lambda(1, Term::Call(Tabled("cons"), {tree, items}));
+    arguments.push_back(types.empty() ? items : Term::Lambda(types.size(), items));
+  }
+  return Term::Lambda(1, Term::Call(Function::Case(subject), std::move(arguments)));
 }
 
 }  // namespace
@@ -146,6 +195,25 @@ FunctionPtr Function::Fold(Type subject) {
   return fold;
 }
 
+FunctionPtr Function::Items(Type subject) {
+  bool contains_itself = false;
+  absl::flat_hash_set<Type> others;
+  for (size_t variant = 0; subject.is_named() && variant < subject.variant_count(); ++variant) {
+    for (const Type field : subject.fields(variant)) {
+      const bool holds_subtrees = WithInPlaceOf(Type(), subject, field) != field;
+      contains_itself = contains_itself || holds_subtrees;
+      if (!holds_subtrees) others.insert(field);
+    }
+  }
+  if (!contains_itself || (subject.is_union() && others.size() != 1)) return nullptr;
+  const Type item = subject.is_union() ? *others.begin() : subject;
+  const Type type = Type::Function({subject}, Type::List(item));
+  std::shared_ptr<Function> items =
+      FamilyMember(Kind::kItems, builtins::kItemsFamily, 0, type, subject);
+  items->expansion_ = Define(ItemsByRecursion(subject, item), type);
+  return items;
+}
+
 FunctionPtr Function::Member(Kind kind, uint32_t number, Type subject) {
   switch (kind) {
     case Kind::kTuple:
@@ -158,6 +226,8 @@ FunctionPtr Function::Member(Kind kind, uint32_t number, Type subject) {
       return Case(subject);
     case Kind::kFold:
       return Fold(subject);
+    case Kind::kItems:
+      return Items(subject);
     default:
       return Constructor(subject, number);
   }

@@ -71,6 +71,7 @@ Value Function::Call(Machine& machine, const Value* arguments) const {
     case Kind::kGet:
       return arguments[0][field_];
     case Kind::kFold:
+    case Kind::kItems:
       return expansion_->Call(machine, arguments);
     case Kind::kCase: {
       const Value fields = arguments[0].From(1);

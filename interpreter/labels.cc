@@ -45,6 +45,10 @@ void FindSubjects(const TypedTerm& typed, std::span<const LabelledCall> calls, S
 
 // The place in `subject` of each of the call's labels, or nothing if the call does not suit it.
 std::optional<std::vector<size_t>> PlacesIn(Type subject, const LabelledCall& call) {
+  if (call.kind == Function::Kind::kItems) {
+    const bool suits = call.labels.empty() && Function::Items(subject) != nullptr;
+    return suits ? std::optional(std::vector<size_t>()) : std::nullopt;
+  }
   if (call.kind == Function::Kind::kFold && subject.is_record()) {
     if (!subject.is_named() || call.labels != std::vector{std::string(kRecordLabel)})
       return std::nullopt;
@@ -63,11 +67,16 @@ std::optional<std::vector<size_t>> PlacesIn(Type subject, const LabelledCall& ca
   return places;
 }
 
+std::string NamesIn(const LabelledCall& call) {
+  return call.kind == Function::Kind::kItems ? "tree-items"
+                                             : fmt::to_string(fmt::join(call.labels, ", "));
+}
+
 Term CallOfMember(const LabelledCall& call, Type subject, std::span<const Term> given) {
   const std::optional<std::vector<size_t>> places = PlacesIn(subject, call);
   if (!places) {
-    throw InputError(fmt::format("type error: {} does not suit {}", fmt::join(call.labels, ", "),
-                                 ToFullString(subject)));
+    throw InputError(
+        fmt::format("type error: {} does not suit {}", NamesIn(call), ToFullString(subject)));
   }
   std::vector<Term> arguments(given.begin(), given.end());
   const bool picks_one = call.kind == Function::Kind::kGet || call.kind == Function::Kind::kMake;
@@ -102,9 +111,8 @@ Subjects GuessSubjects(const Subjects& open, std::span<const LabelledCall> calls
     const auto found =
         std::ranges::find_if(named, [&](Type type) { return PlacesIn(type, call).has_value(); });
     if (found == named.end()) {
-      throw InputError(
-          fmt::format("no type in sight has the constructors {}; name one, as in (the \"tree\" t)",
-                      fmt::join(call.labels, ", ")));
+      throw InputError(fmt::format(
+          "no declared type in sight suits {}; name one, as in (the \"tree\" t)", NamesIn(call)));
     }
     return {{number, *found}};
   }

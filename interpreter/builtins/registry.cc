@@ -19,7 +19,7 @@ struct BuiltinRegistry {
     all.insert(all.end(),
                {Function::List(1), Function::Tuple(2), Function::Get(0),
                 Function::Constructor(ParseType("{name: a}")), Function::Constructor(tree, 1),
-                Function::Case(tree), Function::Fold(tree)});
+                Function::Case(tree), Function::Fold(tree), Function::Items(tree)});
     for (const FunctionPtr& function : all) by_name.emplace(function->builtin_name(), function);
   }
 

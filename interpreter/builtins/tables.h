@@ -85,6 +85,11 @@ inline constexpr Builtin kFoldFamily =
     Form("(fold-tree t (leaf x) (node f) ...)", "tree -> a -> (a -> int -> a -> a) -> a", kEveryday,
          "As `case`, but f gets the result for each tree within the fields in place of that tree.");
 
+inline constexpr Builtin kItemsFamily =
+    Form("(tree-items t)", "tree -> [int]", kEveryday,
+         "The fields of a tree other than its subtrees, from the left, if they are of one type. Of "
+         "a record that contains itself, every such record, outermost first.");
+
 // Makes the two entry points of a built-in from the C++ function that says what it means.
 template <auto kMeaning>
 struct Entry;

@@ -8,6 +8,7 @@
 #include "absl/container/inlined_vector.h"
 #include "interpreter/behaviour.h"
 #include "interpreter/builtins.h"
+#include "interpreter/evaluator.h"
 #include "interpreter/parts.h"
 
 namespace levin {
@@ -45,9 +46,37 @@ double SpeltListBits(const Term& list) {
   return bits;
 }
 
+// How many results for subtrees the lambdas of a `fold-tree` have no use for.
+size_t CountIgnoredSubtrees(const Term& fold) {
+  size_t ignored = 0;
+  for (size_t i = 1; i < fold.children().size(); ++i) {
+    const Term& lambda = fold.children()[i];
+    const std::span<const Type> fields = fold.function()->type().parameters()[i].parameters();
+    for (size_t k = 0; lambda.kind() == Term::Kind::kLambda && k < fields.size(); ++k)
+      ignored +=
+          fields[k].variable_count() != 0 && !Uses(lambda.body(), fields.size() - 1 - k) ? 1 : 0;
+  }
+  return ignored;
+}
+
+// The price of the pairs that `lookup` is given, if they are spelt out.
+std::optional<double> SpeltTableBits(const TypedTerm& call) {
+  if (call.term.kind() != Term::Kind::kCall || call.term.function()->builtin_name() != "lookup")
+    return std::nullopt;
+  const auto& [table, type, pairs] = call.children[1];
+  const bool is_spelt =
+      table.kind() == Term::Kind::kCall && table.function()->kind() == Function::Kind::kList &&
+      table.free_variables() == 0 && !Contains(table, Term::Kind::kHole) &&
+      !Contains(table, Term::Kind::kRecurse) && type.variable_count() == 0 && type.is_data();
+  const std::optional<Datum> value = is_spelt ? EvaluateConstant(table) : std::nullopt;
+  return value ? std::optional(TableBits(value->value(), type.element().arguments()[1]))
+               : std::nullopt;
+}
+
 // How many parameters go unused in a lambda that is given to it and ignores what it is there for,
 // such as a fold's total.
 size_t CountIdleParameters(const Term& call) {
+  if (call.function()->kind() == Function::Kind::kFold) return CountIgnoredSubtrees(call);
   if (call.children().empty() || call.children().front().kind() != Term::Kind::kLambda) return 0;
   const Term& lambda = call.children().front();
   const uint64_t essential = EssentialParameters(call.function()->builtin_name(), lambda.arity());
@@ -86,6 +115,9 @@ double UseBits(const FunctionPtr& function, std::span<const Type> binding) {
       is_on_bools,
       builtin.habit == Builtin::Habit::kText && first != Type::Char(),
       builtin.habit == Builtin::Habit::kNotText && is_on_text,
+      // Which field then comes first is an accident of their names.
+      builtin.compares && builtin.habit == Builtin::Habit::kNotText && first.is_record() &&
+          binding.size() == 1,
       // Such a test splits examples much at random.
       orders && !IsNumber(first),
       orders && !first.is_scalar(),
@@ -106,6 +138,12 @@ double ItemBits(Value value, Type type) {
 }
 
 double LiteralBits(Value value, Type type) { return kLiteralBits + ItemBits(value, type) - 1; }
+
+double TableBits(Value pairs, Type values) {
+  double bits = 0;
+  for (const Value pair : pairs) bits += ItemBits(pair[1], values);
+  return bits;
+}
 
 PriceList::PriceList(const Vocabulary& vocabulary) {
   table_.may_be_noisy = vocabulary.may_be_noisy;
@@ -160,6 +198,8 @@ double PriceList::TypedBits(const TypedTerm& node, std::span<const Term> constan
   if (term.kind() == Term::Kind::kCall && table_.by_symbol.contains(term.hash())) return Bits(term);
   if (IsSpeltList(term)) return std::min(Bits(term), SpeltListBits(term));
   double bits = NodeBits(term);
+  if (const std::optional<double> table = SpeltTableBits(node))
+    return bits + TypedBits(node.children[0], constants) + *table;
   if (term.kind() == Term::Kind::kCall)
     bits += UseBitsAt(node) + (kUnusualUseBits * static_cast<double>(CountIdleParameters(term)));
   for (const TypedTerm& child : node.children) bits += TypedBits(child, constants);

@@ -26,6 +26,8 @@ bool IsNumber(Type type);
 // The price of spelling out a data value: within another, and as a term of its own.
 double ItemBits(Value value, Type type);
 double LiteralBits(Value value, Type type);
+// The price of a table for `lookup`. Its keys are those that the examples have, and so are free.
+double TableBits(Value pairs, Type values);
 
 // Measures description lengths under one vocabulary.
 class PriceList {

@@ -6,9 +6,11 @@
 #include <map>
 #include <set>
 
+#include "interpreter/decimal.h"
 #include "interpreter/parts.h"
 #include "scheduler/judge/regularities.h"
 #include "scheduler/judge/words.h"
+#include "scheduler/search/lines.h"
 #include "scheduler/search/split.h"
 #include "scheduler/search/tuning.h"
 
@@ -152,6 +154,79 @@ void AddLabels(const Task& task, std::span<const uint32_t> sample, Grammar& gram
   }
 }
 
+using FieldValues = std::map<std::pair<uint64_t, size_t>, std::map<std::string, size_t>>;
+
+// Counts the texts in each field of each type of record.
+void CountFieldValues(Value value, Type type, FieldValues& counts) {
+  constexpr size_t kMostItems = 100;
+  const Parts parts(value, type);
+  for (size_t i = 0; type != Type::Str() && i < std::min(parts.size(), kMostItems); ++i) {
+    if (type.is_record() && parts[i].type == Type::Str())
+      ++counts[{type.hash(), i}][ToUtf8(parts[i].value)];
+    CountFieldValues(parts[i].value, parts[i].type, counts);
+  }
+}
+
+// A field with a few values that recur, such as a status, is there to be tested.
+void AddFieldValues(const Task& task, std::span<const uint32_t> sample, Grammar& grammar) {
+  FieldValues counts;
+  for (const uint32_t i : sample) {
+    for (size_t k = 0; k < task.examples[i].inputs.size(); ++k)
+      CountFieldValues(task.examples[i].inputs[k].value(), task.type.parameters()[k], counts);
+  }
+  for (const auto& [field, values] : counts) {
+    size_t total = 0;
+    for (const auto& [text, count] : values) total += count;
+    if (values.size() > kMostOfAKind || 3 * values.size() > 2 * total) continue;
+    for (const auto& [text, count] : values)
+      grammar.AddConstant(Term::Literal(Datum::Text(text), Type::Str()),
+                          4 + ToCost(std::log2(values.size())));
+  }
+}
+
+// The numbers in a value that is one, or a record of them.
+void CollectNumbers(Value value, Type type, std::vector<std::optional<int64_t>>& numbers) {
+  if (IsIntOrDecimal(type)) numbers.push_back(UnitsOf(value, type));
+  if (!type.is_record()) return;
+  for (const auto [part, part_type] : Parts(value, type)) CollectNumbers(part, part_type, numbers);
+}
+
+// The limits and rates of the tiers, if the outputs have any, in the ways that a sketch may want
+// them: 1.075 or 0.075, below 21 or up to 20.
+void AddTierNumbers(const Task& task, std::span<const uint32_t> sample, Grammar& grammar) {
+  constexpr int kTierNumberCost = 3;
+  const Type result = task.type.result();
+  if (!IsIntOrDecimal(result)) return;
+  std::vector<std::vector<Point>> columns;
+  for (const uint32_t i : sample) {
+    std::vector<std::optional<int64_t>> numbers;
+    for (size_t k = 0; k < task.examples[i].inputs.size(); ++k)
+      CollectNumbers(task.examples[i].inputs[k].value(), task.type.parameters()[k], numbers);
+    columns.resize(numbers.size());
+    const std::optional<int64_t> y = UnitsOf(task.examples[i].output.value(), result);
+    for (size_t k = 0; k < numbers.size(); ++k) {
+      if (y && numbers[k]) columns[k].push_back({*numbers[k], *y});
+    }
+  }
+  const auto add = [&](int64_t units) {
+    if (result == Type::Decimal())
+      grammar.AddConstant(Term::Literal(Datum::Int(units), result), kTierNumberCost);
+    if (units % kDecimalOne == 0)
+      grammar.AddConstant(Term::Int(units / kDecimalOne), kTierNumberCost);
+  };
+  for (const std::vector<Point>& points : columns) {
+    const bool whole =
+        std::ranges::all_of(points, [](const Point& point) { return point.x % kDecimalOne == 0; });
+    const auto places =
+        result == Type::Decimal() ? std::optional(PlacesAmong(points)) : std::nullopt;
+    for (const auto& [line, limit] : FitTiers(points, places, whole ? kDecimalOne : 1)) {
+      for (const int64_t units : {line.slope, std::abs(line.slope - kDecimalOne),
+                                  std::abs(line.offset), limit, limit - (whole ? kDecimalOne : 0)})
+        add(units);
+    }
+  }
+}
+
 // A sketch has no rules to work out its numbers, so they are tried one by one.
 void AddLargerNumbers(uint64_t steps, Grammar& grammar) {
   const auto largest =
@@ -197,7 +272,9 @@ void AddConstants(const Task& task, std::span<const uint32_t> sample, const Effo
   if (!grammar.open_literals()) return;
   AddRecurring(task, sample, grammar);
   AddLabels(task, sample, grammar);
+  AddFieldValues(task, sample, grammar);
   if (!task.sketch) return;
+  AddTierNumbers(task, sample, grammar);
   AddLargerNumbers(effort.steps, grammar);
   AddCommonParts(task, grammar);
 }

@@ -4,7 +4,8 @@
 
 namespace levin::search {
 
-bool ContainsItself(Type type) {
+bool CanBeFolded(Type type) {
+  if (type.fields().size() > kMaxParameters) return false;
   for (size_t variant = 0; type.is_named() && variant < type.variant_count(); ++variant) {
     for (const Type field : type.fields(variant)) {
       if (Holds(field, [&](Type part) { return part == type; })) return true;
@@ -36,11 +37,12 @@ std::vector<Member> MembersFor(Type subject, Function::Kind family) {
                          Type::Function({fields.begin(), fields.end()}, subject)});
     }
   }
-  if ((family == kCase && subject.is_union()) ||
-      (family == kFold && ContainsItself(subject) && subject.fields().size() <= kMaxParameters)) {
+  if ((family == kCase && subject.is_union()) || (family == kFold && CanBeFolded(subject))) {
     const FunctionPtr analysis = Function::Member(family, 0, subject);
     members.push_back({analysis, analysis->type()});
   }
+  if (const FunctionPtr items = family == kItems ? Function::Items(subject) : nullptr)
+    members.push_back({items, items->type()});
   return members;
 }
 

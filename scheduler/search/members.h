@@ -7,7 +7,8 @@
 
 namespace levin::search {
 
-bool ContainsItself(Type type);
+// Whether the type contains itself, and a lambda can take all its fields.
+bool CanBeFolded(Type type);
 
 // Whether `function` stands for a family that has members for each type.
 bool ComesWithTypes(const Function& function);

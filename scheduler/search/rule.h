@@ -26,6 +26,8 @@ struct Rule {
   double weight;
   // For a rule that reads all of a task's examples, and so serves only whole tasks: which ones.
   bool (*suits)(const Task& task) = nullptr;
+  // If set, the rule is only for problems that have a type that passes this.
+  bool (*needs)(Type type) = nullptr;
 };
 
 // In the order in which they are tried. The table is in rules/rules.cc.

@@ -5,11 +5,28 @@
 #include <numeric>
 
 #include "absl/container/flat_hash_map.h"
+#include "interpreter/hash.h"
 #include "scheduler/judge/evidence.h"
+#include "scheduler/search/lines.h"
+#include "scheduler/search/sequence/sequence.h"
 #include "scheduler/search/table.h"
 #include "scheduler/search/tuning.h"
 
 namespace levin::search {
+namespace {
+
+// Tiers and tables show only among many examples, which are cheap to hold if they have no lists.
+bool MayBeTabular(const Task& task, size_t examples, size_t different_outputs) {
+  const auto grows = [](Type part) {
+    return part.is_named() || (part.is_list() && part != Type::Str());
+  };
+  if (examples <= 2 * kSampleSize || Holds(task.type, grows)) return false;
+  if (IsIntOrDecimal(task.type.result())) return !SequenceOf(task);
+  return Holds(task.type, Type::Kind::kRecord) ||
+         (task.type.result() == Type::Str() && 2 * different_outputs <= examples);
+}
+
+}  // namespace
 
 std::vector<uint32_t> ChooseSample(const Task& task, std::span<const uint32_t> focus,
                                    uint64_t turn) {
@@ -45,8 +62,13 @@ std::vector<uint32_t> ChooseSample(const Task& task, std::span<const uint32_t> f
   }
   std::ranges::stable_sort(sample, std::greater(), [&](uint32_t i) { return worth[i]; });
   // Each answer to a yes-or-no question tells little.
-  sample.resize(
-      std::min(sample.size(), task.type.result() == Type::Bool() ? 2 * kSampleSize : kSampleSize));
+  size_t size = task.type.result() == Type::Bool() ? 2 * kSampleSize : kSampleSize;
+  if ((turn % 3 == 0 || !focus.empty()) && MayBeTabular(task, sample.size(), repeats.size())) {
+    std::ranges::sort(std::span(sample).subspan(size), {},
+                      [&](uint32_t i) { return Mix(turn, i); });
+    size = kWideSampleSize;
+  }
+  sample.resize(std::min(sample.size(), size));
   if (sample.size() >= 6) std::swap(sample[0], sample[turn % 2]);
   for (auto i = focus.rbegin(); i != focus.rend() && sample.size() < kMaxRows; ++i) {
     if (*i < task.examples.size() && std::ranges::count(sample, *i) == 0) sample.push_back(*i);

@@ -19,6 +19,7 @@ std::vector<const Rule*> RulesFor(TypeId type, const Grammar& grammar, RuleSet w
   for (const Rule& rule : Rules()) {
     if ((without & 1) == 0 && rule.fits(grammar.universe().type(type)) &&
         (rule.suits == nullptr || (whole != nullptr && rule.suits(*whole))) &&
+        (rule.needs == nullptr || grammar.universe().Has(rule.needs)) &&
         (rule.role.empty() || grammar.FindRole(rule.role, type) != nullptr))
       rules.push_back(&rule);
     without >>= 1;

@@ -38,5 +38,7 @@ inline constexpr size_t kProbes = 20;
 // The examples that a table starts from, and the cases that a lambda's body is first solved on.
 inline constexpr size_t kSampleSize = 12;
 inline constexpr size_t kFirstCases = 20;
+// The examples of every third doubling, where they are many and small.
+inline constexpr size_t kWideSampleSize = 48;
 
 }  // namespace levin::search

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scheduler/search/members.h"
+
 namespace levin::search {
 namespace {
 
@@ -17,6 +19,15 @@ Universe::Universe(const Task& task, const Vocabulary& vocabulary, uint64_t step
   Add(Type::Int());
   Add(Type::Bool());
   Widen(steps);
+  // A fold that gives the task's result passes its functions such types as lists of results.
+  for (const Type part : Components(task.type)) {
+    if (const FunctionPtr items = Function::Items(part)) Add(items->type().result(), 1);
+    for (const auto& fold : MembersFor(part, Function::Kind::kFold)) {
+      for (const Type handler : Ground(fold.type, task.type.result()).parameters()) {
+        for (const Type field : handler.parameters()) Add(field, 1);
+      }
+    }
+  }
   // Background knowledge may pass through types that the task never shows.
   for (const auto& priced : vocabulary.functions) {
     if (!priced.function->is_defined()) continue;

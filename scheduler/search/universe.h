@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -31,6 +32,9 @@ class Universe {
   int penalty(TypeId id) const { return members_[id].penalty; }
   // kNoType if it is not a member.
   TypeId Find(Type type) const;
+  bool Has(bool (*test)(Type type)) const {
+    return std::ranges::any_of(members_, test, &Member::type);
+  }
   TypeId ElementOf(TypeId list) const { return Find(type(list).element()); }
 
  private:

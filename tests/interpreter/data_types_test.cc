@@ -66,6 +66,20 @@ TEST(DeclaredTypes, HaveConstructorsACaseAndAFold) {
             "(list 1 2)");
 }
 
+TEST(DeclaredTypes, ListTheirItems) {
+  EXPECT_EQ(ValueOfConstant(
+                "(tree-items (make node (make node (make leaf) 3 (make leaf)) 2 (make leaf)))"),
+            "(list 3 2)");
+  EXPECT_EQ(
+      ValueOfConstant(
+          R"((map (lambda (r) (get v r)) (tree-items (the "n where n = {v: int, next: (bool, n?)}"
+      (record (v 1) (next (tuple true (some (record (v 2) (next (tuple true null)))))))))))"),
+      "(list 1 2)");
+  EXPECT_THROW(
+      ValueOfConstant(R"((tree-items (the "t where t = | b(bool, t) | a(int) " (make a 1))))"),
+      InputError);
+}
+
 TEST(DeclaredTypes, AreTheSameIfDeclaredAlike) {
   const Type tree = ParseType("t where t = | leaf | node(f); f = | trees([t])");
   EXPECT_EQ(tree,

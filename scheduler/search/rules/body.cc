@@ -49,7 +49,8 @@ class BodySearch {
  public:
   BodySearch(Split& split, std::vector<TypeId> parameters, TypeId result, std::vector<Case> cases,
              Reach reach)
-      : outer_(split.table()),
+      : split_(split),
+        outer_(split.table()),
         meter_(split.meter()),
         signature_(std::move(parameters)),
         type_(result),
@@ -83,21 +84,13 @@ class BodySearch {
  private:
   std::optional<Solution> SolveOn(size_t rows, int bound) {
     const std::span<const Case> cases = std::span(cases_).first(rows);
-    Context context = BodyContext(outer_, signature_, cases, reach_);
-    context.hint_type = type_;
-    for (const Case& call : cases) context.hints.push_back(call.output);
-    meter_.Charge(kStepsToStartTable);
-    Table table(outer_.grammar(), std::move(context));
-    const Goal goal{.type = type_, .outputs = table.context().hints, .rows = table.all_rows()};
-    {
-      const StepMeter::Allowance allowance(meter_, 0.4);
-      Solver::Grow(table, goal, bound, meter_);
-    }
-    std::optional<Solution> body = Solver(table, meter_).Solve(goal, bound);
-    meter_.Free(table.bytes());
-    return body;
+    std::vector<Value> outputs;
+    std::ranges::transform(cases, std::back_inserter(outputs), &Case::output);
+    return SolveInTable(split_, BodyContext(outer_, signature_, cases, reach_), type_,
+                        std::move(outputs), bound);
   }
 
+  Split& split_;
   const Table& outer_;
   StepMeter& meter_;
   std::vector<TypeId> signature_;
@@ -120,6 +113,23 @@ Context BodyContext(const Table& outer, std::span<const TypeId> parameters,
   for (const Case& call : cases)
     std::ranges::copy(FrameOf(outer, call, parameters.size()), std::back_inserter(context.frames));
   return context;
+}
+
+std::optional<Solution> SolveInTable(Split& split, Context context, TypeId type,
+                                     std::vector<Value> outputs, int bound) {
+  StepMeter& meter = split.meter();
+  context.hint_type = type;
+  context.hints = std::move(outputs);
+  meter.Charge(kStepsToStartTable);
+  Table table(split.grammar(), std::move(context));
+  const Goal goal{.type = type, .outputs = table.context().hints, .rows = table.all_rows()};
+  {
+    const StepMeter::Allowance allowance(meter, 0.4);
+    Solver::Grow(table, goal, bound, meter);
+  }
+  std::optional<Solution> found = Solver(table, meter).Solve(goal, bound);
+  meter.Free(table.bytes());
+  return found;
 }
 
 bool IsFunction(Split& split, std::span<const Case> cases, size_t arity, Reach reach) {
@@ -160,6 +170,11 @@ std::optional<Solution> SolveCases(Split& split, std::vector<TypeId> variables, 
     return std::nullopt;
   return BodySearch(split, std::move(variables), result, std::move(cases), Reach::kParameters)
       .Run(split.bound() - spent);
+}
+
+bool IsGiven(const Entry& entry) {
+  return entry.production == nullptr ||
+         (entry.production->role == "get" && IsGiven(entry.Operand(0)));
 }
 
 std::vector<const Entry*> FindSources(Split& split, TypeId type, size_t count,

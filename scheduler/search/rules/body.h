@@ -26,6 +26,10 @@ inline constexpr uint64_t kStepsToStartTable = 300;
 Context BodyContext(const Table& outer, std::span<const TypeId> parameters,
                     std::span<const Case> cases, Reach reach);
 
+// Solves for a term that gives `outputs` on the rows of `context`, in a table of its own.
+std::optional<Solution> SolveInTable(Split& split, Context context, TypeId type,
+                                     std::vector<Value> outputs, int bound);
+
 // Whether some function gives every case's output.
 bool IsFunction(Split& split, std::span<const Case> cases, size_t arity, Reach reach);
 
@@ -39,6 +43,9 @@ std::optional<Solution> SolveBody(Split& split, const Production& production,
 // table of its own. The rest of the goal costs `spent`.
 std::optional<Solution> SolveCases(Split& split, std::vector<TypeId> variables, TypeId result,
                                    std::vector<Case> cases, int spent, double share);
+
+// Whether the term is a variable, or a field of one that is given.
+bool IsGiven(const Entry& entry);
 
 // Up to `count` of the cheapest stored terms of a list type that `suit` the output on every row.
 std::vector<const Entry*> FindSources(Split& split, TypeId type, size_t count,

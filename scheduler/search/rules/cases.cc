@@ -55,8 +55,8 @@ std::optional<Solution> ThresholdFor(Split& split, const Entry& key, Rows rows) 
   const bool stands_alone =
       rows == split.RowsWhere([&](size_t row) { return key.values[row].AsInt() == yes.low; });
   const bool is_inside = no.low < yes.low && yes.high < no.high;
-  return stands_alone && is_inside ? Equate(split, split.Of(key), yes.low)
-                                   : Separate(split, split.Of(key), yes, no);
+  return stands_alone && is_inside ? Equate(split, split.solver(), key, yes.low)
+                                   : Separate(split, split.solver(), key, yes, no);
 }
 
 class CaseSearch {
@@ -78,8 +78,10 @@ class CaseSearch {
   void Run() {
     constexpr int kDearestKey = 12;
     constexpr size_t kMostBranches = 7;
-    if (split_.row_count() >= 5 && split_.grammar().open_literals())
-      TryEach(Type::Int(), kDearestKey + 1, 0.15, &CaseSearch::TryKey);
+    if (split_.row_count() >= 5 && split_.grammar().open_literals()) {
+      for (const Type number : {Type::Decimal(), Type::Int()})
+        TryEach(number, kDearestKey + 1, 0.15, &CaseSearch::TryKey);
+    }
     TryEach(Type::Bool(), split_.bound(), 0.35, &CaseSearch::TryTest);
     std::ranges::stable_sort(branches_, std::greater(), &Branch::worth);
     absl::flat_hash_set<const Entry*> sources;
@@ -225,7 +227,7 @@ void SplitByConnective(Split& split) {
 
 void FitThreshold(Split& split) {
   const Rows yes = split.RowsWhere([&](size_t row) { return split.output(row).AsBool(); });
-  split.solver().Scan(split.universe().Find(Type::Int()), split.bound(), 3, [&](const Entry& key) {
+  ScanNumbers(split.solver(), split.bound(), 3, [&](const Entry& key) {
     split.Offer(ThresholdFor(split, key, yes));
     return key.cost < split.bound();
   });

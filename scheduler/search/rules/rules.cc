@@ -1,9 +1,12 @@
 #include "scheduler/search/rules/rules.h"
 
+#include <algorithm>
 #include <cassert>
 #include <limits>
 #include <vector>
 
+#include "scheduler/search/lines.h"
+#include "scheduler/search/members.h"
 #include "scheduler/search/sequence/recurrence.h"
 
 namespace levin::search {
@@ -14,6 +17,16 @@ bool IsInteger(Type type) { return type == Type::Int(); }
 bool IsBoolean(Type type) { return type == Type::Bool(); }
 bool IsList(Type type) { return type.is_list(); }
 bool HasFields(Type type) { return type.is_list() || type.kind() == Type::Kind::kTuple; }
+bool IsDecimal(Type type) { return type == Type::Decimal(); }
+bool IsRecord(Type type) { return type.is_record(); }
+bool HasConstructors(Type type) {
+  return type.is_record() || type.is_union() || type.is_optional();
+}
+bool IsRecordOrDecimal(Type type) { return type.is_record() || IsDecimal(type); }
+bool HasOnlyScalars(const Task& task) {
+  return std::ranges::all_of(task.type.parameters(), &Type::is_scalar);
+}
+bool MayBeKey(Type type) { return type == Type::Str() || type.is_record(); }
 
 bool IsSequence(const Task& task) { return SequenceOf(task).has_value(); }
 void InvertRecur(Split& split) {
@@ -26,11 +39,19 @@ std::vector<Rule> ListRules() {
   std::vector<Rule> rules = {
       {"recurrence", "recur", IsInteger, InvertRecur, 30, IsSequence},
       {"fields", "", HasFields, InvertFields, 1},
+      {"constructor", "", HasConstructors, InvertConstructor, 4},
+      {"tiers", "if", IsIntOrDecimal, SplitIntoTiers, 0.1, nullptr, IsRecordOrDecimal},
+      {"whole-tiers", "if", IsInteger, SplitIntoTiers, 0.1, HasOnlyScalars},
+      {"rate", "*.", IsDecimal, FitRates, 2},
       {"numerals", "parse-int", IsInteger, NameNumerals, 3},
       {"threshold", "", IsBoolean, FitThreshold, 0.5},
       {"arithmetic", "", IsInteger, InvertArithmetic, 1},
       {"map", "map", IsList, AlignMap, 4},
       {"filter", "filter", IsList, AlignFilter, 4},
+      {"unnesting", "concat-map", IsList, AlignInnerLists, 2, nullptr, IsRecord},
+      {"subtrees", "", AnyType, DeduceTreeFold, 4, nullptr, CanBeFolded},
+      {"depths", "", AnyType, NameDepths, 2, nullptr, CanBeFolded},
+      {"tree-fold", "", AnyType, TryTreeFolds, 6, nullptr, CanBeFolded},
       {"narrowing", "", IsList, NameHolder, 1.5},
   };
   for (const FunctionPtr& function : Builtins()) {
@@ -55,6 +76,7 @@ std::vector<Rule> ListRules() {
       {"sieve", "concat", IsList, AlignSieve, 0.5},
       {"summary", "", AnyType, InvertSummary, 1},
       {"cases", "if", AnyType, SplitIntoCases, 1.5},
+      {"table", "", AnyType, LearnTable, 0.1, nullptr, MayBeKey},
   };
   rules.insert(rules.end(), slower.begin(), slower.end());
   assert(rules.size() < std::numeric_limits<RuleSet>::digits);

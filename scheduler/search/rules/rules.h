@@ -40,6 +40,20 @@ void GuessSelfCalls(Split& split);
 void InvertFold(Split& split);
 void PeelFold(Split& split);
 
+// records.cc
+void InvertConstructor(Split& split);
+void AlignInnerLists(Split& split);
+void LearnTable(Split& split);
+
+// rates.cc
+void FitRates(Split& split);
+void SplitIntoTiers(Split& split);
+
+// trees.cc
+void DeduceTreeFold(Split& split);
+void TryTreeFolds(Split& split);
+void NameDepths(Split& split);
+
 // Each in the file of its name.
 void InvertArithmetic(Split& split);
 void InvertConcatenation(Split& split);

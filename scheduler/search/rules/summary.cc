@@ -100,6 +100,7 @@ constexpr std::array kForms{
     Form{"sum", "map", Always, HasTotal},           Form{"car", "filter", IsAnItem, KeepsFirst},
     Form{"map", "filter", IsNoLonger, HasLengthOf}, Form{"", "all", Always, HoldsForAll},
     Form{"", "any", Always, HoldsForAny},           Form{"", "sort-by", HasSameItems, SortsInto},
+    Form{"sum.", "map", Always, HasTotal},          Form{"sum.", "filter", Always, KeepsTotal},
     Form{"", "concat-map", IsEmptyIfItIs, Spells}};
 
 // A form, with the functions that play its roles.
@@ -158,11 +159,11 @@ class ItemSearch {
     if (split_.grammar().open_literals() &&
         std::ranges::count(summaries_, truth, &Summary::result) != 0) {
       const StepMeter::Allowance allowance(meter_, 0.2);
-      Solver(table_, meter_)
-          .Scan(split_.universe().Find(Type::Int()), Bound(), 2, [&](const Entry& key) {
-            if (UsesItem(key)) TryCuts(key);
-            return key.cost < Bound();
-          });
+      Solver solver(table_, meter_);
+      ScanNumbers(solver, Bound(), 2, [&](const Entry& key) {
+        if (UsesItem(key)) TryCuts(key);
+        return key.cost < Bound();
+      });
     }
     Enumerate();
     meter_.Free(table_.bytes());
@@ -301,8 +302,8 @@ class ItemSearch {
     const auto past = std::find_if_not(first, sorted.end() - 1, explains);
     const Interval below{sorted.front(), *first};
     const Interval above{*past, sorted.back()};
-    const auto test = Separate(split_, Solver(table_, meter_).ToSolution(key),
-                               keep_above ? above : below, keep_above ? below : above);
+    const auto test = Separate(split_, Solver(table_, meter_), key, keep_above ? above : below,
+                               keep_above ? below : above);
     if (test && test->cost < BoundFor(summary) && explains(*first)) Report(summary, *test);
   }
 

@@ -50,6 +50,17 @@ class CodecTest : public ::testing::Test {
   Words words;
 };
 
+TEST_F(CodecTest, RecordsAndDeclaredTypesArriveWithTheirFunctions) {
+  task = std::make_shared<Task>(*ParseProblem(R"yaml(
+types: {chain: {end: [], link: ["{cost: decimal?}", chain]}}
+type: chain -> chain
+sketch: (lambda (t) (fold-tree t (end ?) (link (lambda (r u) (make link (record (cost (get cost r))) u)))))
+examples: [{input: {link: [{cost: 0.5}, end]}, output: end}])yaml",
+                                              "p.yaml", settings.scope)
+                                     .task);
+  EXPECT_EQ(Hash(*Send(NewAssignment(vocabulary)).job->task), Hash(*task));
+}
+
 TEST_F(CodecTest, AnAssignmentArrivesUnchanged) {
   const Assignment sent = NewAssignment(vocabulary);
   const Assignment arrived = Send(sent);

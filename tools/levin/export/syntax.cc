@@ -6,6 +6,13 @@
 #include "interpreter/rewrite.h"
 
 namespace levin::exports {
+namespace {
+
+bool HasExpansion(const Term& term) {
+  return term.kind() == Term::Kind::kCall && term.function()->expansion() != nullptr;
+}
+
+}  // namespace
 
 std::vector<std::string_view> WordsIn(std::string_view code) {
   const auto in_word = [](char c) { return absl::ascii_isalnum(c) || c == '_'; };
@@ -48,7 +55,7 @@ bool UsesParameter(const Term& lambda, size_t parameter) {
 
 Term ExpandFolds(const Term& term) {
   return Transform(term, [](const Term& node) {
-    if (BuiltinOf(node) != "fold-tree") return node;
+    if (!HasExpansion(node)) return node;
     return Term::Call(node.function()->expansion(),
                       {node.children().begin(), node.children().end()});
   });
@@ -58,11 +65,14 @@ Module WithFolds(Module module) {
   std::vector<FunctionPtr> folds;
   for (const Routine& routine : module.routines()) {
     Walk(routine.function->code(), [&](const Term& node) {
-      if (BuiltinOf(node) == "fold-tree") folds.push_back(node.function());
+      if (HasExpansion(node)) folds.push_back(node.function());
     });
   }
-  for (const FunctionPtr& fold : folds)
-    module.Add(fold->expansion(), "fold-" + fold->subject().name());
+  for (const FunctionPtr& fold : folds) {
+    const std::string& type = fold->subject().name();
+    module.Add(fold->expansion(),
+               fold->kind() == Function::Kind::kFold ? "fold-" + type : type + "-items");
+  }
   return module;
 }
 

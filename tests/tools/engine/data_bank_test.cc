@@ -1,0 +1,67 @@
+// Records and declared types, from a bank's files through the store to queries.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "tests/tools/harness/process.h"
+
+namespace levin::test {
+namespace {
+
+using ::testing::HasSubstr;
+
+class DataBank : public ::testing::Test {
+ protected:
+  std::string Learn() const {
+    const Exit learnt = Levin({"learn", bank.path(), "--sweeps", "7", "--json"});
+    EXPECT_EQ(learnt.status, 0) << learnt.err;
+    std::string programs;
+    for (const char* id : {"flip", "peel", "owed"})
+      programs += ProblemIn(learnt.Json(), id).at("program").as_string();
+    return programs;
+  }
+  Exit Eval(const std::string& id, const std::string& argument) const {
+    return Levin({"eval", "--bank", bank.path(), id, argument});
+  }
+
+  // Two problems have a `tree` each.
+  TempBank bank{{"levin.yaml", "types: {tree: {leaf: [], node: [tree, int, tree]}}"},
+                {"flip.yaml", R"(
+type: tree -> tree
+examples:
+  - {input: leaf, output: leaf}
+  - {input: {node: [{node: [leaf, 1, leaf]}, 2, leaf]}, output: {node: [leaf, 2, {node: [leaf, 1, leaf]}]}}
+  - input: {node: [leaf, 3, {node: [{node: [leaf, 4, leaf]}, 5, leaf]}]}
+    output: {node: [{node: [leaf, 5, {node: [leaf, 4, leaf]}]}, 3, leaf]})"},
+                {"peel.yaml", R"(
+types: {tree: {core: [str], ring: [tree]}}
+type: tree -> str
+examples:
+  - {input: {core: [pith]}, output: pith}
+  - {input: {ring: [{core: [heart]}]}, output: heart}
+  - {input: {ring: [{ring: [{core: [seed]}]}]}, output: seed})"},
+                {"owed.yaml", R"(
+examples:
+  - {input: {who: Ada, due: 12.50, paid: 0.10}, output: {owed: 12.4}}
+  - {input: {who: Bo, due: 7, paid: null}, output: {owed: 7}}
+  - {input: {who: Cy, due: 99.99, paid: 50}, output: {owed: 49.99}})"}};
+};
+
+TEST_F(DataBank, KeepsItsProgramsAcrossRuns) {
+  const std::string programs = Learn();
+  EXPECT_EQ(Learn(), programs);
+  EXPECT_EQ(Eval("flip", R"({"node": ["leaf", 8, {"node": ["leaf", 9, "leaf"]}]})").out,
+            R"({"node": [{"node": ["leaf", 9, "leaf"]}, 8, "leaf"]})"
+            "\n");
+  EXPECT_EQ(Eval("peel", R"({"ring": [{"core": ["x"]}]})").out, "\"x\"\n");
+  EXPECT_EQ(Eval("owed", R"({"who": null, "due": 0.3, "paid": 0.1})").out, "{\"owed\": 0.2}\n");
+  EXPECT_THAT(Eval("owed", R"({"who": "Di", "due": 1, "piad": 1})").err,
+              HasSubstr("did you mean `paid`?"));
+
+  const Exit yaml = Levin({"export", "--bank", bank.path(), "--to", "yaml"});
+  const TempBank other{{"levin.yaml", yaml.out}};
+  EXPECT_EQ(Levin({"eval", "--bank", other.path(), "peel", R"({"core": ["y"]})"}).out, "\"y\"\n");
+  EXPECT_EQ(Levin({"report", "--bank", bank.path(), "-o", other.PathOf("report.html")}).status, 0);
+}
+
+}  // namespace
+}  // namespace levin::test
