@@ -238,6 +238,26 @@ std::optional<std::vector<size_t>> RoundsByRow(Split& split, const Count& count)
   return rounds;
 }
 
+void CountRoundsOnRows(Split& split) {
+  const auto rounds =
+      RoundsByRow(split, [](Value output) { return static_cast<size_t>(output.AsInt()); });
+  if (!rounds) return;
+  for (const Production* length : split.grammar().WithRole("length", split.goal().type)) {
+    const TypeId list = length->RoleSlot(0).type;
+    for (size_t slot = 0; slot < split.table().variable_count() && IsWorthALoop(split); ++slot) {
+      const Production* unfold = UnfoldFrom(split, slot, list);
+      if (unfold == nullptr || unfold->RoleSlot(1).type != unfold->RoleSlot(3).type) continue;
+      StateFunctions functions(split, unfold->RoleSlot(3).type, 0.4);
+      RoundsSearch search(split, functions, slot, *rounds);
+      for (const Loop& loop : search.Run()) {
+        split.Offer(
+            split.Call(length, {split.Call(unfold, {functions.Of(loop.done), functions.State(),
+                                                    search.StepOf(loop), search.Start()})}));
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void InvertUntil(Split& split) {
@@ -303,24 +323,46 @@ void InvertUnfold(Split& split) {
   }
 }
 
+bool GivesCounts(const Task& task) {
+  return task.type.result() == Type::Int() &&
+         std::ranges::all_of(task.examples, [](const Example& example) {
+           return static_cast<uint64_t>(example.output.value().AsInt()) <= kMostRounds;
+         });
+}
+
+// A table's rows are the examples with the largest outputs, but a loop shows best in the smallest.
 void CountRounds(Split& split) {
-  const auto rounds =
-      RoundsByRow(split, [](Value output) { return static_cast<size_t>(output.AsInt()); });
-  if (!rounds) return;
-  for (const Production* length : split.grammar().WithRole("length", split.goal().type)) {
-    const TypeId list = length->RoleSlot(0).type;
-    for (size_t slot = 0; slot < split.table().variable_count() && IsWorthALoop(split); ++slot) {
-      const Production* unfold = UnfoldFrom(split, slot, list);
-      if (unfold == nullptr || unfold->RoleSlot(1).type != unfold->RoleSlot(3).type) continue;
-      StateFunctions functions(split, unfold->RoleSlot(3).type, 0.4);
-      RoundsSearch search(split, functions, slot, *rounds);
-      for (const Loop& loop : search.Run()) {
-        split.Offer(
-            split.Call(length, {split.Call(unfold, {functions.Of(loop.done), functions.State(),
-                                                    search.StepOf(loop), search.Start()})}));
-      }
-    }
+  constexpr size_t kRowsCounted = 16;
+  constexpr int kDearestState = 8;
+  if (!IsWorthALoop(split)) return;
+  std::vector<const Example*> examples;
+  for (const Example& example : split.task().examples) examples.push_back(&example);
+  std::ranges::stable_sort(examples, {},
+                           [](const Example* example) { return example->output.value().AsInt(); });
+  split.meter().Charge(kStepsToStartTable + examples.size());
+
+  Context context = split.table().context();
+  context.frames.clear();
+  context.hints.clear();
+  context.rows = std::min(examples.size(), kRowsCounted);
+  // The first few, and then some from all over.
+  const size_t first = std::min(context.rows, 2 * kTellingRows);
+  for (size_t row = 0; row < context.rows; ++row) {
+    const size_t index =
+        row < first ? row
+                    : first + ((row - first) * (examples.size() - first) / (context.rows - first));
+    for (const Datum& input : examples[index]->inputs) context.frames.push_back(input.value());
+    context.hints.push_back(examples[index]->output.value());
   }
+  Table table(split.grammar(), std::move(context));
+  for (const TypeId type : table.context().variables)
+    table.Build(type, kDearestState, split.meter());
+  Solver solver(table, split.meter());
+  const Goal goal{split.goal().type, table.context().hints, table.all_rows()};
+  Split smallest(solver, split.rule(), goal, split.bound());
+  CountRoundsOnRows(smallest);
+  split.meter().Free(table.bytes());
+  split.Offer(smallest.best());
 }
 
 }  // namespace levin::search

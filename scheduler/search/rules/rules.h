@@ -30,6 +30,7 @@ void NameNumerals(Split& split);
 // loops.cc
 void InvertUntil(Split& split);
 void InvertUnfold(Split& split);
+bool GivesCounts(const Task& task);
 void CountRounds(Split& split);
 
 // self_calls.cc
