@@ -58,7 +58,8 @@ BankState::BankState(const EngineOptions& options, Pool& pool, std::function<voi
   }
   if (!imported.empty()) planner_.Spread(learner_.Import(imported));
   ReplaceProblems(bank, /*welcome=*/false);
-  for (const TaskKey key : planner_.Dormant()) remnants_.Set(key, *learner_.BestProgramsOf(key));
+  for (const TaskKey key : planner_.dormant().All())
+    remnants_.Set(key, *learner_.BestProgramsOf(key));
   if (!coverage_.complete()) return;
   event_log_.ForgetUnless([&](const std::string& id) { return problems_.Find(id) != nullptr; });
 }
@@ -100,11 +101,11 @@ const ProblemView* BankState::FindProblem(const std::string& word) const {
 }
 
 bool BankState::Forget(const std::string& word) {
-  Erasure erasure = learner_.Forget(word, planner_.OldVersions(word));
+  Erasure erasure = learner_.Forget(word, planner_.dormant().Of(word));
   const bool known = !erasure.ids.empty() || !erasure.names.empty();
   erasure.ids.insert(word);
   for (const std::string& id : erasure.ids) {
-    for (const TaskKey key : planner_.OldVersions(id)) erasure.tasks.insert(key);
+    for (const TaskKey key : planner_.dormant().Of(id)) erasure.tasks.insert(key);
   }
   for (const TaskKey key : erasure.tasks) {
     planner_.Erase(key);

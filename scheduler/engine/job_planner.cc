@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cassert>
-#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -17,9 +16,6 @@ namespace {
 constexpr int kOutcomesPerTurn = 64;
 constexpr size_t kVersionsKept = 8;
 
-// A gain of 1, as a whole number, so that sums of them are exact.
-constexpr double kUnitGain = 256;
-
 }  // namespace
 
 JobPlanner::JobPlanner(Learner& learner, Pool& pool, Options options,
@@ -32,7 +28,7 @@ JobPlanner::JobPlanner(Learner& learner, Pool& pool, Options options,
       promotions_(learner, pool),
       joint_rounds_(learner, pool, options_.seed) {
   for (auto& [key, restored] : progress) {
-    dormant_.emplace(restored.id, key);
+    dormant_.Add(key, restored.id);
     TaskState& state = tasks_.try_emplace(tasks_.end(), key)->second;
     state.inherited = restored.unfinished;
     state.progress = std::move(restored);
@@ -73,7 +69,7 @@ void JobPlanner::Attach(TaskKey key, std::shared_ptr<const Task> task, const std
                         int priority) {
   TaskState& state = tasks_[key];
   TaskProgress& progress = state.progress;
-  EndDormancy(key, progress.id);
+  dormant_.Remove(key, progress.id);
 
   const TaskProgress before = progress;
   progress.id = id;
@@ -90,26 +86,17 @@ void JobPlanner::Attach(TaskKey key, std::shared_ptr<const Task> task, const std
   if (progress != before) changed_.insert(key);
   joint_rounds_.Add(key, *task, progress.spent.steps);
   state.task = std::move(task);
-  state.priority = priority;
+  state.claim.priority = priority;
   // One that is solved without ever having been searched is solved now.
   state.is_exact = !before.id.empty() && learner_.BestProgramsOf(key)->exact();
   promotions_.NoteNews();
   Review(key);
 }
 
-void JobPlanner::EndDormancy(TaskKey key, const std::string& id) {
-  const auto [first, last] = dormant_.equal_range(id);
-  const auto dormant = std::find_if(first, last, [&](auto& one) { return one.second == key; });
-  if (dormant != last) dormant_.erase(dormant);
-}
-
 void JobPlanner::Welcome(TaskKey key) {
-  newcomers_.push_back(key);
+  const std::optional<TaskKey> displaced = claims_.Welcome(key);
   Review(key);
-  if (newcomers_.size() <= budget::kNewcomers) return;
-  const TaskKey oldest = newcomers_.front();
-  newcomers_.pop_front();
-  if (tasks_.contains(oldest)) Review(oldest);
+  if (displaced && tasks_.contains(*displaced)) Review(*displaced);
 }
 
 void JobPlanner::Detach(TaskKey key) {
@@ -118,7 +105,7 @@ void JobPlanner::Detach(TaskKey key) {
   joint_rounds_.Remove(key, *state.task);
   state.task = nullptr;
   promotions_.NoteNews();
-  dormant_.emplace(state.progress.id, key);
+  dormant_.Add(key, state.progress.id);
   Review(key);
 }
 
@@ -126,7 +113,7 @@ void JobPlanner::Review(TaskKey key) {
   TaskState& state = tasks_.at(key);
   for (const Ticket& ticket : std::exchange(state.waiting, {})) waiting_.erase(ticket);
   if (const auto level = std::exchange(state.open_level, std::nullopt)) --open_tasks_[*level];
-  SetGain(state, 0);
+  claims_.SetGain(state.claim, 0);
   if (!state.task) return;
 
   const std::shared_ptr<const BestPrograms> best_programs = learner_.BestProgramsOf(key);
@@ -141,7 +128,8 @@ void JobPlanner::Review(TaskKey key) {
     state.open_level = level;
     ++open_tasks_[level];
     if (!state.is_exact)
-      SetGain(state, prospects_.Gain(Prospects::GroupsOf(*state.task, *best_programs)));
+      claims_.SetGain(state.claim,
+                      prospects_.Gain(Prospects::GroupsOf(*state.task, *best_programs)));
     const auto levels_flying = std::ranges::count(state.flying, Pass::kDeep, &Ticket::pass);
     TaskProgress ahead;
     ahead.spent.level = level + levels_flying;
@@ -167,28 +155,8 @@ void JobPlanner::Review(TaskKey key) {
   }
 }
 
-void JobPlanner::SetGain(TaskState& state, double gain) {
-  if (state.gain != 0) --hopeful_tasks_;
-  total_gain_ -= state.gain;
-  state.gain = static_cast<uint64_t>(std::ceil(gain * kUnitGain));
-  total_gain_ += state.gain;
-  if (state.gain != 0) ++hopeful_tasks_;
-}
-
 void JobPlanner::Enqueue(TaskKey key, TaskState& state, Pass pass, uint64_t steps, uint64_t cost) {
-  double weight = std::exp2(state.priority);
-  if (state.gain != 0) {
-    const double relative_gain =
-        static_cast<double>(state.gain * hopeful_tasks_) / static_cast<double>(total_gain_);
-    weight *= std::lerp(relative_gain, 1, budget::kEvenFraction);
-  }
-  if (pass == Pass::kDeep && steps <= budget::kNewcomerSteps &&
-      std::ranges::count(newcomers_, key) > 0) {
-    weight *= budget::kNewcomerWeight;
-  }
-  Ticket ticket = {
-      static_cast<uint64_t>(std::clamp(static_cast<double>(cost) / weight, 1.0, 0x1p63)), pass,
-      key};
+  Ticket ticket = claims_.TicketFor(key, state.claim, pass, cost);
   // A level that overlaps the last comes after it, however the weight has changed.
   for (const Ticket& earlier : state.flying) {
     if (earlier.pass == pass) ticket.wait = std::max(ticket.wait, earlier.wait + 1);
@@ -457,7 +425,7 @@ void JobPlanner::CountSweeps(uint32_t level_reached) {
 
 // A file's last few contents keep their answers and effort, in case one is put back.
 std::vector<TaskKey> JobPlanner::DropOldVersions(const std::string& id) {
-  std::vector<TaskKey> dropped = OldVersions(id);
+  std::vector<TaskKey> dropped = dormant_.Of(id);
   dropped.resize(dropped.size() - std::min(dropped.size(), kVersionsKept));
   for (const TaskKey key : dropped) {
     Erase(key);
@@ -466,17 +434,11 @@ std::vector<TaskKey> JobPlanner::DropOldVersions(const std::string& id) {
   return dropped;
 }
 
-std::vector<TaskKey> JobPlanner::OldVersions(const std::string& id) const {
-  std::vector<TaskKey> keys;
-  for (auto [old, end] = dormant_.equal_range(id); old != end; ++old) keys.push_back(old->second);
-  return keys;
-}
-
 void JobPlanner::Erase(TaskKey key) {
   const auto state = tasks_.find(key);
   if (state == tasks_.end()) return;
   assert(!state->second.task);
-  EndDormancy(key, state->second.progress.id);
+  dormant_.Remove(key, state->second.progress.id);
   tasks_.erase(state);
   changed_.insert(key);
 }

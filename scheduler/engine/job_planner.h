@@ -3,17 +3,17 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
 #include <optional>
-#include <ranges>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "bank/store/rows.h"
+#include "scheduler/engine/claims.h"
+#include "scheduler/engine/dormant_tasks.h"
 #include "scheduler/engine/joint_rounds.h"
 #include "scheduler/engine/promotion_timer.h"
 #include "scheduler/engine/prospects.h"
@@ -72,10 +72,7 @@ class JobPlanner {
   // Forgets all but the last few tasks that the problem has had and no other has now, and
   // returns them.
   std::vector<TaskKey> DropOldVersions(const std::string& id);
-  // The tasks that have progress and are not attached.
-  auto Dormant() const { return std::views::values(dormant_); }
-  // Those of them that the problem was the last to have.
-  std::vector<TaskKey> OldVersions(const std::string& id) const;
+  const DormantTasks& dormant() const { return dormant_; }
   // Forgets the progress of a task, if it has any. Requires that it is not attached.
   void Erase(TaskKey key);
 
@@ -108,10 +105,8 @@ class JobPlanner {
     TaskProgress progress;
     // What earlier runs left unfinished. Unlike progress.unfinished, it does not depend on timing.
     std::vector<UnfinishedJob> inherited;
-    int priority = 0;
+    TaskClaim claim;
     bool is_exact = false;
-    // Its part of total_gain_, if it is open and not exact.
-    uint64_t gain = 0;
     // The steps of its passes since its last level.
     uint64_t passed = 0;
     // The level at which open_tasks_ counts it, if it is open.
@@ -127,11 +122,9 @@ class JobPlanner {
     bool resumed = false;
   };
 
-  void EndDormancy(TaskKey key, const std::string& id);
   // Brings a task's tickets into line with its state.
   void Review(TaskKey key);
-  void SetGain(TaskState& state, double gain);
-  // Puts a job in line as if it had `cost` steps and the task had the average weight.
+  // For `cost`, see Claims::TicketFor.
   void Enqueue(TaskKey key, TaskState& state, Pass pass, uint64_t steps, uint64_t cost);
   void Plan();
   std::optional<uint64_t> NextSteps() const;
@@ -159,7 +152,7 @@ class JobPlanner {
   uint64_t memory_ = 0;
 
   std::map<TaskKey, TaskState> tasks_;
-  std::multimap<std::string, TaskKey> dormant_;  // By TaskProgress::id.
+  DormantTasks dormant_;
   std::set<TaskKey> changed_;
   std::array<size_t, budget::kLevels> open_tasks_ = {};  // By level.
   uint32_t sweeps_;
@@ -168,10 +161,7 @@ class JobPlanner {
   uint64_t steps_this_run_ = 0;
 
   Prospects prospects_;
-  // The sum of the tasks' gains, and how many have one.
-  uint64_t total_gain_ = 0;
-  size_t hopeful_tasks_ = 0;
-  std::deque<TaskKey> newcomers_;
+  Claims claims_;
 
   // The line: jobs yet to be planned, with their steps, and jobs in the pool.
   std::map<Ticket, uint64_t> waiting_;
