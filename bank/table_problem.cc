@@ -54,10 +54,11 @@ class RowSample {
     }
   }
 
-  std::vector<size_t> Indexes() const {
-    std::vector<size_t> indexes(rows_.size());
-    std::ranges::transform(rows_, indexes.begin(), &Kept::index);
-    return indexes;
+  std::vector<RowPlace> Places() const {
+    std::vector<RowPlace> places;
+    places.reserve(rows_.size());
+    for (const Kept& kept : rows_) places.push_back({kept.index, kept.example.line});
+    return places;
   }
 
   Node TakeList(int line) {
@@ -155,11 +156,11 @@ TableProblem ReadTableProblem(const Table& table, const TableColumns& columns) {
     (columns.OutputOf(row).empty() ? unlabelled : examples).Add(row, index++);
   });
   const int line = table.header_line();
-  if (examples.Indexes().empty()) {
+  if (examples.Places().empty()) {
     throw LineError(line, fmt::format("there are no examples; fill in {} in a few rows",
                                       Excerpt(table.names()[columns.output])));
   }
-  TableProblem problem{{.kind = Node::Kind::kMapping, .line = line}, unlabelled.Indexes()};
+  TableProblem problem{{.kind = Node::Kind::kMapping, .line = line}, unlabelled.Places()};
   std::vector<Node>& fields = problem.document.items;
   fields.push_back(TextNode("examples", line));
   fields.push_back(examples.TakeList(line));

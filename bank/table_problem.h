@@ -28,11 +28,16 @@ struct TableColumns {
 TableColumns ChooseColumns(const Table& table, std::string_view output = "",
                            std::span<const std::string> inputs = {});
 
+struct RowPlace {
+  size_t index;  // Among the data rows, from 0.
+  int line;
+};
+
 struct TableProblem {
   // With the keys of a problem file. Of a long table it has a sample, with the rare formats in it.
   Node document;
-  // The data row of each unlabelled input, from 0.
-  std::vector<size_t> unlabelled_rows;
+  // Of each unlabelled input.
+  std::vector<RowPlace> unlabelled_rows;
 };
 
 TableProblem ReadTableProblem(const Table& table, const TableColumns& columns);

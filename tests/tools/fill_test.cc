@@ -63,6 +63,7 @@ TEST_F(Fill, NamesTheRowsThatNeedAPerson) {
   EXPECT_EQ(folder_.Read("out.csv"), top + "19,38\nnone,\n");
   EXPECT_EQ(serialize(filled.Json().at("doubtful")), "[6]");
   EXPECT_THAT(filled.err, HasSubstr("1 row that the program fails on, on line 9"));
+  EXPECT_THAT(filled.err, HasSubstr("fill in line 9 yourself"));
 }
 
 TEST_F(Fill, AsksForARowAndLearnsFromIt) {

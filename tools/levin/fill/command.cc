@@ -1,7 +1,6 @@
 // levin fill: learns a column of a table from the rows that have it, and fills in the rest.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <boost/json/value.hpp>
 #include <iostream>
 #include <memory>
@@ -75,11 +74,12 @@ std::string ListLines(std::span<const RowPlace> rows) {
 
 // Every doubtful data row. Those that the problem holds come first, in the order of `detail`.
 boost::json::array RankDoubtful(const boost::json::object& detail,
-                                std::span<const size_t> unlabelled_rows, const FillResult& result) {
+                                std::span<const RowPlace> unlabelled_rows,
+                                const FillResult& result) {
   boost::json::array rows;
   std::set<size_t> ranked;
   for (const boost::json::value& index : detail.at("doubtful").as_array()) {
-    const size_t row = unlabelled_rows[index.to_number<size_t>()];
+    const size_t row = unlabelled_rows[index.to_number<size_t>()].index;
     rows.push_back(row);
     ranked.insert(row);
   }
@@ -90,7 +90,8 @@ boost::json::array RankDoubtful(const boost::json::object& detail,
 }
 
 std::string FillPage(const boost::json::object& detail, const FillResult& result,
-                     std::span<const std::string> arguments) {
+                     std::span<const std::string> arguments,
+                     std::span<const RowPlace> unlabelled_rows) {
   std::vector<std::vector<std::string>> page;
   const auto add = [&](const char* label, std::span<const RowPlace> rows, std::string_view what) {
     if (rows.empty()) return;
@@ -104,13 +105,11 @@ std::string FillPage(const boost::json::object& detail, const FillResult& result
   add("suspect", result.contradicted, "of yours that the program disagrees with");
   add("empty", result.failed, "that the program fails on");
   add("doubtful", result.doubtful, "to check");
-  const boost::json::array& ranked = detail.at("doubtful").as_array();
-  if (!ranked.empty()) {
-    const auto row =
-        std::ranges::find(result.doubtful, ranked[0].to_number<size_t>(), &RowPlace::index);
-    if (row != result.doubtful.end()) {
-      page.push_back({"next", fmt::format("fill in line {} yourself, or use --ask", row->line)});
-    }
+  boost::json::error_code error;
+  const boost::json::value* asked = detail.at("question").find_pointer("/index", error);
+  if (asked != nullptr && asked->is_number()) {
+    page.push_back({"next", fmt::format("fill in line {} yourself, or use --ask",
+                                        unlabelled_rows[asked->to_number<size_t>()].line)});
   }
   return FormatTable(page);
 }
@@ -139,7 +138,7 @@ class FillCommand {
     if (is_solved || !answers_.empty()) Write(filler, destination);
     if (is_solved) {
       detail["doubtful"] = RankDoubtful(detail, unlabelled_rows_, filler.result());
-      std::cerr << FillPage(detail, filler.result(), InputNames());
+      std::cerr << FillPage(detail, filler.result(), InputNames(), unlabelled_rows_);
     } else {
       std::cerr << ProblemPage(detail, true)
                 << (answers_.empty() ? "Nothing was written.\n"
@@ -153,12 +152,8 @@ class FillCommand {
   std::shared_ptr<const Snapshot> Ask() {
     // With no empty cell, the questions would be made up.
     if (unlabelled_rows_.empty()) return nullptr;
-    return Converse(options_.run, [&](const Example& answer, Type /*type*/) {
-      std::vector<std::string> inputs;
-      inputs.reserve(answer.inputs.size());
-      for (const Datum& input : answer.inputs) inputs.push_back(ToUtf8(input.value()));
-      answers_[std::move(inputs)] = ToUtf8(answer.output.value());
-    });
+    return Converse(options_.run,
+                    [&](const Example& answer, Type /*type*/) { answers_.push_back(answer); });
   }
 
   std::vector<std::string> InputNames() const {
@@ -196,8 +191,8 @@ class FillCommand {
   std::optional<Stamp> stamp_;
   Table table_;
   TableColumns columns_;
-  std::vector<size_t> unlabelled_rows_;
-  Answers answers_;
+  std::vector<RowPlace> unlabelled_rows_;
+  std::vector<Example> answers_;
 };
 
 }  // namespace

@@ -1,23 +1,19 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "bank/table_problem.h"
 #include "interpreter/evaluator.h"
 #include "scheduler/engine/snapshot.h"
 #include "scheduler/judge/doubts.h"
 
 namespace levin {
-
-struct RowPlace {
-  size_t index;  // Among the data rows, from 0.
-  int line;
-};
 
 // What a program made of a table. The rows are in order.
 struct FillResult {
@@ -29,15 +25,12 @@ struct FillResult {
   std::vector<RowPlace> contradicted;
 };
 
-// The outputs that a person gave when asked, by their inputs.
-using Answers = std::map<std::vector<std::string>, std::string>;
-
-// Gives the output of each data row of a table in turn. Its arguments must outlive it.
+// Gives the output of each data row of a table in turn. The view and the columns must outlive it.
 class Filler {
  public:
-  // Without a program, it gives only the answers.
+  // `answers` are what a person said when asked. Without a program, it gives only those.
   Filler(const Snapshot& snapshot, const ProblemView& view, const TableColumns& columns,
-         const Answers& answers);
+         std::span<const Example> answers);
 
   // Empty if the program fails. Throws LineError.
   std::string ValueOf(const CsvRow& row);
@@ -45,13 +38,21 @@ class Filler {
   const FillResult& result() const { return result_; }
 
  private:
-  // Null if there is none.
-  const std::string* AnswerFor(const CsvRow& row) const;
+  struct Output {
+    std::string text;
+    bool failed = false;
+    bool doubtful = false;
+  };
+
+  Output OutputOf(const CsvRow& row);
 
   const TableColumns& columns_;
-  const Answers& answers_;
   std::optional<Evaluator> evaluator_;
   std::unique_ptr<Doubts> doubts_;
+  // The answers, and as many other outputs as there is room for, since columns repeat themselves.
+  // The key is the inputs, each followed by a NUL, which no table holds.
+  absl::flat_hash_map<std::string, Output> known_;
+  size_t known_bytes_ = 0;
   size_t rows_ = 0;
   FillResult result_;
 };
