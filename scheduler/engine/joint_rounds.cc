@@ -18,14 +18,14 @@ constexpr size_t kMostMembers = 8192;
 constexpr uint64_t kBytesPerMember = uint64_t{1} << 14;
 
 // Steps together for each step alone: before either has solved anything, and at the least and most.
-constexpr double kFirstRate = 1.0 / 4;
+constexpr double kOpeningRate = 1.0 / 4;
 constexpr double kLeastRate = 1.0 / 16;
 constexpr double kMostRate = 16;
 constexpr double kMostSharingRate = 8;
 constexpr double kMatureSteps = 1 << 20;
 constexpr double kLeastRoundSteps = 1 << 24;
-// A round is this part of all that has been spent, so the library has many chances to build on
-// itself.
+// A round is this part of what the run has spent. So the library has many chances to build on
+// itself, and no round outlasts a run.
 constexpr double kRoundFraction = 1.0 / 8;
 constexpr double kLeastStepsPerTask = 1 << 17;
 // What the yields keep of their past at each round.
@@ -39,9 +39,9 @@ double JointRounds::Family::Rate() const {
   const double maturity = std::min(1.0, spent / (kMatureSteps * static_cast<double>(tasks.size())));
   const double least =
       std::clamp(maturity * (std::sqrt(commonest) - 2), kLeastRate, kMostSharingRate);
-  if (together.steps == 0) return std::max(kFirstRate, least);
+  if (together.steps == 0) return std::max(kOpeningRate, least);
   const double ratio =
-      ((together.solved + kFirstRate) / together.steps) / ((alone.solved + 1) / alone.steps);
+      ((together.solved + kOpeningRate) / together.steps) / ((alone.solved + 1) / alone.steps);
   return std::clamp(ratio, least, kMostRate);
 }
 
@@ -49,7 +49,8 @@ uint64_t JointRounds::Family::RoundSteps() const {
   const double least =
       kLeastStepsPerTask * static_cast<double>(std::min(tasks.size(), kMostMembers));
   const double steps =
-      std::max({least, kLeastRoundSteps, spent * kRoundFraction}) * std::min(Rate(), 1.0);
+      std::max({least, kLeastRoundSteps, (spent - spent_before) * kRoundFraction}) *
+      std::min(Rate(), 1.0);
   return std::max(static_cast<uint64_t>(std::min(steps, 0x1p60)), budget::kSplitSteps);
 }
 
@@ -67,6 +68,7 @@ void JointRounds::Add(TaskKey key, const Task& task, uint64_t spent) {
   Family& family = families_[task.type.hash()];
   if (!family.tasks.insert(key).second) return;
   family.spent += static_cast<double>(spent);
+  family.spent_before += static_cast<double>(spent);
   family.CountSharer(task, 1);
 }
 
@@ -131,7 +133,8 @@ void JointRounds::Start(uint64_t type, Family& family, const Ticket* next, uint6
   if (keys.empty()) return;
 
   auto job = std::make_shared<Job>();
-  job->ticket = {next == nullptr ? effort.steps : next->wait, Pass::kJoint, type};
+  job->ticket = {next == nullptr ? effort.steps : std::max(next->wait, budget::kFirstSteps),
+                 Pass::kJoint, type};
   job->steps = effort.steps;
   job->group =
       std::make_shared<const Group>(GroupOf(learner_.knowledge(), learner_.options(), keys));

@@ -57,8 +57,10 @@ class JointRounds {
     // How many start with each input, by its hash, and about the most that do with one.
     absl::flat_hash_map<uint64_t, int> first_inputs;
     int commonest = 0;
-    // All that its tasks have had, and what they have earned and not yet spent together.
+    // All that its tasks have had, how much of it they came with, and what they have earned and not
+    // yet spent together.
     double spent = 0;
+    double spent_before = 0;
     double credit = 0;
     Yield alone;
     Yield together;

@@ -60,8 +60,8 @@ void WriteRaw(std::ostream& file, const auto& plain) {
 
 }  // namespace
 
-ParsedFile::ParsedFile(const std::filesystem::path& state_directory, Access access)
-    : directory_(state_directory), access_(access) {}
+ParsedFile::ParsedFile(std::filesystem::path state_directory, Access access)
+    : directory_(std::move(state_directory)), access_(access) {}
 
 size_t ParsedFile::Open(uint64_t context) {
   std::ifstream file(directory_ / kParsedFile, std::ios::binary);

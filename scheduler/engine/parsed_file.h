@@ -18,7 +18,7 @@ class ParsedFile : public ProblemCache {
   static constexpr size_t kLeastProblems = 1000;
 
   enum class Access : uint8_t { kRead, kWrite };
-  ParsedFile(const std::filesystem::path& state_directory, Access access);
+  ParsedFile(std::filesystem::path state_directory, Access access);
 
   size_t Open(uint64_t context) override;
   ProblemPtr Find(uint64_t key) const override;

@@ -130,7 +130,7 @@ class Adopter {
         Abandon(key);
       }
     }
-    names_.Grant(key, known, std::move(entry));
+    names_.Grant(key, known, entry);
     Claim(knowledge_, key, known);
     NameDelegate(known);
   }

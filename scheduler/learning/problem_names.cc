@@ -30,32 +30,38 @@ bool NameGranter::IsWanted(const KnownTask& known) {
                              [](const auto& problem) { return WantsName(problem.second); });
 }
 
-void NameGranter::Grant(TaskKey key, KnownTask& known, LibraryEntry entry) {
+void NameGranter::Grant(TaskKey key, KnownTask& known, const LibraryEntry& entry) {
   known.entry = entry.function->id();
   // Present problems have first choice.
   for (const bool present : {true, false}) {
     for (auto& [id, name] : known.problems) {
-      if ((name.state == ProblemName::State::kPresent) != present || !WantsName(name)) continue;
-      if (present) {
-        std::string inherited = TakeFromOtherVersions(id, known);
-        if (name.given.empty()) name.given = std::move(inherited);
-      } else if (known.present() && holders_.contains(name.given) && holders_[name.given] != id) {
-        // The file has only been moved.
-        name.given.clear();
-      }
-      if (!present && known.present() && name.given.empty()) continue;
-      name.given = Choose(id, name, known.entry);
-      if (!known.HasName(library_, name)) library_.Release(name.given);
-      entry.names = {name.given};
-      library_.Add(entry);
-      if (!present) continue;
-      holders_[name.given] = id;
-      const LibraryEntry& added = *library_.Find(known.entry);
-      if (added.origin != LibraryEntry::Origin::kDefined && !holders_.contains(added.name()))
-        library_.Prefer(name.given);
+      if ((name.state == ProblemName::State::kPresent) == present && WantsName(name))
+        GrantTo(id, name, known, entry);
     }
   }
   ReleaseOtherVersions(key, known);
+}
+
+void NameGranter::GrantTo(const std::string& id, ProblemName& name, const KnownTask& known,
+                          LibraryEntry entry) {
+  const bool present = name.state == ProblemName::State::kPresent;
+  if (present) {
+    std::string inherited = TakeFromOtherVersions(id, known);
+    if (name.given.empty()) name.given = std::move(inherited);
+  } else if (known.present() && holders_.contains(name.given) && holders_[name.given] != id) {
+    // The file has only been moved.
+    name.given.clear();
+  }
+  if (!present && known.present() && name.given.empty()) return;
+  name.given = Choose(id, name, known.entry);
+  if (!known.HasName(library_, name)) library_.Release(name.given);
+  entry.names = {name.given};
+  library_.Add(std::move(entry));
+  if (!present) return;
+  holders_[name.given] = id;
+  const LibraryEntry& added = *library_.Find(known.entry);
+  if (added.origin != LibraryEntry::Origin::kDefined && !holders_.contains(added.name()))
+    library_.Prefer(name.given);
 }
 
 std::string NameGranter::Choose(const std::string& id, const ProblemName& name,

@@ -18,9 +18,11 @@ class NameGranter {
   // Makes `entry` the task's, adding it to the library if need be, under the names of the task's
   // problems. The solutions that those had before they were edited become old versions. Requires
   // IsWanted(known).
-  void Grant(TaskKey key, KnownTask& known, LibraryEntry entry);
+  void Grant(TaskKey key, KnownTask& known, const LibraryEntry& entry);
 
  private:
+  void GrantTo(const std::string& id, ProblemName& name, const KnownTask& known,
+               LibraryEntry entry);
   std::string Choose(const std::string& id, const ProblemName& name, uint64_t entry) const;
   // Returns the name that the problem's earlier solution had, if any.
   std::string TakeFromOtherVersions(const std::string& id, const KnownTask& known);

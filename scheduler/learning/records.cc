@@ -114,9 +114,12 @@ KnownTask ReadKnownTask(const json::value& value, const Scope& scope) {
   known.answers.set_fresh(value.at("fresh").as_bool());
   const FunctionPtr entry = scope.Find(value.at("entry").as_string());
   if (entry != nullptr && entry->is_defined()) known.entry = entry->id();
-  std::map<std::string, std::pair<std::string, std::string>> problems;
+  json::object problems;
   ReadIfThere(value, "problems", problems);
-  for (const auto& [id, name] : problems) known.problems[id] = {name.first, name.second};
+  for (const auto& [id, names] : problems) {
+    auto [wanted, given] = json::value_to<std::pair<std::string, std::string>>(names);
+    known.problems[id] = {std::move(wanted), std::move(given)};
+  }
   return known;
 }
 

@@ -21,9 +21,8 @@ std::map<uint64_t, Term> PartsOf(const Term& program) {
   return parts;
 }
 
-}  // namespace
-
-std::vector<FunctionPtr> SharedParts(const Knowledge& knowledge) {
+// The parts that would shorten the bank, by how much.
+std::multimap<double, Term, std::greater<>> PartsByGain(const Knowledge& knowledge) {
   std::map<uint64_t, std::pair<Term, double>> uses;
   for (const LibraryEntry& entry : knowledge.library().entries()) {
     if (entry.retired || entry.is_old_version() || entry.function->arity() == 0 ||
@@ -46,10 +45,15 @@ std::vector<FunctionPtr> SharedParts(const Knowledge& knowledge) {
     const double gain = (count * (bits - call_bits)) - bits;
     if (gain > 0) by_gain.emplace(gain, part);
   }
+  return by_gain;
+}
 
+}  // namespace
+
+std::vector<FunctionPtr> SharedParts(const Knowledge& knowledge) {
   std::vector<FunctionPtr> chosen;
   std::set<uint64_t> taken;
-  for (const auto& [gain, part] : by_gain) {
+  for (const auto& [gain, part] : PartsByGain(knowledge)) {
     if (chosen.size() == kMostSharedParts) break;
     const std::map<uint64_t, Term> inner = PartsOf(part);
     const auto is_taken = [&](const auto& one) { return taken.contains(one.first); };

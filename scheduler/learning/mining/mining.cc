@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "compress/miner.h"
+#include "interpreter/behaviour.h"
 #include "interpreter/inference.h"
 #include "scheduler/learning/mining/translator.h"
 
@@ -98,10 +99,13 @@ bool IsReachedAtOnce(const FunctionPtr& function, const BitCounter& counter,
                      const MiningOptions& options) {
   const Term& code = function->code();
   // Another name for one call would only hide that call's price.
-  const auto is_variable = [](const Term& term) { return term.kind() == Term::Kind::kVariable; };
-  if (function->arity() > 0 && code.body().kind() == Term::Kind::kCall &&
-      std::ranges::all_of(code.body().children(), is_variable)) {
-    return true;
+  if (function->arity() > 0 && code.body().kind() == Term::Kind::kCall) {
+    const auto is_variable = [](const Term& term) { return term.kind() == Term::Kind::kVariable; };
+    const std::optional<Role> role = RoleOf(function);
+    if (std::ranges::all_of(code.body().children(), is_variable) ||
+        (role && role->builtin == code.body().function())) {
+      return true;
+    }
   }
   return std::ranges::all_of(function->type().parameters(), &Type::is_data) &&
          counter.Bits(code) <= counter.Bits(Term::Reference(function)) + options.reached_bits;

@@ -8,8 +8,11 @@
 namespace levin::search {
 namespace {
 
+// Choices are drawn by this power of their probability.
 constexpr double kFlatness = 0.4;
-constexpr size_t kFrames = 16;
+constexpr size_t kFrames = 12;
+constexpr size_t kRecurrenceFrames = 4;
+constexpr int kDearestPlace = 20;
 // Bodies are told apart on each of these numbers, with every number up to it.
 constexpr std::array<int64_t, 5> kProbeNumbers = {12, 5, 7, 9, 16};
 
@@ -50,14 +53,64 @@ Urn<Term> Sources(const Table& table, TypeId list) {
   return sources;
 }
 
-// A program with a hole for the body of its one inner lambda.
-struct Frame {
-  Frame(Term sketch, TypeId body) : sketch(std::move(sketch)), code(this->sketch), body(body) {}
+// A program with a hole for a body, which sees the last two of the variables in scope there.
+class Frame : private Code {
+ public:
+  Frame(Term sketch, uint32_t outer_variables, TypeId body_type)
+      : Code{.run = RunBody, .children = &body_, .shape = {.count = outer_variables, .height = 0}},
+        sketch_(std::move(sketch)),
+        code_(sketch_),
+        body_type_(body_type) {
+    code_.Fill(0, this);
+  }
 
-  Term sketch;
-  CompiledTerm code;
-  TypeId body;
+  TypeId body_type() const { return body_type_; }
+  void Match(const Entry& body, const Grammar& grammar, Matcher& matcher) {
+    body_ = &body;
+    matcher.Match(code_, matcher.meter().FuelFor(body.cost), [&] {
+      return ReduceRedexes(Transform(sketch_, [&](const Term& node) {
+        return node.kind() == Term::Kind::kHole ? ToTerm(body, 2, grammar) : node;
+      }));
+    });
+  }
+
+ private:
+  static Value RunBody(const Code& code, Machine& machine, const Value* frame) {
+    return code.children[0]->Run(machine, frame + code.shape.count);
+  }
+
+  const Code* body_ = nullptr;
+  Term sketch_;
+  CompiledTerm code_;
+  TypeId body_type_;
 };
+
+// Adds recurrences whose body sees the place and one earlier term. A term that takes one call to
+// make, grows with the place and stays below it says which.
+void AddRecurrences(const Table& table, Random& random, std::deque<Frame>& frames) {
+  const TypeId integer = table.context().variables.front();
+  Urn<Term> places;
+  for (int cost = 1; cost <= std::min(table.top(integer), kDearestPlace); ++cost) {
+    for (const Entry* entry : table.Level(integer, cost)) {
+      const std::span values(entry->values, table.rows());
+      bool is_earlier = true;
+      for (size_t row = 0; row < values.size() && is_earlier; ++row) {
+        is_earlier = values[row].is_small() && values[row].AsInt() < table.frame(row)->AsInt() &&
+                     values[row].AsInt() >= (row == 0 ? 0 : values[row - 1].AsInt());
+      }
+      if (!is_earlier || Equal(values.front(), values.back())) continue;
+      const Term place = ToTerm(*entry, 1, table.grammar());
+      if (place.height() == 2) places.Add(place, cost);
+    }
+  }
+  for (size_t i = 0; i < kRecurrenceFrames && !places.empty(); ++i) {
+    const Sequence first{0, {static_cast<int64_t>(random.Below(2))}};
+    const Formula formula(first, true);
+    const Term earlier = Formula::Earlier(Shift(places.Draw(random), 1));
+    const Term step = Term::Apply(Term::Lambda(2, Term::Hole()), {formula.Place(), earlier});
+    frames.emplace_back(formula.Program(step, 1), 3, integer);
+  }
+}
 
 std::deque<Frame> DrawFrames(const Table& table, Random& random) {
   const Grammar& grammar = table.grammar();
@@ -94,7 +147,7 @@ std::deque<Frame> DrawFrames(const Table& table, Random& random) {
         Term::Call(loop.function, {Term::Lambda(1, Term::Hole()), sources.Draw(random)})};
     if (summary.arity == 2)
       arguments.insert(arguments.begin(), Term::Int(static_cast<int64_t>(random.Below(2))));
-    frames.emplace_back(Term::Lambda(1, Term::Call(summary.function, std::move(arguments))),
+    frames.emplace_back(Term::Lambda(1, Term::Call(summary.function, std::move(arguments))), 0,
                         loop.slots[0].type);
   }
   return frames;
@@ -116,19 +169,14 @@ Context BodyProbes(TypeId integer) {
 void MatchLoops(const Table& table, Random& random, Matcher& matcher) {
   StepMeter& meter = matcher.meter();
   std::deque<Frame> frames = DrawFrames(table, random);
+  AddRecurrences(table, random, frames);
   Table bodies(table.grammar(), BodyProbes(table.context().variables.front()));
   for (int cost = 1; cost < kMaxCost && !frames.empty() && !meter.exhausted(); ++cost) {
     for (Frame& frame : frames) {
-      if (!bodies.Build(frame.body, cost, meter)) break;
-      for (const Entry* body : bodies.Level(frame.body, cost)) {
-        if ((body->uses & Entry::Bit(1)) == 0) continue;
-        if (meter.exhausted()) break;
-        frame.code.Fill(0, body);
-        matcher.Match(frame.code, meter.FuelFor(cost), [&] {
-          return Transform(frame.sketch, [&](const Term& node) {
-            return node.kind() == Term::Kind::kHole ? ToTerm(*body, 2, table.grammar()) : node;
-          });
-        });
+      if (!bodies.Build(frame.body_type(), cost, meter)) break;
+      for (const Entry* body : bodies.Level(frame.body_type(), cost)) {
+        if ((body->uses & Entry::Bit(1)) != 0 && !meter.exhausted())
+          frame.Match(*body, table.grammar(), matcher);
       }
     }
   }

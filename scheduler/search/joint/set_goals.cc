@@ -9,10 +9,11 @@ namespace {
 constexpr int64_t kLargestTerm = 1 << 14;
 constexpr size_t kMostPartialTests = 48;
 // Terms are first run on the numbers from here up, where their early quirks are over.
-constexpr int64_t kFirstProbe = 20;
-constexpr int64_t kProbeCount = 48;
-constexpr int64_t kLargestCheapNumber = 128;
-constexpr uint64_t kPatientSteps = 4000;
+constexpr int64_t kFirstProbe = 8;
+constexpr size_t kFewestProbes = 20;
+constexpr size_t kMostProbes = 64;
+// What a term may take before it shows promise, by excluding that many numbers for some goal.
+constexpr uint64_t kPatientSteps = 6000;
 constexpr size_t kPromisingCount = 16;
 
 }  // namespace
@@ -55,15 +56,18 @@ Value SetSearch::At(int64_t number) {
 // A term is of use only if it gives some numbers one value, and some another. Terms that divide the
 // probes in the same way are taken to be the same.
 bool SetSearch::DividesAnew() {
+  StepMeter& meter = harvest_.meter();
   absl::flat_hash_map<uint64_t, size_t> classes;
   uint64_t behaviour = 1;
-  for (int64_t number = kFirstProbe; number < kFirstProbe + kProbeCount; ++number) {
-    const Value value = At(number);
+  size_t probes = 0;
+  for (const uint64_t end = meter.steps() + kPatientSteps;
+       probes < kMostProbes && (probes < kFewestProbes || meter.steps() < end); ++probes) {
+    const Value value = At(kFirstProbe + static_cast<int64_t>(probes));
     if (!value.is_small()) return false;
     behaviour = Mix(behaviour, classes.try_emplace(value.bits(), classes.size()).first->second);
+    meter.Charge(4);
   }
-  harvest_.meter().Charge(4 * kProbeCount);
-  return classes.size() > 1 && classes.size() <= kProbeCount * 2 / 3 && harvest_.IsNew(behaviour);
+  return classes.size() > 1 && classes.size() <= probes * 3 / 4 && harvest_.IsNew(behaviour);
 }
 
 SetSearch::Numbers SetSearch::Excluded(const Goal& goal) {
@@ -89,11 +93,13 @@ void SetSearch::Try(Type type, int64_t steps, Run run, absl::FunctionRef<Term()>
   // ones.
   uint64_t patience = meter.steps() + kPatientSteps;
   for (Goal& goal : goals_) {
-    if (!meter.Charge(std::exchange(looks_, 0))) return;
-    if (goal.alike.front() > kLargestCheapNumber && meter.steps() > patience) return;
+    const uint64_t looks = std::exchange(looks_, 0);
+    patience += looks;
+    if (!meter.Charge(looks) || meter.steps() > patience) return;
     const Numbers excluded = Excluded(goal);
     if (excluded.none() || !harvest_.Wants(goal.member)) continue;
-    if (excluded.count() > kPromisingCount) patience = UINT64_MAX;
+    if (excluded.count() > kPromisingCount)
+      patience = std::max(patience, meter.steps() + kLongestRun);
     Consider(goal, {spell(), At(goal.alike.front()), type, excluded});
   }
 }

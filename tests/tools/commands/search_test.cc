@@ -104,7 +104,7 @@ examples:
   const std::vector<std::string> ask = {
       "solve", bank.PathOf("p.yaml"), "--ask", "--json", "--time", "1h", "--sweeps", "8"};
   const Exit stopped = Levin(ask, "");
-  EXPECT_EQ(serialize(stopped.Json().at("doubtful")), "[1]");
+  EXPECT_EQ(stopped.Json().at("doubtful"), boost::json::array{1});
   EXPECT_EQ(bank.Read("p.yaml"), top + rest);
 
   const Exit exit = Levin(ask, "\"\\q\"\nJo\n");
@@ -112,7 +112,7 @@ examples:
   EXPECT_THAT(bank.Read("p.yaml"),
               ContainsRegex("^# Surnames.*Mary Jo Moss.*output.*Jo.*unlabelled"));
   EXPECT_EQ(exit.Json().at("examples_total"), 6);
-  EXPECT_EQ(serialize(exit.Json().at("doubtful")), "[]");
+  EXPECT_EQ(exit.Json().at("doubtful"), boost::json::array());
 }
 
 TEST(LearnCommand, EndsWithATableWhateverStaysUnsolved) {
