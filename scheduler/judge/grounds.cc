@@ -8,8 +8,10 @@ namespace levin {
 // A power, where counting programs would give an exponential: functions that agree for a long time
 // and then part are far more common than chance would make them.
 double FlukeOdds(const Grounds& grounds, const Calibration& calibration) {
-  const double unexplained = grounds.program_bits / std::max(grounds.evidence_bits, 1.0);
-  return calibration.fluke * grounds.cases * grounds.program_bits *
+  const double predicted = 1 - grounds.tabled;
+  const double unexplained =
+      grounds.program_bits / std::max(grounds.evidence_bits * predicted * predicted, 1.0);
+  return calibration.fluke * grounds.cases * grounds.cases *
          std::pow(unexplained, calibration.fluke_power);
 }
 

@@ -10,15 +10,18 @@ struct Grounds {
   double program_bits = 0;
   double evidence_bits = 0;
   double examples = 1;
+  // The items of the lists that it spells out, as a fraction of those of the outputs. Each may only
+  // repeat one.
+  double tabled = 0;
   // One, and one more for each `if`. Where examples show several cases, more may be hidden.
   double cases = 1;
   // The weight of the programs that disagree with it on other inputs, if it has 1. Each example
-  // that one gets wrong halves its weight, since an answer that rests on few is as good as open.
+  // that one gets wrong quarters its weight, since an answer that rests on few is not secure.
   double rival_weight = 0;
   bool reads_text = false;
   // How much of its text the outputs keep, from 0 to 1; but 0 if some keep all and some do not.
   double unconditional_edit = 0;
-  // How many new patterns the unlabelled inputs have for each of the examples', and how many
+  // How many new patterns the unlabelled texts have for each of the examples', and how many
   // regularities it breaks.
   double surprises = 0;
 };

@@ -51,6 +51,18 @@ double CountCases(const Term& program) {
   return cases;
 }
 
+double TabledFraction(const Term& program, const Task& task) {
+  size_t items = 0;
+  Walk(program, [&](const Term& term) {
+    if (term.kind() == Term::Kind::kCall && term.function()->kind() == Function::Kind::kList)
+      items += std::ranges::count(term.children(), Term::Kind::kLiteral, &Term::kind);
+  });
+  size_t outputs = 0;
+  for (size_t i = 0; items > 0 && i < task.examples.size(); ++i)
+    outputs += Weight(task.examples[i].output.value());
+  return items == 0 ? 0 : std::min(1.0, static_cast<double>(items) / static_cast<double>(outputs));
+}
+
 double UnconditionalEdit(const Task& task) {
   if (task.type.result() != Type::Str() || task.type.parameters()[0] != Type::Str()) return 0;
   double kept = 0;
@@ -199,6 +211,7 @@ Verdict Judge::Examine(const Term& program) {
                               (kIrregularityBits * irregularity),
               .evidence_bits = run.explained_bits,
               .examples = static_cast<double>(task_.examples.size() - verdict.misses.size()),
+              .tabled = TabledFraction(program, task_),
               .cases = CountCases(program),
               .surprises = irregularity};
   const double bits =
@@ -252,7 +265,7 @@ std::vector<Judge::Rival> Judge::FindRivals(const TypedTerm& program,
                         (kIrregularityBits * Irregularity(variant, behaviour));
     const Rival rival{
         variant, misses,
-        std::exp2(std::min(0.0, grounds_.program_bits - bits) - static_cast<double>(misses))};
+        std::exp2(std::min(0.0, grounds_.program_bits - bits) - static_cast<double>(2 * misses))};
     Rival& kept = by_outputs.try_emplace(std::move(others), rival).first->second;
     if (rival.weight > kept.weight) kept = rival;
   };
@@ -296,7 +309,8 @@ Judge::Case Judge::Weigh(const Term& program, Verdict& verdict) {
   bool fails = false;
   for (size_t i = 0; i < task_.unlabelled.sample.size(); ++i) {
     const Probe& probe = probes()[i];
-    if ((probe.novel & used) != 0) novel_patterns.insert(PatternOf(probe.inputs, task_.type));
+    if (grounds.reads_text && (probe.novel & used) != 0)
+      novel_patterns.insert(PatternOf(probe.inputs, task_.type));
     fails = fails || outputs[i] == kFailedOutput;
   }
   grounds.surprises += static_cast<double>(novel_patterns.size()) /

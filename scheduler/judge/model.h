@@ -24,17 +24,17 @@ inline constexpr double kTrustedConfidence = 0.9;
 // What each ground for doubt adds to the odds against a program. tools/calibration fits these.
 struct Calibration {
   // Some program that was not found is the one, and this one fits by chance.
-  double fluke = 0.013;
-  double fluke_power = 2.4;
+  double fluke = 0.051;
+  double fluke_power = 1.1;
   // A variant of the program is the one.
-  double rival = 0.37;
+  double rival = 1.3;
   // The function has a case that no example shows: on any input, on text, and on text where all the
   // examples are edited or none is.
-  double unseen_case = 0.16;
-  double unseen_text_case = 0.18;
-  double unseen_condition = 1.1;
+  double unseen_case = 0.13;
+  double unseen_text_case = 0.38;
+  double unseen_condition = 4.6;
   // It does something else with unlabelled inputs that look like no example's.
-  double novelty = 0.024;
+  double novelty = 1.2;
 };
 
 }  // namespace levin

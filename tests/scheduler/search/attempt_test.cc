@@ -274,7 +274,7 @@ TEST(Verdict, ACutAtASeparatorBeatsOneAtAPlaceThatOnlyHappensToFit) {
 
   const std::string cut = "(lambda (s) (take 3 s))";
   const Task codes = TaskOf(cut, {R"("Lisbon")", R"("Nairobi")", R"("Oslo")", R"("Toronto")"});
-  EXPECT_GT(VerdictOn(codes, Parse(cut, {}), prices).confidence, 0.8)
+  EXPECT_GT(VerdictOn(codes, Parse(cut, {}), prices).confidence, by_place.confidence)
       << "these examples cut words too";
 }
 

@@ -46,8 +46,8 @@ TEST(Confidence, GrowsWithTheExamples) {
 }
 
 TEST(Confidence, FallsWhereARivalDisagreesOnAnUnlabelledInput) {
-  EXPECT_TRUE(OnSurnames(kLastWord, {"Tomas Bell", "Mary Moss"}).trusted);
-  EXPECT_FALSE(OnSurnames(kSecondWord, {"Tomas Bell", "Mary Jo Moss"}).trusted);
+  EXPECT_GT(OnSurnames(kSecondWord, {"Tomas Bell", "Mary Moss"}).confidence, 0.7);
+  EXPECT_LT(OnSurnames(kSecondWord, {"Tomas Bell", "Mary Jo Moss"}).confidence, 0.4);
 }
 
 TEST(Confidence, IsNoneIfTheProgramFailsOnAnUnlabelledInput) {

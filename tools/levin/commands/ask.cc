@@ -70,7 +70,9 @@ std::optional<Datum> Prompt(const std::optional<Datum>& guess, Type type) {
 
 std::shared_ptr<const Snapshot> Converse(
     RunOptions options, absl::FunctionRef<void(const Example& answer, Type type)> keep) {
-  while (true) {
+  // Only very many examples can rule out a rare case, and a person has better things to do.
+  constexpr int kGuessesToConfirm = 3;
+  for (int confirmed = 0;;) {
     std::shared_ptr<const Snapshot> snapshot;
     {
       const StopOnSignal stop_on_signal;
@@ -81,12 +83,15 @@ std::shared_ptr<const Snapshot> Converse(
     const ProblemView& view = *snapshot->problems.front();
     if (options.engine.stop.stop_requested() || view.program() == nullptr) return snapshot;
     const std::optional<Doubts::Question> question =
-        DoubtsAbout(*snapshot, view)->Ask(!view.best_programs->trusted());
+        DoubtsAbout(*snapshot, view)
+            ->Ask(!view.best_programs->trusted() && confirmed < kGuessesToConfirm);
     if (!question || (view.best_programs->trusted() && !question->index)) return snapshot;
 
     const Type type = view.task().type;
-    std::optional<Datum> output = Prompt(ShowQuestion(*snapshot, view, *question), type.result());
+    const std::optional<Datum> guess = ShowQuestion(*snapshot, view, *question);
+    std::optional<Datum> output = Prompt(guess, type.result());
     if (!output) return snapshot;
+    confirmed = output == guess ? confirmed + 1 : 0;
     auto problem = std::make_shared<Problem>(*view.problem);
     keep(problem->task->examples.emplace_back(Example{question->inputs, *std::move(output)}), type);
     options.engine.problem = std::move(problem);

@@ -11,8 +11,9 @@ namespace levin {
 
 // Solves the problem of `options`, asks its question on standard error, and solves it again with
 // the answer on standard input as one more example. `keep` hears of each answer at once. It ends
-// when the program is trusted and no input is in doubt, when there is nothing to ask about, or at
-// the end of input. Returns the last snapshot, in which the unlabelled inputs are as they were.
+// when no input is in doubt and the program is trusted or has guessed a few in a row, when there is
+// nothing to ask about, or at the end of input. Returns the last snapshot, in which the unlabelled
+// inputs are as they were.
 //
 // A signal ends a search, and with it the conversation. At a prompt it ends the process.
 std::shared_ptr<const Snapshot> Converse(
