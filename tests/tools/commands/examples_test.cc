@@ -6,7 +6,7 @@
 namespace levin::test {
 namespace {
 
-// The README's claim.
+// The tutorial's claim.
 TEST(ExampleBank, ItsMinedFunctionBringsAHarderProblemInReach) {
   const TempBank state;
   const std::string bank = SourcePath("examples/bank");

@@ -14,7 +14,7 @@ namespace levin {
 namespace {
 
 using Answer = boost::json::object;
-using Table = std::vector<std::vector<std::string>>;
+using TextRows = std::vector<std::vector<std::string>>;
 
 // Empty for null.
 std::string TextAt(const Answer& fields, std::string_view key) {
@@ -31,7 +31,7 @@ size_t CountAt(const Answer& fields, std::string_view key) {
 }
 
 // Adds a row for each line of `text`, with the label on the first.
-void AddRow(Table& rows, std::string label, const std::string& text) {
+void AddRow(TextRows& rows, std::string label, const std::string& text) {
   for (const absl::string_view line : absl::StrSplit(text, '\n', absl::SkipEmpty())) {
     rows.push_back({std::exchange(label, ""), std::string(line)});
   }
@@ -58,7 +58,7 @@ std::string StatusInFull(const Answer& problem) {
   return status;
 }
 
-void AddMistakes(Table& rows, const std::string& label, std::string_view noun,
+void AddMistakes(TextRows& rows, const std::string& label, std::string_view noun,
                  const boost::json::value& mistakes, size_t most = SIZE_MAX) {
   const boost::json::array& all = mistakes.as_array();
   for (size_t i = 0; i < std::min(all.size(), most); ++i) {
@@ -73,7 +73,7 @@ void AddMistakes(Table& rows, const std::string& label, std::string_view noun,
   }
 }
 
-void AddRanking(Table& rows, const boost::json::array& programs) {
+void AddRanking(TextRows& rows, const boost::json::array& programs) {
   for (const char* label = "best"; const boost::json::value& program : programs) {
     rows.push_back({std::exchange(label, ""),
                     fmt::format("{:5.1f} bits  {}", NumberAt(program.as_object(), "bits"),
@@ -95,7 +95,7 @@ std::string SomeOf(const boost::json::array& names, size_t most) {
 std::string DiscoveryText(const Answer& entry) {
   constexpr size_t kMostNamed = 6;
   const boost::json::array& opened = entry.at("opened").as_array();
-  Table rows = {{"  code", TextAt(entry, "code")}};
+  TextRows rows = {{"  code", TextAt(entry, "code")}};
   for (std::string label = "  values";
        const boost::json::value& line : entry.at("values").as_array()) {
     rows.push_back({std::exchange(label, ""), std::string(line.as_string())});
@@ -106,7 +106,7 @@ std::string DiscoveryText(const Answer& entry) {
                      FormatTable(rows));
 }
 
-void AddUsers(Table& rows, const Answer& entry) {
+void AddUsers(TextRows& rows, const Answer& entry) {
   constexpr size_t kMostNamed = 12;
   boost::json::array users = entry.at("users").as_array();
   for (const boost::json::value& caller : entry.at("callers").as_array()) users.push_back(caller);
@@ -118,7 +118,7 @@ void AddUsers(Table& rows, const Answer& entry) {
 std::string QuestionText(const Answer& problem) {
   const Answer* question = problem.at("question").if_object();
   if (question == nullptr) return "";
-  Table rows;
+  TextRows rows;
   for (const boost::json::value& answer : question->at("answers").as_array()) {
     rows.push_back({"  - " + TextAt(answer.as_object(), "example"),
                     "# " + TextAt(answer.as_object(), "program")});
@@ -158,7 +158,7 @@ std::string BankTotals(const Answer& bank) {
 }  // namespace
 
 std::string BankPage(const Answer& bank) {
-  Table rows = {{"PROBLEM", "STATUS", "TRUSTED", "STEPS", "PROGRAM"}};
+  TextRows rows = {{"PROBLEM", "STATUS", "TRUSTED", "STEPS", "PROGRAM"}};
   for (const boost::json::value& value : bank.at("problems").as_array()) {
     const Answer& problem = value.as_object();
     const std::string outcome = TextAt(problem, "program") + TextAt(problem, "error");
@@ -187,7 +187,7 @@ std::string StatusPage(const Answer& bank) {
 
 std::string LibraryPage(const boost::json::array& entries) {
   std::string discoveries;
-  Table rows = {{"NAME", "ORIGIN", "USES", "SAVED BITS", "TYPE", "CODE"}};
+  TextRows rows = {{"NAME", "ORIGIN", "USES", "SAVED BITS", "TYPE", "CODE"}};
   for (const boost::json::value& value : entries) {
     const Answer& entry = value.as_object();
     if (!entry.at("values").as_array().empty()) discoveries += DiscoveryText(entry);
@@ -199,7 +199,7 @@ std::string LibraryPage(const boost::json::array& entries) {
 }
 
 std::string ProblemPage(const Answer& problem, bool brief) {
-  Table rows = {{"problem", TextAt(problem, "id")}};
+  TextRows rows = {{"problem", TextAt(problem, "id")}};
   AddRow(rows, "about", TextAt(problem, "description"));
   AddRow(rows, "type", TextAt(problem, "type"));
   AddRow(rows, "note", TextAt(problem, "type_note"));
@@ -244,9 +244,9 @@ std::string ProblemPage(const Answer& problem, bool brief) {
 }
 
 std::string EntryPage(const Answer& entry) {
-  Table rows = {{"function", TextAt(entry, "name")},
-                {"type", TextAt(entry, "type")},
-                {"code", TextAt(entry, "code")}};
+  TextRows rows = {{"function", TextAt(entry, "name")},
+                   {"type", TextAt(entry, "type")},
+                   {"code", TextAt(entry, "code")}};
   if (entry.at("inlined") != entry.at("code")) AddRow(rows, "inlined", TextAt(entry, "inlined"));
   if (const Answer* example = entry.at("example").if_object()) {
     AddRow(rows, "example", TextAt(*example, "call") + " gives " + JsonText(example->at("value")));
@@ -263,7 +263,7 @@ std::string EntryPage(const Answer& entry) {
 }
 
 std::string FieldsPage(const Answer& fields) {
-  Table rows;
+  TextRows rows;
   for (const auto& field : fields) AddRow(rows, field.key(), TextAt(fields, field.key()));
   return FormatTable(rows);
 }

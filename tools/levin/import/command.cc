@@ -152,7 +152,8 @@ void RunImport(const ImportOptions& options, std::ostream& out, std::ostream& no
   } catch (const LineError& error) {
     throw InputError(error.In(source));
   }
-  for (const std::string& note : writer.notes()) notes << Printable(source + ": " + note) << '\n';
+  for (const std::string& note : writer.notes())
+    notes << Printable(fmt::format("{}: {}", source, note)) << '\n';
   if (writer.ids().empty()) throw InputError(fmt::format("{}: no problem was imported", source));
   if (options.json) {
     const boost::json::array left_out(writer.notes().begin(), writer.notes().end());

@@ -122,8 +122,8 @@ class PrologFileReader {
   }
 
   const PrologTerm& Resolve(const PrologTerm& term) const {
-    if (term.kind != TermKind::kVariable) return term;
-    const auto bound = bindings_.find(term.text);
+    const auto bound =
+        term.kind == TermKind::kVariable ? bindings_.find(term.text) : bindings_.end();
     return bound == bindings_.end() ? term : bound->second;
   }
 

@@ -33,7 +33,9 @@ constexpr auto kShortcuts = std::to_array<Shortcut>({
 Idiom ReadIdiom(std::string_view pattern) {
   using enum Idiom::Kind;
   constexpr std::string_view kIs = "$r is ";
-  const auto has = [&](std::string_view part) { return pattern.find(part) != pattern.npos; };
+  const auto has = [&](std::string_view part) {
+    return pattern.find(part) != std::string_view::npos;
+  };
   if (pattern.empty()) return {};
   if (pattern.starts_with(kIs)) return {kArithmetic, pattern.substr(kIs.size())};
   if (has("$r")) return {kGoal, pattern};

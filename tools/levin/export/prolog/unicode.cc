@@ -126,13 +126,13 @@ Entries Expansions(std::string_view builtin) {
   return entries;
 }
 
-struct Table {
+struct RangeTable {
   std::string_view name;
   Entries (*make)(std::string_view builtin);
   std::string_view builtin;
 };
 
-constexpr auto kTables = std::to_array<Table>({
+constexpr auto kTables = std::to_array<RangeTable>({
     {"blank_ranges", Blanks, "trim"},
     {"digit_ranges", Class, "digit?"},
     {"letter_ranges", Class, "letter?"},
@@ -164,7 +164,7 @@ std::string Fact(std::string_view name, const Entries& entries) {
 
 std::vector<std::string> UnicodeTables(const Prelude& prelude) {
   std::vector<std::string> facts;
-  for (const Table& table : kTables) {
+  for (const RangeTable& table : kTables) {
     if (prelude.Mentions(table.name)) facts.push_back(Fact(table.name, table.make(table.builtin)));
   }
   return facts;
