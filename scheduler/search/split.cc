@@ -18,10 +18,10 @@ Value Split::Sequence(std::span<const Value> items) {
   return Value::Sequence(kept, items.size());
 }
 
-std::optional<Solution> Split::Solve(const Goal& part, int spent, double share, bool again) {
+std::optional<Solution> Split::Solve(const Goal& part, int spent, double fraction, bool again) {
   if (part.type == kNoType || part.rows == 0 || spent >= bound_ || meter().exhausted())
     return std::nullopt;
-  const StepMeter::Allowance allowance(meter(), share);
+  const StepMeter::Allowance allowance(meter(), fraction);
   return solver_.Solve(part, bound_ - spent, again ? nullptr : &rule_);
 }
 

@@ -65,9 +65,9 @@ class Split {
 
   // Only solutions that cost less than this are of use.
   int bound() const { return bound_; }
-  // Solves a part of the goal with a `share` of the steps left, given that the other parts cost
+  // Solves a part of the goal with a `fraction` of the steps left, given that the other parts cost
   // `spent`. Unless `again`, this rule is not the first to be applied to it.
-  std::optional<Solution> Solve(const Goal& part, int spent, double share, bool again = false);
+  std::optional<Solution> Solve(const Goal& part, int spent, double fraction, bool again = false);
   Solution Of(const Entry& entry) const { return solver_.ToSolution(entry); }
   // As Compose, or nothing if the function or an argument is missing.
   std::optional<Solution> Call(const Production* production,
@@ -104,7 +104,7 @@ std::optional<Solution> LiteralFor(const Goal& goal, int bound, const Grammar& g
 // may also go unfound once the steps have run out.
 size_t PlaceOf(Value part, Value whole, StepMeter& meter);
 
-// The share of the steps left for the guess of this rank, from 0, among many of falling promise.
+// The fraction of the steps left for the guess of this rank, from 0, among many of falling promise.
 inline double ShareOfRank(size_t rank) { return 1.0 / static_cast<double>(rank + 2); }
 
 }  // namespace levin::search

@@ -1,4 +1,4 @@
-// The search's tunable numbers. Costs are in bits; shares are of the steps at hand.
+// The search's tunable numbers. Costs are in bits; fractions are of the steps at hand.
 #pragma once
 
 #include <cstddef>

@@ -175,11 +175,11 @@ int Strangeness(Split& split, const Production& production, std::span<const Case
 }
 
 // The whole of a rule for a function of a lambda and one list.
-void AlignOneList(Split& split, std::string_view role, Aligner align, double share = 1) {
+void AlignOneList(Split& split, std::string_view role, Aligner align, double fraction = 1) {
   constexpr size_t kMostSources = 40;
   // Long lists get fewer guesses, since all their cases are held at once.
   constexpr size_t kMostCasesHeld = size_t{1} << 16;
-  const StepMeter::Allowance allowance(split.meter(), share);
+  const StepMeter::Allowance allowance(split.meter(), fraction);
   size_t held = 0;
   struct Guess {
     Alignment alignment;
@@ -261,8 +261,8 @@ std::vector<Alignment> GuessPairs(
 }
 
 constexpr size_t kPairedSources = 3;
-// No pair is much likelier than the next, so the shares fall slowly.
-double ShareOfPair(size_t rank) { return ShareOfRank(6 + rank); }
+// No pair is much likelier than the next, so the fractions fall slowly.
+double FractionOfPair(size_t rank) { return ShareOfRank(6 + rank); }
 
 }  // namespace
 
@@ -305,9 +305,10 @@ void AlignZip(Split& split) {
     if (!IsFunction(split, cases, 2, Reach::kEverything)) continue;
     const Reach reach =
         IsFunction(split, cases, 2, Reach::kParameters) ? Reach::kParameters : Reach::kEverything;
-    split.Offer(guess.With(SolveBody(split, *guess.call, std::move(cases),
-                                     guess.cost() - guess.call->cost, ShareOfPair(rank++), reach),
-                           split));
+    split.Offer(
+        guess.With(SolveBody(split, *guess.call, std::move(cases), guess.cost() - guess.call->cost,
+                             FractionOfPair(rank++), reach),
+                   split));
   }
 }
 
@@ -333,7 +334,7 @@ void AlignSieve(Split& split) {
     const auto test =
         SolveCases(split, split.grammar().signature(guess.call->RoleSlot(0).signature).parameters,
                    choose->RoleSlot(0).type, guess.Cases(split, ClearlyKeptItems),
-                   frame + guess.cost(), ShareOfPair(rank++));
+                   frame + guess.cost(), FractionOfPair(rank++));
     split.Offer(split.Call(concat, {guess.With(split.Call(choose, {test, kept, dropped}), split)}));
   }
 }

@@ -142,9 +142,9 @@ bool IsFunction(Split& split, std::span<const Case> cases, size_t arity, Reach r
 }
 
 std::optional<Solution> SolveBody(Split& split, const Production& production,
-                                  std::vector<Case> cases, int spent, double share, Reach reach,
+                                  std::vector<Case> cases, int spent, double fraction, Reach reach,
                                   size_t argument) {
-  const StepMeter::Allowance allowance(split.meter(), share);
+  const StepMeter::Allowance allowance(split.meter(), fraction);
   const Slot& slot = production.RoleSlot(argument);
   const std::vector<TypeId>& parameters = split.grammar().signature(slot.signature).parameters;
   int bound = split.bound() - spent - production.cost;
@@ -164,8 +164,8 @@ std::optional<Solution> SolveBody(Split& split, const Production& production,
 }
 
 std::optional<Solution> SolveCases(Split& split, std::vector<TypeId> variables, TypeId result,
-                                   std::vector<Case> cases, int spent, double share) {
-  const StepMeter::Allowance allowance(split.meter(), share);
+                                   std::vector<Case> cases, int spent, double fraction) {
+  const StepMeter::Allowance allowance(split.meter(), fraction);
   if (cases.empty() || !IsFunction(split, cases, variables.size(), Reach::kParameters))
     return std::nullopt;
   return BodySearch(split, std::move(variables), result, std::move(cases), Reach::kParameters)

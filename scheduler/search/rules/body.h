@@ -36,13 +36,13 @@ bool IsFunction(Split& split, std::span<const Case> cases, size_t arity, Reach r
 // Solves for the body of the lambda that is that `argument` in `production`'s role, in a table
 // of its own whose rows are the cases. The other arguments cost `spent`.
 std::optional<Solution> SolveBody(Split& split, const Production& production,
-                                  std::vector<Case> cases, int spent, double share,
+                                  std::vector<Case> cases, int spent, double fraction,
                                   Reach reach = Reach::kEverything, size_t argument = 0);
 
 // Solves for a term of type `result` in new variables alone, whose values are in `cases`, in a
 // table of its own. The rest of the goal costs `spent`.
 std::optional<Solution> SolveCases(Split& split, std::vector<TypeId> variables, TypeId result,
-                                   std::vector<Case> cases, int spent, double share);
+                                   std::vector<Case> cases, int spent, double fraction);
 
 // Whether the term is a variable, or a field of one that is given.
 bool IsGiven(const Entry& entry);

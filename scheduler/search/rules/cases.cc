@@ -88,8 +88,8 @@ class CaseSearch {
     for (const Branch& branch : branches_) {
       if (!sources.insert(branch.source).second) continue;
       const int spent = choose_.cost + branch.test.cost + branch.term.cost;
-      const double share = ShareOfRank(sources.size() - 1);
-      Offer(branch, split_.Solve(split_.Within(~branch.rows), spent, share, true));
+      const double fraction = ShareOfRank(sources.size() - 1);
+      Offer(branch, split_.Solve(split_.Within(~branch.rows), spent, fraction, true));
       if (sources.size() == kMostBranches) break;
     }
   }
@@ -111,8 +111,8 @@ class CaseSearch {
     double worth;
   };
 
-  void TryEach(Type type, int bound, double share, void (CaseSearch::*attempt)(const Entry&)) {
-    const StepMeter::Allowance allowance(split_.meter(), share);
+  void TryEach(Type type, int bound, double fraction, void (CaseSearch::*attempt)(const Entry&)) {
+    const StepMeter::Allowance allowance(split_.meter(), fraction);
     split_.solver().Scan(split_.universe().Find(type), bound, 2 + (split_.row_count() / 2),
                          [&](const Entry& entry) {
                            if (split_.NeverFails(entry)) (this->*attempt)(entry);

@@ -12,7 +12,7 @@ namespace levin::search {
 namespace {
 
 // `term_for(i, spent)` finds the term for values[i], given that the rest costs `spent`.
-void SolveThrough(Split& split, std::span<const Goal> values, int least_cost, double share,
+void SolveThrough(Split& split, std::span<const Goal> values, int least_cost, double fraction,
                   absl::FunctionRef<std::optional<Solution>(size_t i, int spent)> term_for) {
   std::vector<TypeId> types;
   std::ranges::transform(values, std::back_inserter(types), &Goal::type);
@@ -23,7 +23,7 @@ void SolveThrough(Split& split, std::span<const Goal> values, int least_cost, do
   }
   const int variable_cost = split.grammar().variable_cost();
   std::optional<Solution> rest = SolveCases(split, std::move(types), split.goal().type,
-                                            std::move(cases), least_cost - variable_cost, share);
+                                            std::move(cases), least_cost - variable_cost, fraction);
   if (!rest) return;
   std::vector<Term> terms(values.size(), Term::Hole());
   for (size_t i = 0; i < values.size(); ++i) {

@@ -112,8 +112,8 @@ class FoldDeduction {
     return split_.meter().Charge(40);
   }
 
-  bool Solve(size_t variant, double share) {
-    const StepMeter::Allowance allowance(split_.meter(), share);
+  bool Solve(size_t variant, double fraction) {
+    const StepMeter::Allowance allowance(split_.meter(), fraction);
     Cases& cases = cases_[variant];
     const std::optional<Solution> body =
         SolveInTable(split_, fold_.ContextOf(variant, cases.frames), split_.goal().type,
@@ -223,8 +223,8 @@ class FoldTrial {
   }
 
   // Finds the best body for `variant` on the examples that have no constructors but `known`.
-  bool Settle(size_t variant, uint64_t known, double share) {
-    const StepMeter::Allowance allowance(split_.meter(), share);
+  bool Settle(size_t variant, uint64_t known, double fraction) {
+    const StepMeter::Allowance allowance(split_.meter(), fraction);
     std::vector<size_t> rows;
     std::ranges::copy_if(fold_.rows(), std::back_inserter(rows), [&](size_t row) {
       return (variants_[row] & ~known) == 0 && ((variants_[row] >> variant) & 1) != 0;
