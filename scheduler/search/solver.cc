@@ -109,6 +109,8 @@ std::optional<Solution> Solver::Solve(const Goal& goal, int bound, const Rule* e
       known != failed_.end() && 2 * known->second > meter_.remaining()) {
     return std::nullopt;
   }
+  constexpr size_t kBytesPerFailure = 64;
+  if (failed_.size() * kBytesPerFailure > meter_.scratch_quota()) failed_.clear();
   failed_[key] = meter_.remaining();
   for (const Rule* rule : RulesFor(goal.type, table_.grammar(), meter_.without())) {
     if (rule == except) continue;
