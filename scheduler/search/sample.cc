@@ -8,7 +8,7 @@
 #include "interpreter/hash.h"
 #include "scheduler/judge/evidence.h"
 #include "scheduler/search/lines.h"
-#include "scheduler/search/sequence/sequence.h"
+#include "scheduler/search/sequence.h"
 #include "scheduler/search/table.h"
 #include "scheduler/search/tuning.h"
 

@@ -8,7 +8,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "scheduler/search/joint/stock.h"
-#include "scheduler/search/sequence/sequence.h"
+#include "scheduler/search/sequence.h"
 #include "scheduler/search/table.h"
 
 namespace levin::search {

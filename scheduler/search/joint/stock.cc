@@ -8,7 +8,7 @@
 #include "interpreter/inference.h"
 #include "interpreter/rewrite.h"
 #include "scheduler/search/joint/parts.h"
-#include "scheduler/search/sequence/sequence.h"
+#include "scheduler/search/sequence.h"
 
 namespace levin::search {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "interpreter/rewrite.h"
 #include "scheduler/search/rules/rules.h"
-#include "scheduler/search/sequence/sequence.h"
+#include "scheduler/search/sequence.h"
 
 namespace levin::search {
 namespace {

@@ -16,7 +16,7 @@
 #include "scheduler/search/rules/body.h"
 #include "scheduler/search/rules/rules.h"
 #include "scheduler/search/rules/tree_fold.h"
-#include "scheduler/search/sequence/sequence.h"
+#include "scheduler/search/sequence.h"
 #include "scheduler/search/tuning.h"
 
 namespace levin::search {

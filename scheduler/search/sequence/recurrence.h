@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "scheduler/search/sequence/sequence.h"
+#include "scheduler/search/sequence.h"
 #include "scheduler/search/step_meter.h"
 
 namespace levin::search {

@@ -1,4 +1,4 @@
-#include "scheduler/search/sequence/sequence.h"
+#include "scheduler/search/sequence.h"
 
 #include <algorithm>
 #include <array>
