@@ -61,6 +61,15 @@ struct Builtin {
   Needs needs = Needs::kAll;
   Inverse inverse = {};
 
+  // Set if its first argument is text in a notation of its own, such as a pattern. It gives the
+  // bits of that text. Rules work such arguments out, and enumeration does not try them.
+  double (*notation)(Value text) = nullptr;
+
+  constexpr Builtin In(double (*bits)(Value text)) const {
+    Builtin row = *this;
+    row.notation = bits;
+    return row;
+  }
   constexpr Builtin With(Inverse declared) const {
     Builtin row = *this;
     row.inverse = declared;

@@ -7,6 +7,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
+#include "interpreter/datetime.h"
 #include "interpreter/decimal.h"
 
 namespace levin {
@@ -92,6 +93,19 @@ std::string DecimalInProlog(const std::string& written) {
   return common == kDecimalOne ? numerator : numerator + "r" + std::to_string(kDecimalOne / common);
 }
 
+std::optional<Datum> ReadDatetime(std::string_view text) {
+  const std::optional<int64_t> seconds = ParseIsoDatetime(text);
+  return seconds ? std::optional(Datum::Int(*seconds)) : std::nullopt;
+}
+
+// A quarter of an hour, on one of the days around the turn of some year.
+Datum DrawDatetime(Random& random) {
+  const auto below = [&](uint64_t count) { return static_cast<int64_t>(random.Below(count)); };
+  const int64_t years = below(60);
+  const int64_t day = (years * 1461 / 4) + below(80) - 10;
+  return Datum::Int((day * kSecondsPerDay) + (below(96) * 15 * kSecondsPerMinute));
+}
+
 constexpr auto kScalars = std::to_array<Scalar>({
     {.name = "int",
      .sort = 1,
@@ -134,6 +148,20 @@ constexpr auto kScalars = std::to_array<Scalar>({
      .python_type = "Decimal",
      .python = [](const std::string& digits) { return "Decimal(\"" + digits + "\")"; },
      .prolog = DecimalInProlog},
+    {.name = "datetime",
+     .sort = 11,
+     .quoted = true,
+     .read = ReadDatetime,
+     .write = [](Value value) { return FormatIsoDatetime(value.AsInt()); },
+     .advice = "write a date such as 2020-05-19, or 2020-05-19T14:30:00",
+     .bits = [](Value value) { return TimeOfDay(value.AsInt()) == 0 ? 15.0 : 27.0; },
+     .draw = DrawDatetime,
+     .python_type = "datetime",
+     .python = [](const std::string& quoted) { return "datetime.fromisoformat(" + quoted + ")"; },
+     .prolog =
+         [](const std::string& quoted) {
+           return std::to_string(ParseIsoDatetime(quoted.substr(1, quoted.size() - 2)).value_or(0));
+         }},
 });
 
 }  // namespace

@@ -15,7 +15,7 @@ namespace levin {
 // A value is held as one integer, whose order is that of the values.
 struct Scalar {
   std::string_view name;
-  // See Type::sort(). Stored ids rest on it, so it never changes.
+  // See Type::sort(), which is below kSorts. Stored ids rest on it, so it never changes.
   uint8_t sort;
   // Whether JSON writes it as a string. Such a type is never inferred: a string is text.
   bool quoted;

@@ -174,6 +174,11 @@ Type Type::Decimal() {
   return type;
 }
 
+Type Type::Datetime() {
+  static const Type type = ScalarCalled("datetime");
+  return type;
+}
+
 Type Type::Str() {
   static const Type type = List(Char());
   return type;

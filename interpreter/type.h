@@ -39,6 +39,7 @@ class Type {
   static Type Bool();
   static Type Char();
   static Type Decimal();
+  static Type Datetime();
   static Type Str();
   static Type List(Type element);
   static Type Tuple(std::vector<Type> fields);

@@ -66,6 +66,12 @@ Value Round(Machine& machine, Value places, Value d) {
   return Narrow(machine, Quotient(d.AsInt(), step, kRounding) * step);
 }
 
+template <Rounding kRounding>
+Value RoundTo(Machine& machine, Value step, Value d) {
+  if (step.AsInt() <= 0) return Value::Failed(Failure::kBadArgument);
+  return Narrow(machine, Quotient(d.AsInt(), step.AsInt(), kRounding) * step.AsInt());
+}
+
 Value ToDecimal(Machine& machine, Value n) {
   return Narrow(machine, Wide{n.AsInt()} * kDecimalOne);
 }
@@ -125,6 +131,18 @@ constexpr std::array kDecimals{
     Row<Round<Rounding::kUp>>("(round-up k d)", kToPlaces, kRare, "_round($0, $1, ROUND_CEILING)",
                               "to_places(ceiling, $0, $1, $r)", "As `round`, but never below d.",
                               kPartial),
+    Row<RoundTo<Rounding::kHalfAway>>("(round-to step d)", kOnDecimals, kUsual,
+                                      "_round_to($0, $1, ROUND_HALF_UP)",
+                                      "to_multiple(round, $0, $1, $r)",
+                                      "The nearest multiple of step, with a half going away from "
+                                      "0. Fails unless step is positive.",
+                                      kPartial),
+    Row<RoundTo<Rounding::kDown>>(
+        "(round-down-to step d)", kOnDecimals, kRare, "_round_to($0, $1, ROUND_FLOOR)",
+        "to_multiple(floor, $0, $1, $r)", "As `round-to`, but never above d.", kPartial),
+    Row<RoundTo<Rounding::kUp>>(
+        "(round-up-to step d)", kOnDecimals, kRare, "_round_to($0, $1, ROUND_CEILING)",
+        "to_multiple(ceiling, $0, $1, $r)", "As `round-to`, but never below d.", kPartial),
     Row<ShowDecimal>("(show-decimal k d)", "int -> decimal -> str", kUsual, "_show_decimal($0, $1)",
                      "decimal_text($0, $1, $r)", "(round k d), written with exactly k places.",
                      kPartial),

@@ -11,8 +11,8 @@ struct BuiltinRegistry {
   BuiltinRegistry() {
     for (const auto table :
          {builtins::Logic(), builtins::Numbers(), builtins::Lists(), builtins::Collections(),
-          builtins::HigherOrder(), builtins::Iteration(), builtins::Text(), builtins::Decimals(),
-          builtins::Optionals()}) {
+          builtins::HigherOrder(), builtins::Iteration(), builtins::Text(), builtins::Matching(),
+          builtins::Dates(), builtins::Decimals(), builtins::Numerals(), builtins::Optionals()}) {
       for (const Builtin& builtin : table) all.push_back(Function::FromBuiltin(builtin));
     }
     const Type tree = ParseType("tree where tree = | leaf | node(tree, int, tree)");

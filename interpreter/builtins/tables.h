@@ -21,7 +21,10 @@ std::span<const Builtin> Collections();
 std::span<const Builtin> HigherOrder();
 std::span<const Builtin> Iteration();
 std::span<const Builtin> Text();
+std::span<const Builtin> Matching();
+std::span<const Builtin> Dates();
 std::span<const Builtin> Decimals();
+std::span<const Builtin> Numerals();
 std::span<const Builtin> Optionals();
 
 // Prices in the set `core`.
@@ -141,6 +144,11 @@ Value Build(Machine& machine, size_t capacity, const Fill& fill) {
   Value* items = machine.Allocate(capacity);
   if (items == nullptr) return machine.GiveUp();
   return Value::Sequence(items, fill(items) - items);
+}
+
+inline Value BuildText(Machine& machine, std::u32string_view text) {
+  return Build(machine, text.size(),
+               [&](Value* out) { return std::ranges::transform(text, out, Value::Small).out; });
 }
 
 // Sorts stably. Short lists, which are most, need no buffer.

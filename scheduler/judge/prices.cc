@@ -91,6 +91,15 @@ size_t CountIdleParameters(const Term& call) {
   return idle;
 }
 
+// The price of a call's first argument, if that is a literal in the built-in's own notation.
+std::optional<double> NotationBits(const Term& call) {
+  if (call.kind() != Term::Kind::kCall || call.function()->kind() != Function::Kind::kBuiltin)
+    return std::nullopt;
+  const auto notation = call.function()->builtin().notation;
+  if (notation == nullptr || call.children()[0].kind() != Term::Kind::kLiteral) return std::nullopt;
+  return notation(call.children()[0].literal().value());
+}
+
 }  // namespace
 
 uint64_t EssentialParameters(std::string_view role, size_t arity) {
@@ -187,8 +196,9 @@ double PriceList::Bits(const Term& term) const {
       return found->second;
   }
   double bits = NodeBits(term);
-  for (const Term& child : term.children()) bits += Bits(child);
-  return bits;
+  const std::optional<double> notation = NotationBits(term);
+  for (const Term& child : term.children().subspan(notation ? 1 : 0)) bits += Bits(child);
+  return bits + notation.value_or(0);
 }
 
 double PriceList::TypedBits(const TypedTerm& node, std::span<const Term> constants) const {
@@ -202,8 +212,10 @@ double PriceList::TypedBits(const TypedTerm& node, std::span<const Term> constan
     return bits + TypedBits(node.children[0], constants) + *table;
   if (term.kind() == Term::Kind::kCall)
     bits += UseBitsAt(node) + (kUnusualUseBits * static_cast<double>(CountIdleParameters(term)));
-  for (const TypedTerm& child : node.children) bits += TypedBits(child, constants);
-  return bits;
+  const std::optional<double> notation = NotationBits(term);
+  for (const TypedTerm& child : std::span(node.children).subspan(notation ? 1 : 0))
+    bits += TypedBits(child, constants);
+  return bits + notation.value_or(0);
 }
 
 double PriceList::ProgramBits(const TypedTerm& program, std::span<const Term> constants) const {

@@ -20,6 +20,20 @@ Universe UniverseFor(const Task& task, const Vocabulary& vocabulary, const Effor
   return universe;
 }
 
+// The sample, and then rows from all over the column.
+std::vector<Value> UnlabelledFrames(const Unlabelled& unlabelled) {
+  constexpr size_t kMostRows = 2000;
+  std::vector<Value> frames;
+  const auto add = [&](size_t row) {
+    for (const Datum& input : unlabelled.inputs[row]) frames.push_back(input.value());
+  };
+  for (const uint32_t row : unlabelled.sample) add(row);
+  const size_t rest =
+      unlabelled.inputs.size() > unlabelled.sample.size() ? unlabelled.inputs.size() : 0;
+  for (size_t row = 0; row < rest; row += 1 + (rest / kMostRows)) add(row);
+  return frames;
+}
+
 }  // namespace
 
 AttemptSetup::AttemptSetup(const Task& task, const Vocabulary& vocabulary, const Effort& effort)
@@ -43,6 +57,7 @@ AttemptSetup::AttemptSetup(const Task& task, const Vocabulary& vocabulary, const
     context_.hints.push_back(example.output.value());
     example_weight_ = std::max(example_weight_, Weight(example));
   }
+  context_.unlabelled = UnlabelledFrames(task.unlabelled);
   goal_ = {
       .type = context_.hint_type, .outputs = context_.hints, .rows = FirstRows(sample_.size())};
 }

@@ -62,6 +62,10 @@ void Grammar::AddConstant(const Term& term, int cost) {
 }
 
 void Grammar::AddFunction(const FunctionPtr& function, int cost) {
+  if (function->kind() == Function::Kind::kBuiltin) {
+    builtin_costs_.emplace(function->builtin_name(), cost);
+    if (function->builtin().notation != nullptr) return;
+  }
   if (ComesWithTypes(*function)) {
     AddMembers(function->kind(), cost);
     return;
@@ -238,6 +242,11 @@ std::vector<const Production*> Grammar::WithRole(std::string_view role, TypeId r
       found.push_back(production);
   }
   return found;
+}
+
+std::optional<int> Grammar::BuiltinCost(std::string_view name) const {
+  const auto found = builtin_costs_.find(name);
+  return found == builtin_costs_.end() ? std::nullopt : std::optional(found->second);
 }
 
 const Production* Grammar::FindRole(std::string_view role, TypeId result) const {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "interpreter/builtins.h"
 #include "scheduler/judge/prices.h"
 #include "scheduler/search/universe.h"
@@ -108,6 +109,8 @@ class Grammar {
   std::vector<const Production*> WithRole(std::string_view role, TypeId result) const;
   // The cheapest of those, or null.
   const Production* FindRole(std::string_view role, TypeId result) const;
+  // The price of a built-in that the vocabulary has, whether or not the universe has its types.
+  std::optional<int> BuiltinCost(std::string_view name) const;
 
  private:
   using Binding = std::vector<TypeId>;
@@ -126,6 +129,7 @@ class Grammar {
   std::vector<std::vector<const Production*>> by_result_;
   std::vector<Signature> signatures_;
   std::deque<std::vector<Favourite>> favourites_;
+  absl::flat_hash_map<std::string_view, int> builtin_costs_;
   int variable_cost_;
   bool open_literals_;
 };

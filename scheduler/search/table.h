@@ -30,6 +30,8 @@ struct Context {
   // Row after row. The values must outlive the table.
   std::vector<Value> frames;
   size_t rows = 0;
+  // The same for the task's unlabelled inputs, the most telling first. Only in its own table.
+  std::vector<Value> unlabelled;
   // Whether the rows are made-up probes, rather than all the cases that matter.
   bool probing = false;
   // Values that a lambda might be passed besides the variables' parts: one per row, or none.

@@ -8,22 +8,27 @@
 #include "absl/functional/function_ref.h"
 #include "interpreter/hash.h"
 #include "scheduler/search/rules/rules.h"
+#include "scheduler/search/text/cuts.h"
+#include "scheduler/search/text/dates.h"
+#include "scheduler/search/text/numbers.h"
 
 namespace levin::search {
 namespace {
 
 // Something that may stand somewhere in every output of a list goal.
 struct Piece {
-  // A stored term, or null for `literal`.
-  const Entry* entry;
-  Value literal;
+  // It is a stored term, a recipe, or else the literal.
+  const Entry* entry = nullptr;
+  const Recipe* recipe = nullptr;
+  Value literal = Value::Empty();
   // Whether it is one item, rather than a list of them.
-  bool is_item;
-  // With that of joining it on.
-  int cost;
+  bool is_item = false;
+  // With that of joining it on, and a recipe's unease.
+  int cost = 0;
 
   // The items that it gives on a row.
   Value At(size_t row) const {
+    if (recipe != nullptr) return recipe->values[row];
     const Value* value = entry != nullptr ? &entry->values[row] : &literal;
     return is_item ? Value::Sequence(value, 1) : *value;
   }
@@ -34,14 +39,30 @@ struct Part {
   bool is_item;
 };
 
+// The inverses of the built-ins that cut text and write dates and numbers.
+struct TextInverses {
+  explicit TextInverses(Split& split) : sheet(split), dates(sheet), numbers(sheet) {
+    const StepMeter::Allowance allowance(split.meter(), 0.6);
+    cuts.emplace(sheet);
+  }
+
+  Sheet sheet;
+  DateFormats dates;
+  NumberFormats numbers;
+  std::optional<Cuts> cuts;
+};
+
 // The pieces of a list goal, and how to put them together with the functions at hand.
 class Pieces {
  public:
-  explicit Pieces(Split& split)
+  // They come from `text` or, if that is null, from the table.
+  Pieces(Split& split, TextInverses* text)
       : split_(split),
+        text_(text),
         cons_(split.Role("cons")),
         append_(split.Role("append")),
         element_(split.universe().ElementOf(split.goal().type)) {
+    if (text != nullptr) return;
     if (cons_ != nullptr || split.Role("list") != nullptr) Collect(element_, true);
     Collect(split.goal().type, false);
   }
@@ -50,11 +71,33 @@ class Pieces {
   // What the last piece saves, for having nothing joined on to it.
   int joint_cost() const { return (append_ != nullptr ? append_ : cons_)->cost; }
 
+  // How far unease may take a path's cost past the bound.
+  int slack() const { return text_ != nullptr ? kMostUnease : 0; }
+
+  // The pieces other than stored ones with which rest(row) starts, or ends, on every row.
+  std::vector<const Piece*> At(absl::FunctionRef<Value(size_t row)> rest, bool at_end) {
+    std::vector<const Piece*> found = LiteralsAt(rest, at_end);
+    if (text_ == nullptr) return found;
+    const std::vector<Value> rests = split_.Subgoal(split_.goal().type, rest).outputs;
+    const auto add = [&](const Recipes& recipes) {
+      for (const Recipe* recipe : recipes) {
+        const int cost = recipe->cost + text_->sheet.Unease(*recipe) + joint_cost();
+        found.push_back(&made_.emplace_back(Piece{.recipe = recipe, .cost = cost}));
+      }
+    };
+    add(text_->cuts->At(rests, at_end));
+    if (at_end) return found;
+    add(text_->dates.At(rests));
+    add(text_->numbers.At(rests));
+    return found;
+  }
+
   // The literals with which rest(row) starts, or ends, on every row.
   std::vector<const Piece*> LiteralsAt(absl::FunctionRef<Value(size_t row)> rest, bool at_end) {
     constexpr size_t kLongestLiteral = 64;
     std::vector<const Piece*> found;
-    if (!split_.grammar().open_literals() || split_.row_count() < 2) return found;
+    if (!split_.grammar().open_literals() || (split_.row_count() < 2 && text_ == nullptr))
+      return found;
     const auto end_of = [&](size_t row, size_t size) {
       return rest(row).Slice(at_end ? rest(row).size() - size : 0, size);
     };
@@ -70,13 +113,14 @@ class Pieces {
       const bool is_item = size == 1 && type != Type::Str();
       const Value literal = is_item ? common[0] : common;
       const int cost = ToCost(LiteralBits(literal, is_item ? type.element() : type)) + joint_cost();
-      found.push_back(&literals_.emplace_back(
-          Piece{.entry = nullptr, .literal = literal, .is_item = is_item, .cost = cost}));
+      found.push_back(
+          &made_.emplace_back(Piece{.literal = literal, .is_item = is_item, .cost = cost}));
     }
     return found;
   }
 
   Part PartOf(const Piece& piece) const {
+    if (piece.recipe != nullptr) return {text_->sheet.ToSolution(*piece.recipe), false};
     if (piece.entry != nullptr) return {split_.Of(*piece.entry), piece.is_item};
     const Type type = split_.universe().type(piece.is_item ? element_ : split_.goal().type);
     return {{Term::Quote(piece.literal, type), piece.cost - joint_cost()}, piece.is_item};
@@ -111,8 +155,7 @@ class Pieces {
         stored_.size() + std::clamp<size_t>(split_.meter().remaining() / 200, 20, 4000);
     const int joint = items && cons_ != nullptr ? cons_->cost : joint_cost();
     split_.solver().Scan(type, split_.bound(), 2, [&](const Entry& entry) {
-      const Piece piece{
-          .entry = &entry, .literal = Value::Empty(), .is_item = items, .cost = entry.cost + joint};
+      const Piece piece{.entry = &entry, .is_item = items, .cost = entry.cost + joint};
       size_t filled = 0;
       const bool occurs = split_.EveryRow([&](size_t row) {
         if (entry.values[row].failed()) return false;
@@ -128,12 +171,15 @@ class Pieces {
     });
   }
 
+  static constexpr int kMostUnease = 40;
+
   Split& split_;
+  TextInverses* text_;
   const Production* cons_;
   const Production* append_;
   TypeId element_;
   std::vector<Piece> stored_;
-  std::deque<Piece> literals_;
+  std::deque<Piece> made_;
 };
 
 // A way to cover the start of every output, or the end.
@@ -150,25 +196,30 @@ struct Path {
 class PathSearch {
  public:
   PathSearch(Split& split, Pieces& pieces, bool backwards)
-      : split_(split), pieces_(pieces), backwards_(backwards) {
+      : split_(split),
+        pieces_(pieces),
+        backwards_(backwards),
+        bound_(split.bound() + pieces.joint_cost() + pieces.slack()) {
     paths_.push_back({.covered = std::vector<uint16_t>(split.goal().outputs.size())});
     for (const size_t row : split.rows()) items_ += split.output(row).size();
   }
 
-  // Offers each whole path that it finds.
-  void Run() {
+  // Offers the cheapest whole path that it finds.
+  void Run(double fraction) {
+    const StepMeter::Allowance allowance(split_.meter(), fraction);
     constexpr size_t kMostPaths = 50'000;
     open_.emplace(0, 0);
     while (!open_.empty() && !split_.meter().exhausted() && paths_.size() < kMostPaths) {
       const size_t from = open_.top().second;
       open_.pop();
-      if (paths_[from].cost >= split_.bound()) continue;
+      if (paths_[from].cost + pieces_.joint_cost() >= bound_) continue;
       for (const Piece& piece : pieces_.stored()) Extend(from, piece);
       for (const Piece* piece :
-           pieces_.LiteralsAt([&](size_t row) { return Rest(paths_[from], row); }, backwards_)) {
+           pieces_.At([&](size_t row) { return Rest(paths_[from], row); }, backwards_)) {
         Extend(from, *piece);
       }
     }
+    split_.Offer(best_);
   }
 
   // The empty path, and a few that cover the most for their cost.
@@ -213,13 +264,12 @@ class PathSearch {
     const Path& path = paths_[from];
     const int cost = path.cost + piece.cost;
     split_.meter().Charge(2);
-    const bool fits =
-        cost < split_.bound() + pieces_.joint_cost() && split_.EveryRow([&](size_t row) {
-          const Value rest = Rest(path, row);
-          const Value part = piece.At(row);
-          return part.size() <= rest.size() &&
-                 Equal(part, rest.Slice(backwards_ ? rest.size() - part.size() : 0, part.size()));
-        });
+    const bool fits = cost < bound_ && split_.EveryRow([&](size_t row) {
+      const Value rest = Rest(path, row);
+      const Value part = piece.At(row);
+      return part.size() <= rest.size() &&
+             Equal(part, rest.Slice(backwards_ ? rest.size() - part.size() : 0, part.size()));
+    });
     if (!fits) return;
     Path next{.covered = path.covered,
               .total = path.total,
@@ -237,7 +287,8 @@ class PathSearch {
     if (cost >= cheapest) return;
     cheapest = cost;
     if (next.total == items_) {
-      split_.Offer(pieces_.Assemble(PartsOf(next)));
+      if (auto whole = pieces_.Assemble(PartsOf(next)))
+        std::tie(best_, bound_) = std::pair(std::move(whole), cost);
       return;
     }
     open_.emplace(Promise(next), paths_.size());
@@ -247,6 +298,8 @@ class PathSearch {
   Split& split_;
   Pieces& pieces_;
   bool backwards_;
+  int bound_;
+  std::optional<Solution> best_;
   size_t items_ = 0;
   std::deque<Path> paths_;
   absl::flat_hash_map<uint64_t, int> cheapest_;
@@ -290,13 +343,24 @@ void SolveMiddles(Split& split, const Pieces& pieces, const PathSearch& forwards
 void InvertConcatenation(Split& split) {
   if (split.Role("cons") == nullptr && split.Role("append") == nullptr) return;
   if (split.EveryRow([&](size_t row) { return split.output(row).size() < 2; })) return;
-  Pieces pieces(split);
+  Pieces pieces(split, nullptr);
   PathSearch forwards(split, pieces, false);
+  forwards.Run(0.25);
   PathSearch backwards(split, pieces, true);
-  for (PathSearch* search : {&forwards, &backwards}) {
-    const StepMeter::Allowance allowance(split.meter(), 0.25);
-    search->Run();
-  }
+  backwards.Run(0.25);
+  SolveMiddles(split, pieces, forwards, backwards);
+}
+
+void ConcatenateText(Split& split) {
+  if (split.Role("append") == nullptr || !split.grammar().BuiltinCost("matches")) return;
+  TextInverses text(split);
+  Pieces pieces(split, &text);
+  PathSearch forwards(split, pieces, false);
+  forwards.Run(0.8);
+  if (split.best()) return;
+  PathSearch backwards(split, pieces, true);
+  backwards.Run(0.3);
+  const StepMeter::Allowance allowance(split.meter(), 0.15);
   SolveMiddles(split, pieces, forwards, backwards);
 }
 

@@ -15,6 +15,8 @@ namespace {
 bool AnyType(Type /*type*/) { return true; }
 bool IsInteger(Type type) { return type == Type::Int(); }
 bool IsBoolean(Type type) { return type == Type::Bool(); }
+bool IsText(Type type) { return type == Type::Str(); }
+bool MayBeText(Type type) { return IsText(type) || type == Type::Optional(Type::Str()); }
 bool IsList(Type type) { return type.is_list(); }
 bool HasFields(Type type) { return type.is_list() || type.kind() == Type::Kind::kTuple; }
 bool IsDecimal(Type type) { return type == Type::Decimal(); }
@@ -46,6 +48,8 @@ std::vector<Rule> ListRules() {
       {"numerals", "parse-int", IsInteger, NameNumerals, 3},
       {"threshold", "", IsBoolean, FitThreshold, 0.5},
       {"arithmetic", "", IsInteger, InvertArithmetic, 1},
+      {"text", "append", IsText, ConcatenateText, 10},
+      {"formats", "if", MayBeText, SplitByFormat, 10},
       {"map", "map", IsList, AlignMap, 4},
       {"filter", "filter", IsList, AlignFilter, 4},
       {"unnesting", "concat-map", IsList, AlignInnerLists, 2, nullptr, IsRecord},

@@ -23,6 +23,9 @@ void SplitIntoCases(Split& split);
 void SplitByConnective(Split& split);
 void FitThreshold(Split& split);
 
+// formats.cc
+void SplitByFormat(Split& split);
+
 // naming.cc
 void NameHolder(Split& split);
 void NameNumerals(Split& split);
@@ -55,9 +58,12 @@ void DeduceTreeFold(Split& split);
 void TryTreeFolds(Split& split);
 void NameDepths(Split& split);
 
+// concatenation.cc
+void InvertConcatenation(Split& split);
+void ConcatenateText(Split& split);
+
 // Each in the file of its name.
 void InvertArithmetic(Split& split);
-void InvertConcatenation(Split& split);
 void InvertSummary(Split& split);
 
 // rewriting.cc

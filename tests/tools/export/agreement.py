@@ -17,6 +17,7 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Iterator
+from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -56,6 +57,8 @@ def to_python(value: Any, of: Type, case: Case, tuples: type = tuple) -> Any:
     def each(values: Any, types: Any) -> list[Any]:
         return [to_python(item, part, case, within) for item, part in zip(values, types)]
 
+    if kind == "datetime":
+        return datetime.fromisoformat(value)
     if kind == "list":
         return each(value, [parts] * len(value))
     if kind == "tuple":
@@ -83,6 +86,8 @@ def to_prolog(value: Any, of: Type, case: Case) -> str:
         return json.dumps(value)
     if kind == "decimal":
         return str(Fraction(value)).replace("/", "r")
+    if kind == "datetime":
+        return str(int((datetime.fromisoformat(value) - datetime(1970, 1, 1)).total_seconds()))
     if kind == "optional":
         return "null" if value is None else f"some({to_prolog(value, parts, case)})"
     if kind == "char" or (kind == "union" and isinstance(value, str)):

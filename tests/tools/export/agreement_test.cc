@@ -125,6 +125,71 @@ TEST(ExportAgreement, AtTheEdgesOfDecimals) {
   EXPECT_TRUE(trial.ExportsAgree());
 }
 
+TEST(ExportAgreement, OnPatterns) {
+  Trial trial;
+  const std::initializer_list<std::string_view> texts = {R"x(["Zoë O'Neil, 12b (x-7)"])x",
+                                                         R"([""])", R"(["aB\n😀 ٣4"])"};
+  for (const std::string_view pattern :
+       {R"(\\d+)", R"([^\\W\\d_]+)", R"(\\((.*?)\\))", "[a-z]*", "^|$", R"(\\B[A-Z])", "(x)?-"}) {
+    trial.Add(
+        "str -> ([str], bool, str)",
+        fmt::format(
+            R"((lambda (s) (tuple (matches "{0}" s) (not (matches? "{0}" s)) (replace-matches "{0}" "_" s))))",
+            pattern),
+        texts);
+  }
+  trial.Add("str -> str", R"x((lambda (s) (replace-matches "([A-Z])" "<\\1>" s)))x", texts);
+  EXPECT_TRUE(trial.ExportsAgree());
+}
+
+TEST(ExportAgreement, OnDatesAndTimes) {
+  Trial trial;
+  const std::initializer_list<std::string_view> texts = {R"(["2021-01-03T23:59:59"])",
+                                                         R"(["on 22nd Sept. 1846, 12:05 a.m"])",
+                                                         R"(["3/4/69 1pm"])",
+                                                         R"(["13/4/2020"])",
+                                                         R"(["Feb 29, 1900"])",
+                                                         R"(["may 2020"])",
+                                                         R"(["31.12.68 25:00"])",
+                                                         R"(["2024 366"])",
+                                                         R"(["2023 366"])",
+                                                         R"(["0:07"])",
+                                                         R"(["13:00 PM"])",
+                                                         R"(["0999-01-01"])",
+                                                         R"(["11NOV11 10:00:61"])",
+                                                         R"(["none"])",
+                                                         R"(["227"])"};
+  for (const std::string_view read : {R"((parse-date "%m/%d/%y|%d.%m.%y|%Y %j" s))",
+                                      R"((parse-time "" s))", R"((parse-time "%H%M" s))"}) {
+    for (const std::string_view format :
+         {"%A %o %B, Q%q %G-W%-V %j %-I:%M:%S%P 100%%", "%a %d %b %y %H %p", "%e"}) {
+      trial.Add(
+          "str -> str",
+          fmt::format(R"((lambda (s) (format-date "{}" (add-days -1 (floor-minutes 45 {})))))",
+                      format, read),
+          texts);
+    }
+    trial.Add("str -> datetime", fmt::format("(lambda (s) {})", read), texts);
+  }
+  EXPECT_TRUE(trial.ExportsAgree());
+}
+
+TEST(ExportAgreement, OnNumbersInText) {
+  Trial trial;
+  for (const std::string_view marks : {",.", ".,", " ,"}) {
+    trial.Add("str -> decimal", fmt::format(R"((lambda (s) (parse-number "{}" s)))", marks),
+              {R"(["-$1,234.50"])", "[\"(1.234,5)\"]", R"(["1 234,5-"])", R"(["a-7"])",
+               R"(["-.5"])", R"(["No.5"])", R"(["1.5e+3"])", R"(["−2E-9"])", R"(["0.123456785"])",
+               R"(["1,2345"])", R"(["n/a"])"});
+  }
+  for (const std::string_view format :
+       {"#,##0.00", "#.##0,0##", "000", "0.##", "??0.0??", "#", "0.000000000"}) {
+    trial.Add("decimal -> str", fmt::format(R"((lambda (d) (format-number "{}" d)))", format),
+              {"[1234567.005]", "[-0.001]", "[-2.5]", "[0]", "[999.9995]"});
+  }
+  EXPECT_TRUE(trial.ExportsAgree());
+}
+
 TEST(ExportAgreement, OnRecordsAndDeclaredTypes) {
   Trial trial;
   trial.Define("least", "(lambda (xs) (car (sort xs)))");
@@ -241,7 +306,8 @@ TEST(ExportAgreement, OnClosuresAndRecursion) {
            "(sum (map (lambda (f) (f)) (delays (lambda (f) f) (range n))))",
            "(choose (= n 0) (lambda () 7) (lambda () (div 6 n)))",
            "(get 1 (nth n table))",
-           "(paralist (lambda (x rest r) (+ x (paranat (lambda (i s) (+ i s)) 3 r))) (range n) 0)",
+           "(paralist (lambda (x rest r) (+ x (paranat (lambda (i s) (+ i s)) 3 r))) (range n) "
+           "0)",
        }) {
     trial.Add("int -> int", fmt::format("(lambda (n) {})", body), {"[0]", "[1]", "[3]"});
   }

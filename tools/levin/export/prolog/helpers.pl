@@ -521,3 +521,286 @@ parse_decimal(Text, D) :-
     parse_integer(Digits, N),
     length(Fraction, Places),
     D is N rdiv 10 ^ Places.
+
+% The start and length of the first match from From on, and of each of its groups.
+match_ranges(Pattern, String, From, Options, Ranges) :-
+    (   string_length(String, From)
+    ->  % The library cannot start at the end.
+        format(string(Source), '\\z(?:~s)', [Pattern]),
+        \+ memberchk(empty_atstart(false), Options),
+        Start = []
+    ;   string_chars(Source, Pattern),
+        Start = [start(From)|Options]
+    ),
+    catch(re_compile(Source, Regex, [ucp(true), capture_type(range)]), _, fail),
+    re_matchsub(Regex, String, Found, Start),
+    dict_pairs(Found, _, Pairs),
+    pairs_values(Pairs, Ranges).
+
+range_text(String, Start-Length, Text) :-
+    (   Length > 0
+    ->  sub_string(String, Start, Length, _, Part),
+        string_chars(Part, Text)
+    ;   Text = []
+    ).
+
+% The texts of the first match's groups, as many as Groups has. One that took no part is empty.
+match_groups(Pattern, Text, Groups) :-
+    string_chars(String, Text),
+    match_ranges(Pattern, String, 0, [], [_|Ranges]),
+    maplist(range_text(String), Ranges, Found),
+    append(Found, Missing, Groups),
+    maplist(=([]), Missing),
+    !.
+
+% The text between the matches, and a term match(Text) for what each one, or its group, matched.
+between_matches(Pattern, Text, Parts) :-
+    string_chars(Source, Pattern),
+    catch(re_compile(Source, _, []), _, fail),
+    string_chars(String, Text),
+    matches_from(Pattern, String, 0, true, Parts).
+
+matches_from(Pattern, String, From, MayBeEmpty, Parts) :-
+    (   match_ranges(Pattern, String, From, [empty_atstart(MayBeEmpty)], [Start-Length|Groups])
+    ->  last([Start-Length|Groups], Range),
+        range_text(String, Range, Matched),
+        Gap is Start - From,
+        range_text(String, From-Gap, Before),
+        Parts = [Before, match(Matched)|Rest],
+        Next is Start + Length,
+        (   Length > 0
+        ->  matches_from(Pattern, String, Next, true, Rest)
+        ;   matches_from(Pattern, String, Next, false, Rest)
+        )
+    ;   sub_string(String, From, _, 0, Last),
+        string_chars(Last, After),
+        Parts = [After]
+    ).
+
+all_matches(Pattern, Text, Matches) :-
+    between_matches(Pattern, Text, Parts),
+    findall(Match, member(match(Match), Parts), Matches).
+
+has_match(Pattern, Text, Found) :-
+    all_matches(Pattern, Text, Matches),
+    (   Matches == []
+    ->  Found = false
+    ;   Found = true
+    ).
+
+replace_matches(Pattern, New, Text, Result) :-
+    between_matches(Pattern, Text, Parts),
+    maplist(replaced_part(New), Parts, Pieces),
+    append(Pieces, Result).
+
+replaced_part(New, Part, Piece) :-
+    (   Part \= match(_)
+    ->  Piece = Part
+    ;   append(Before, ['\\', '1'|After], New)
+    ->  Part = match(Group),
+        append([Before, Group, After], Piece)
+    ;   Piece = New
+    ).
+
+directive_pattern(Letter, Pattern) :-
+    memberchk(Letter-Pattern,
+              [ 'Y'-"([0-9]{4})", y-"([0-9]{4}|[0-9]{2}(?!:[0-9]))", m-"([0-9]{1,2})",
+                b-"(?<![a-z])(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\c
+                   (?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?(?![a-z])",
+                d-"([0-9]{1,2})(?:st|nd|rd|th)?", j-"([0-9]{1,3})", 'H'-"([0-9]{1,2})",
+                'M'-"([0-9]{2})", 'S'-"([0-9]{2})", p-"([ap])\\.?m(?![a-z])"
+              ]).
+
+layout_patterns(Layout, Patterns, Letters) :-
+    (   Layout == []
+    ->  Patterns = ["(?![0-9])"],
+        Letters = []
+    ;   Layout = ['%', Letter|Rest],
+        directive_pattern(Letter, Pattern)
+    ->  Patterns = [Pattern|More],
+        Letters = [Letter|Others],
+        layout_patterns(Rest, More, Others)
+    ;   Layout = [' '|Rest]
+    ->  Patterns = ["(?!(?<=[0-9])[0-9])\\W{0,3}"|More],
+        layout_patterns(Rest, More, Letters)
+    ;   Layout = [Char|Rest],
+        Patterns = ["\\Q", [Char], "\\E"|More],
+        layout_patterns(Rest, More, Letters)
+    ).
+
+% What each directive matched, in the first of the layouts that occurs in the text.
+layout_fields(Layouts, Usual, Text, Fields) :-
+    append(Layouts, ['|'|Usual], All),
+    split_on(['|'], All, Choices),
+    member([First|Rest], Choices),
+    layout_patterns([First|Rest], Patterns, Letters),
+    append(["(?i)(?<![0-9])"|Patterns], Pattern),
+    same_length(Letters, Groups),
+    match_groups(Pattern, Text, Groups),
+    !,
+    maplist(field_value, Letters, Groups, Fields).
+
+field_value(Letter, Text, Field) :-
+    atom_chars(Written, Text),
+    downcase_atom(Written, Word),
+    (   Letter == b
+    ->  once(nth1(Month, [jan, feb, mar, apr, may, jun, jul, aug, sep, oct, nov, dec], Word)),
+        Field = m-Month
+    ;   Letter == p
+    ->  Field = p-Word
+    ;   atom_number(Word, N),
+        (   Letter \== y
+        ->  Field = Letter-N
+        ;   Text = [_, _]
+        ->  Year is 1969 + (N + 31) mod 100,
+            Field = 'Y'-Year
+        ;   Field = 'Y'-N
+        )
+    ).
+
+time_fields(Layouts, Text, Fields) :-
+    layout_fields(Layouts, "%H:%M:%S %p|%H:%M:%S|%H:%M %p|%H:%M|%H %p", Text, Fields).
+
+% A datetime is the seconds since the start of 1970.
+fields_stamp(Given, Stamp) :-
+    append(Given, ['Y'-1900, m-1, d-1, j-1, 'H'-0, 'M'-0, 'S'-0, p-none], Fields),
+    maplist(given_field(Fields), ['Y', m, d, j, 'H', 'M', 'S', p], [Y, Mo, D, J, Clock, M, S, P]),
+    (   P == none
+    ->  H = Clock
+    ;   between(1, 12, Clock),
+        memberchk(P-Noon, [a-0, p-12]),
+        H is Clock mod 12 + Noon
+    ),
+    Day is D + J - 1,
+    date_time_stamp(date(Y, Mo, Day, H, M, S, 0, -, -), Real),
+    Stamp is integer(Real),
+    stamp_date_time(Stamp, date(Y, RealMonth, RealDay, H, M, _, _, _, _), 0),
+    Y >= 1000,
+    (   J =:= 1
+    ->  RealMonth-RealDay == Mo-D
+    ;   true
+    ).
+
+given_field(Fields, Letter, Value) :-
+    memberchk(Letter-Value, Fields).
+
+find_date(Layouts, Text, Stamp) :-
+    layout_fields(Layouts, "%Y-%m-%d|%Y/%m/%d|%Y.%m.%d|%d %b %y|%b %d %y|%Y %b %d|%b %Y", Text,
+                  Date),
+    (   \+ memberchk('H'-_, Date),
+        time_fields([], Text, Time)
+    ->  append(Time, Date, Fields)
+    ;   Fields = Date
+    ),
+    fields_stamp(Fields, Stamp).
+
+find_time(Layouts, Text, Stamp) :-
+    time_fields(Layouts, Text, Fields),
+    fields_stamp(Fields, Stamp).
+
+date_field(Letter, Stamp, Value) :-
+    stamp_date_time(Stamp, date(Y, Mo, D, H, M, _, _, _, _), 0),
+    Weekday is (Stamp div 86400 + 3) mod 7,
+    memberchk(Letter-Value, ['Y'-Y, m-Mo, d-D, 'H'-H, 'M'-M, weekday-Weekday]).
+
+directive_text(Letter, Stamp, Text) :-
+    stamp_date_time(Stamp, Date, 0),
+    Date = date(_, Month, Day, _, _, _, _, _, _),
+    (   Letter == q
+    ->  Quarter is (Month + 2) // 3,
+        number_chars(Quarter, Text)
+    ;   Letter == o
+    ->  once(member(Day-Ending, [1-st, 2-nd, 3-rd, 21-st, 22-nd, 23-rd, 31-st, _-th])),
+        format(chars(Text), '~d~w', [Day, Ending])
+    ;   once(sub_atom('YyGmBbVjdAaHIMSpP%', _, 1, _, Letter)),
+        atom_concat('%', Letter, Directive),
+        format_time(chars(Text), Directive, Date, posix)
+    ).
+
+date_text(Format, Stamp, Text) :-
+    (   Format == []
+    ->  Text = []
+    ;   (   Format = ['%', '-', Letter|Rest]
+        ->  directive_text(Letter, Stamp, Padded),
+            match_groups("^0*(.+)", Padded, [Part])
+        ;   Format = ['%'|After]
+        ->  After = [Letter|Rest],
+            directive_text(Letter, Stamp, Part)
+        ;   Format = [Char|Rest],
+            Part = [Char]
+        ),
+        date_text(Rest, Stamp, More),
+        append(Part, More, Text)
+    ).
+
+floor_minutes(Minutes, Stamp, Result) :-
+    Minutes >= 1,
+    Result is Stamp - Stamp mod 86400 mod (Minutes * 60).
+
+days_between(From, To, Days) :-
+    Days is To div 86400 - From div 86400.
+
+find_number([Thousands, Point], Text, D) :-
+    subtract([Thousands, Point], [',', '.', '\'', ' ', '\u00a0'], []),
+    format(chars(Pattern),
+           "([0-9]+(?:[~w][0-9]{3}(?![0-9]))*|(?<!\\w)(?=[~w][0-9]))\c
+            (?:[~w]([0-9]+))?(?:[eE]([-+]?[0-9]{1,2})(?!\\w))?",
+           [Thousands, Point, Point]),
+    match_groups(Pattern, Text, [Grouped, Fraction, Power]),
+    subtract(Grouped, [Thousands], Whole),
+    append(['0'|Whole], Fraction, Digits),
+    number_chars(N, Digits),
+    length(Fraction, Places),
+    (   Power == []
+    ->  Exponent = 0
+    ;   number_chars(Exponent, Power)
+    ),
+    (   match_groups("^[^0-9]*(?<!\\w)[-\u2212][^\\w\\s]?[0-9]|^\\s*\\(.*\\)\\s*$|[0-9]-\\s*$",
+                     Text, [])
+    ->  Sign = -1
+    ;   Sign = 1
+    ),
+    Exact is Sign * N * 10 ^ max(Exponent, 0) rdiv 10 ^ (Places - min(Exponent, 0)),
+    to_places(round, 8, Exact, D).
+
+padded_left(Filler, Like, Text, Padded) :-
+    length(Like, Width),
+    length(Text, Length),
+    Missing is Width - Length,
+    copies(Missing, Filler, Padding),
+    append(Padding, Text, Padded).
+
+in_threes(Separator, Digits, Text) :-
+    (   append([First|Front], [A, B, C], Digits)
+    ->  in_threes(Separator, [First|Front], Grouped),
+        append([Grouped, Separator, [A, B, C]], Text)
+    ;   Text = Digits
+    ).
+
+% As in a spreadsheet, 0 is a digit, # one if needed, and ? one or a blank.
+number_text(Format, D, Text) :-
+    match_groups("^(?:#([^#0?])##0|(\\?*)(0+))(?:([.,])(0*)(#*)(\\?*))?\\z", Format,
+                 [Thousands, Blanks, Zeros, Point, Fixed, Optional, Aligned]),
+    append([Fixed, Optional, Aligned], Marks),
+    length(Marks, Places),
+    decimal_text(Places, D, Plain),
+    length(Fixed, Least),
+    format(chars(Pattern), "^(-?)([0-9]+)[.]?([0-9]{~d}[0-9]*?)(0*)$", [Least]),
+    match_groups(Pattern, Plain, [Sign, Digits, Fraction, Dropped]),
+    padded_left('0', Zeros, Digits, Whole),
+    in_threes(Thousands, Whole, Grouped),
+    append(Sign, Grouped, Signed),
+    append(Blanks, Zeros, Width),
+    padded_left(' ', Width, Signed, Front),
+    (   Aligned \== []
+    ->  padded_left(' ', Dropped, [], Gap),
+        append([Front, Point, Fraction, Gap], Text)
+    ;   Fraction \== []
+    ->  append([Front, Point, Fraction], Text)
+    ;   Text = Front
+    ).
+
+to_multiple(Rounding, Step, D, Result) :-
+    Step > 0,
+    Whole =.. [Rounding, D rdiv Step],
+    Result is Whole * Step.

@@ -7,6 +7,7 @@
 #include <array>
 #include <vector>
 
+#include "absl/strings/str_replace.h"
 #include "interpreter/datum.h"
 #include "interpreter/escape.h"
 
@@ -128,7 +129,14 @@ Expression Fill(std::string_view pattern, std::span<const Expression> parts) {
 }
 
 Expression Literal(Value value, Type type) {
-  if (type == Type::Str()) return {Quote(ToUtf8(value))};
+  if (type == Type::Str()) {
+    // A pattern reads best as a raw string, where backslashes are all that needs escaping.
+    const std::string text = ToUtf8(value);
+    const std::string doubled = '"' + absl::StrReplaceAll(text, {{"\\", "\\\\"}}) + '"';
+    const bool is_raw =
+        text.find('\\') != std::string::npos && !text.ends_with('\\') && doubled == Quote(text);
+    return {is_raw ? "r\"" + text + '"' : Quote(text)};
+  }
   const Scalar& row = type.scalar();
   std::string text = row.quoted ? Quote(row.write(value)) : row.write(value);
   if (row.python != nullptr) text = row.python(text);

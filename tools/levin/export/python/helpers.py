@@ -1,10 +1,11 @@
 """The built-ins for which Python has no expression. Exports take those they use."""
 
+import re
 from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import groupby
 from math import isqrt
-from re import fullmatch
 from typing import Any, NoReturn, Optional, TypeVar, Union
 
 T = TypeVar("T")
@@ -307,6 +308,124 @@ def _show_decimal(places: int, d: Decimal) -> str:
 
 def _parse_decimal(s: str) -> Decimal:
     """Unlike Decimal, take only digits, with a minus sign and a point."""
-    if not fullmatch(r"-?[0-9]+([.][0-9]+)?", s):
+    if not re.fullmatch(r"-?[0-9]+([.][0-9]+)?", s):
         raise ValueError(f"not a decimal: {s!r}")
     return Decimal(s)
+
+
+def _date_fields(layouts: str, s: str) -> dict[str, str]:
+    """Match the first layout that occurs in s. A blank in it stands for a few marks."""
+    patterns = {
+        "%Y": "([0-9]{4})",
+        "%y": "([0-9]{4}|[0-9]{2}(?!:[0-9]))",
+        "%m": "([0-9]{1,2})",
+        "%b": "(?<![a-z])(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+        "(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?(?![a-z])",
+        "%d": "([0-9]{1,2})(?:st|nd|rd|th)?",
+        "%j": "([0-9]{1,3})",
+        "%H": "([0-9]{1,2})",
+        "%M": "([0-9]{2})",
+        "%S": "([0-9]{2})",
+        "%p": r"([ap])\.?m(?![a-z])",
+        " ": r"(?!(?<=[0-9])[0-9])\W{0,3}",
+    }
+    for layout in filter(None, layouts.split("|")):
+        parts = re.findall("(?s)%[YymbdjHMSp]|.", layout)
+        pattern = "".join(patterns.get(part, re.escape(part)) for part in parts)
+        if found := re.search(f"(?i)(?<![0-9]){pattern}(?![0-9])", s):
+            return {"": found[0], **dict(zip([p[1] for p in parts if p[1:]], found.groups()))}
+    return {}
+
+
+def _time_fields(layouts: str, s: str) -> dict[str, str]:
+    return _date_fields(layouts + "|%H:%M:%S %p|%H:%M:%S|%H:%M %p|%H:%M|%H %p", s)
+
+
+def _to_datetime(fields: dict[str, str]) -> datetime:
+    year = fields.get("Y", fields.get("y", "1900"))
+    text = "{} {m} {d} {H} {M} {S}".format(
+        year, **{"m": "1", "d": "1", "H": "0", "M": "0", "S": "0", **fields}
+    )
+    layout = f"{'%Y' if year[2:] else '%y'} %m %d {'%I' if 'p' in fields else '%H'} %M %S"
+    for letter, ending in [("b", ""), ("j", ""), ("p", "m")]:
+        if letter in fields:
+            text += f" {fields[letter]}{ending}"
+            layout += f" %{letter}"
+    t = datetime.strptime(text, layout)
+    if not fields or t.year < 1000 or t.year % 100 != int(year) % 100:
+        raise ValueError("no date or time")
+    return t
+
+
+def _parse_date(layouts: str, s: str) -> datetime:
+    """Find a date in one of the layouts, or in one that cannot be mistaken."""
+    usual = "%Y-%m-%d|%Y/%m/%d|%Y.%m.%d|%d %b %y|%b %d %y|%Y %b %d|%b %Y"
+    fields = _date_fields(f"{layouts}|{usual}", s)
+    if fields and "H" not in fields:
+        fields.update(_time_fields("", s))
+    return _to_datetime(fields)
+
+
+def _parse_time(layouts: str, s: str) -> datetime:
+    return _to_datetime(_time_fields(layouts, s))
+
+
+def _format_date(layout: str, t: datetime) -> str:
+    """Like strftime, with %q for the quarter, %o for 1st, %P for pm, and %-d for no padding."""
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(0 if 10 < t.day < 14 else t.day % 10, "th")
+    extras = {"q": str((t.month + 2) // 3), "o": f"{t.day}{ending}", "P": f"{t:%p}".lower()}
+
+    def field(found: re.Match[str]) -> str:
+        unpadded, letter = found.groups()
+        if letter not in list("YyGqmBbVjdoAaHIMSpP%"):
+            raise ValueError(f"not a directive: {found[0]!r}")
+        text = extras.get(letter) or t.strftime("%" + letter)
+        return (text.lstrip("0") or "0") if unpadded else text
+
+    return re.sub("(?s)%(-?)(.?)", field, layout)
+
+
+def _floor_minutes(minutes: int, t: datetime) -> datetime:
+    if minutes < 1:
+        raise ValueError("the minutes must be positive")
+    return t.replace(second=0) - timedelta(minutes=(t.hour * 60 + t.minute) % minutes)
+
+
+def _days_between(a: datetime, b: datetime) -> int:
+    return (b.date() - a.date()).days
+
+
+def _parse_number(marks: str, s: str) -> Decimal:
+    """Find the first number, given the mark between thousands and the point."""
+    thousands, point = marks
+    found = re.search(
+        rf"([0-9]+(?:[{thousands}][0-9]{{3}}(?![0-9]))*|(?<!\w)(?=[{point}][0-9]))"
+        rf"(?:[{point}]([0-9]+))?(?:[eE]([-+]?[0-9]{{1,2}})(?!\w))?",
+        s,
+    )
+    if not found or not set(marks) <= set(",.' \xa0"):
+        raise ValueError(f"no number in {s!r}")
+    d = Decimal(f"0{found[1].replace(thousands, '')}.{found[2] or 0}e{found[3] or 0}")
+    if re.search(r"^[^0-9]*(?<!\w)[-\u2212][^\w\s]?[0-9]|^\s*\(.*\)\s*$|[0-9]-\s*$", s):
+        d = -d
+    return _round(8, d, ROUND_HALF_UP)
+
+
+def _format_number(layout: str, d: Decimal) -> str:
+    """Format as a spreadsheet does: 0 is a digit, # one if needed, and ? one or a blank."""
+    found = re.fullmatch(r"(?:#([^#0?])##0|(\?*)(0+))(?:([.,])(0*)(#*)(\?*))?", layout)
+    if not found:
+        raise ValueError(f"not a format: {layout!r}")
+    thousands, blanks, zeros, point, fixed, optional, aligned = found.groups("")
+    places = len(fixed + optional + aligned)
+    d = _round(places, d, ROUND_HALF_UP)
+    whole, _, fraction = f"{abs(d):,f}".partition(".")
+    whole = ("-" if d < 0 else "") + whole.replace(",", thousands).zfill(len(zeros))
+    fraction = fraction.rstrip("0").ljust(len(fixed), "0").ljust(places if aligned else 0)
+    return whole.rjust(len(blanks + zeros)) + (point + fraction if fraction else "")
+
+
+def _round_to(step: Decimal, d: Decimal, rounding: str) -> Decimal:
+    if step <= 0:
+        raise ValueError("the step must be positive")
+    return (Decimal(d) / step).to_integral_value(rounding) * step

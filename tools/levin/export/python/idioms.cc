@@ -27,6 +27,18 @@ bool LiteralFirst(const Site& site) {
   return Argument(site, 0).kind() == Term::Kind::kLiteral &&
          Argument(site, 1).kind() != Term::Kind::kLiteral;
 }
+// Whether strftime does the same with the format on every system.
+bool PortableFormat(const Site& site) {
+  if (!LiteralFirst(site)) return false;
+  const std::string format = ToUtf8(Argument(site, 0).literal().value());
+  for (size_t i = 0; i < format.size(); ++i) {
+    if (format[i] < ' ' ||
+        (format[i] == '%' &&
+         std::string_view("YyGmBbVjdAaHIMSp").find(format[++i]) == std::string_view::npos))
+      return false;
+  }
+  return true;
+}
 bool OnText(const Site& site) { return site.call.children.back().type == Type::Str(); }
 bool GivesText(const Site& site) { return site.call.type == Type::Str(); }
 bool TextWithOld(const Site& site) { return OnText(site) && NotEmpty(site); }
@@ -66,6 +78,10 @@ constexpr auto kSpecialCases = std::to_array<SpecialCase>({
     {"=", "$1 == $0", LiteralFirst},
     {"<", "$1 > $0", LiteralFirst},
     {"+", "$1 + $0", LiteralFirst},
+    {"add-days", "$1 + timedelta(days=$0)", LiteralFirst},
+    {"add-minutes", "$1 + timedelta(minutes=$0)", LiteralFirst},
+    {"add-seconds", "$1 + timedelta(seconds=$0)", LiteralFirst},
+    {"format-date", "$1.strftime($0)", PortableFormat},
     {"some?", "$0 is not None", OnGiven},
     {"pow", "$0 ** $1", Natural<1>},
     {"cdr", "$0[1:]", NotEmpty},
@@ -110,6 +126,7 @@ constexpr auto kOpposites = std::to_array<std::pair<std::string_view, std::strin
     {"$0 % 2 == 0", "$0 % 2 == 1"},
     {"$0 % 2 == 1", "$0 % 2 == 0"},
     {"$0 is not None", "$0 is None"},
+    {"re.search($0, $1) is not None", "re.search($0, $1) is None"},
     {"not $0", "len($0) > 0"},
     {"$0 in $1", "$0 not in $1"},
     {"bool(_places($0, $1))", "not _places($0, $1)"},
@@ -176,7 +193,8 @@ bool ReordersArguments(std::string_view builtin) {
   // A literal that changes places can neither fail nor run for ever.
   const auto reorders = [&](const SpecialCase& special) {
     return special.builtin == builtin && special.applies != LiteralFirst &&
-           special.applies != NeedsKey && !KeepsOrder(special.pattern);
+           special.applies != PortableFormat && special.applies != NeedsKey &&
+           !KeepsOrder(special.pattern);
   };
   return !builtin.empty() &&
          (FindLoop(builtin) != nullptr || !KeepsOrder(FindBuiltin(builtin)->builtin().python) ||

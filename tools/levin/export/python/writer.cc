@@ -23,7 +23,7 @@ constexpr std::string_view kReserved = R"(
   abs all any ascii bin bool bytes callable chr compile complex dict dir divmod enumerate eval exec
   filter float format hash help hex id input int iter len list map max min next object oct open ord
   pow print property range repr reversed round set slice sorted str sum super tuple type vars zip
-  accumulate chain dropwhile floor fullmatch groupby isqrt prod reduce sys takewhile)";
+  accumulate chain datetime dropwhile floor groupby isqrt prod re reduce sys takewhile timedelta)";
 
 struct Import {
   std::string_view module;
@@ -32,11 +32,11 @@ struct Import {
 
 constexpr auto kImports = std::to_array<Import>({
     {"collections.abc", "Callable Sequence"},
+    {"datetime", "datetime timedelta"},
     {"decimal", "ROUND_CEILING ROUND_FLOOR ROUND_HALF_EVEN ROUND_HALF_UP Decimal"},
     {"functools", "reduce"},
     {"itertools", "accumulate chain dropwhile groupby takewhile"},
     {"math", "floor isqrt prod"},
-    {"re", "fullmatch"},
     {"typing", "Any NoReturn Optional TypeVar Union"},
     {"unittest", "TestCase"},
 });
@@ -179,7 +179,8 @@ class Writer {
     if (prelude_.Mentions("Items")) variables += "Items = TypeVar(\"Items\", str, list[Any])\n";
     prelude_.Use(variables);
 
-    std::string text = recurses_ ? "import sys\n" : "";
+    std::string text = prelude_.Mentions("re") ? "import re\n" : "";
+    if (recurses_) text += "import sys\n";
     for (const Import& import : kImports) {
       std::vector<std::string_view> names = WordsIn(import.names);
       std::erase_if(names, [&](std::string_view name) { return !prelude_.Mentions(name); });
