@@ -74,7 +74,7 @@ std::vector<Rule> ListRules() {
       {"peeling", "", IsList, PeelFold, 1},
       {"until", "until", AnyType, InvertUntil, 0.5},
       {"unfold", "unfold", IsList, InvertUnfold, 0.3},
-      {"rounds", "length", IsInteger, CountRounds, 1, GivesCounts},
+      {"rounds", "until", IsInteger, CountRounds, 1, GivesCounts},
       {"self-calls", "recur", IsInteger, GuessSelfCalls, 0.3, HasScatteredCounts},
       {"connective", "", IsBoolean, SplitByConnective, 0.7},
       {"sieve", "concat", IsList, AlignSieve, 0.5},

@@ -68,7 +68,8 @@ bool Ordering::NodeMayNotEnd(const Term& node) {
   const bool calls_unknown = function.arity() > 0 &&
                              function.type().parameters()[0].is_function() &&
                              node.children()[0].kind() != Term::Kind::kLambda;
-  return calls_unknown || BuiltinOf(node) == "unfold" || BuiltinOf(node) == "analist";
+  return function.builtin_name() == "until" || calls_unknown || BuiltinOf(node) == "unfold" ||
+         BuiltinOf(node) == "analist";
 }
 
 }  // namespace levin::exports::python
