@@ -25,7 +25,7 @@ TEST_P(InverseRule, FindsWhatTheOtherRulesCannotFindAsSoon) {
       "nil replicate concat-map take-while drop-while sort-by any");
   const auto& [rule, name, program, inputs] = GetParam();
   const Task task = TaskOf(program, {inputs.begin(), inputs.end() - (inputs.empty() ? 0 : 2)}, 60);
-  const Swept found = SweepTask(task, vocabulary, 27);
+  const Swept found = SweepTask(task, vocabulary, 26);
   ASSERT_EQ(found.verdict.fit, Verdict::Fit::kExact);
   EXPECT_TRUE(Fits(TaskOf(program, inputs, 20, 1), found.program))
       << Print(found.program, {}, task.type);
