@@ -397,7 +397,7 @@ def _days_between(a: datetime, b: datetime) -> int:
 
 def _parse_number(marks: str, s: str) -> Decimal:
     """Find the first number, given the mark between thousands and the point."""
-    thousands, point = marks
+    thousands, point = list(marks)
     found = re.search(
         rf"([0-9]+(?:[{thousands}][0-9]{{3}}(?![0-9]))*|(?<!\w)(?=[{point}][0-9]))"
         rf"(?:[{point}]([0-9]+))?(?:[eE]([-+]?[0-9]{{1,2}})(?!\w))?",
