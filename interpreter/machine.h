@@ -72,7 +72,7 @@ class Machine {
   // building one item by item takes linear time.
   Value Prepend(Value head, Value tail) {
     const size_t size = tail.size() + 1;
-    if (tail.begin() == front_ && front_ != spare_ && size <= kMaxLength) {
+    if (!tail.empty() && tail.begin() == front_ && front_ != spare_ && size <= kMaxLength) {
       *--front_ = head;
       return Value::Sequence(front_, size);
     }

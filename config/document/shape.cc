@@ -337,6 +337,7 @@ class TypeMaker {
 
   Type MakeRecord(std::span<const std::string_view> labels, std::span<const Type> parts) {
     std::vector<std::pair<std::string, Type>> fields;
+    fields.reserve(parts.size());
     for (size_t i = 0; i < parts.size(); ++i) fields.emplace_back(labels[i], parts[i]);
     const Type record = Type::Record(std::move(fields));
     if (record.variable_count() <= kSelf) return record;

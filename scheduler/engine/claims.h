@@ -14,6 +14,8 @@ struct TaskClaim {
   int priority = 0;
   // As Claims::SetGain has left it.
   uint64_t gain = 0;
+  // The chance that its exact program is wrong, or 1 if it has none.
+  double doubt = 1;
 };
 
 // Weighs the tasks against each other, and so gives their jobs places in the line.

@@ -123,6 +123,7 @@ void JobPlanner::Review(TaskKey key) {
     spent.first_solved_cpu_seconds = options_.cpu_seconds();
     changed_.insert(key);
   }
+  state.claim.doubt = state.is_exact ? 1 - best_programs->best()->verdict.confidence : 1;
   const uint32_t level = spent.level;
   if (IsOpen(state.progress, *best_programs, sweep_limit_)) {
     state.open_level = level;

@@ -105,6 +105,6 @@ std::optional<Solution> LiteralFor(const Goal& goal, int bound, const Grammar& g
 size_t PlaceOf(Value part, Value whole, StepMeter& meter);
 
 // The fraction of the steps left for the guess of this rank, from 0, among many of falling promise.
-inline double ShareOfRank(size_t rank) { return 1.0 / static_cast<double>(rank + 2); }
+inline double FractionOfRank(size_t rank) { return 1.0 / static_cast<double>(rank + 2); }
 
 }  // namespace levin::search

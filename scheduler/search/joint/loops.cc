@@ -143,10 +143,10 @@ std::deque<Frame> DrawFrames(const Table& table, Random& random) {
   while (!sources.empty() && !loops.empty() && !summaries.empty() && frames.size() < kFrames) {
     const Production& loop = *loops.Draw(random);
     const Production& summary = *summaries.Draw(random);
-    std::vector<Term> arguments{
-        Term::Call(loop.function, {Term::Lambda(1, Term::Hole()), sources.Draw(random)})};
-    if (summary.arity == 2)
-      arguments.insert(arguments.begin(), Term::Int(static_cast<int64_t>(random.Below(2))));
+    std::vector<Term> arguments;
+    if (summary.arity == 2) arguments.push_back(Term::Int(static_cast<int64_t>(random.Below(2))));
+    arguments.push_back(
+        Term::Call(loop.function, {Term::Lambda(1, Term::Hole()), sources.Draw(random)}));
     frames.emplace_back(Term::Lambda(1, Term::Call(summary.function, std::move(arguments))), 0,
                         loop.slots[0].type);
   }

@@ -207,7 +207,7 @@ void AlignOneList(Split& split, std::string_view role, Aligner align, double fra
   std::ranges::stable_sort(guesses, {}, &Guess::rank);
   for (size_t rank = 0; rank < guesses.size() && !split.meter().exhausted(); ++rank) {
     auto& [alignment, cases, order, is_sure] = guesses[rank];
-    const double part = is_sure && rank == 0 ? 0.8 : ShareOfRank(rank) / 4;
+    const double part = is_sure && rank == 0 ? 0.8 : FractionOfRank(rank) / 4;
     split.Offer(alignment.With(
         SolveBody(split, *alignment.call, std::move(cases), alignment.source->cost, part), split));
   }
@@ -262,7 +262,7 @@ std::vector<Alignment> GuessPairs(
 
 constexpr size_t kPairedSources = 3;
 // No pair is much likelier than the next, so the fractions fall slowly.
-double FractionOfPair(size_t rank) { return ShareOfRank(6 + rank); }
+double FractionOfPair(size_t rank) { return FractionOfRank(6 + rank); }
 
 }  // namespace
 

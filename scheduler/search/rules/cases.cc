@@ -88,7 +88,7 @@ class CaseSearch {
     for (const Branch& branch : branches_) {
       if (!sources.insert(branch.source).second) continue;
       const int spent = choose_.cost + branch.test.cost + branch.term.cost;
-      const double fraction = ShareOfRank(sources.size() - 1);
+      const double fraction = FractionOfRank(sources.size() - 1);
       Offer(branch, split_.Solve(split_.Within(~branch.rows), spent, fraction, true));
       if (sources.size() == kMostBranches) break;
     }

@@ -329,7 +329,7 @@ void SolveMiddles(Split& split, const Pieces& pieces, const PathSearch& forwards
       return split.output(row).Slice(
           front->covered[row], split.output(row).size() - front->covered[row] - back->covered[row]);
     });
-    const auto middle = split.Solve(goal, front->cost + back->cost, ShareOfRank(++rank));
+    const auto middle = split.Solve(goal, front->cost + back->cost, FractionOfRank(++rank));
     if (!middle) continue;
     std::vector<Part> parts = forwards.PartsOf(*front);
     parts.push_back({*middle, false});

@@ -101,7 +101,7 @@ void InvertBuiltin(Split& split) {
     // What only rearranges the output, as `reverse` does, leaves a goal that is no easier.
     const bool is_easier = call.arity > 1 || guess.goals[0].type != split.goal().type;
     const StepMeter::Allowance allowance(split.meter(),
-                                         is_easier ? 1.8 * ShareOfRank(rank++) : 0.5);
+                                         is_easier ? 1.8 * FractionOfRank(rank++) : 0.5);
     int cost = call.cost + (guess.given != nullptr ? guess.given->cost : 0);
     if (guess.given != nullptr) guess.goals.erase(guess.goals.begin() + given);
     std::optional<std::vector<Solution>> arguments = SolveEach(split, guess.goals, cost, false);

@@ -292,7 +292,7 @@ void InvertUntil(Split& split) {
     std::vector<Case> cases;
     RoundsToOutputs(split, functions, step, *start, most, &cases);
     const auto done =
-        SolveBody(split, *until, std::move(cases), step->cost + start->cost, ShareOfRank(rank));
+        SolveBody(split, *until, std::move(cases), step->cost + start->cost, FractionOfRank(rank));
     split.Offer(split.Call(until, {done, functions.Of(step), split.Of(*start)}));
   }
 }
@@ -317,7 +317,7 @@ void InvertUnfold(Split& split) {
       }
       const Solution step = search.StepOf(loop);
       const auto item = SolveBody(split, *unfold, std::move(cases), loop.done->cost + step.cost,
-                                  ShareOfRank(rank++), Reach::kEverything, 1);
+                                  FractionOfRank(rank++), Reach::kEverything, 1);
       split.Offer(split.Call(unfold, {functions.Of(loop.done), item, step, search.Start()}));
     }
   }

@@ -94,7 +94,7 @@ void NameHolder(Split& split) {
     const Entry& holder = *ranked[rank].second;
     const Goal held =
         split.Subgoal(split.goal().type, [&](size_t row) { return holder.values[row]; });
-    SolveThrough(split, {&held, 1}, holder.cost, ShareOfRank(rank),
+    SolveThrough(split, {&held, 1}, holder.cost, FractionOfRank(rank),
                  [&](size_t, int) { return split.Of(holder); });
   }
 }

@@ -402,7 +402,7 @@ void InvertSummary(Split& split) {
   }
   std::ranges::stable_sort(lists, {}, [](const SummarisedList& list) { return list.source->cost; });
   for (size_t rank = 0; rank < lists.size(); ++rank) {
-    const StepMeter::Allowance allowance(split.meter(), rank == 0 ? 0.7 : ShareOfRank(rank + 1));
+    const StepMeter::Allowance allowance(split.meter(), rank == 0 ? 0.7 : FractionOfRank(rank + 1));
     SearchItems(split, lists[rank]);
   }
 }
