@@ -42,6 +42,7 @@ class Attempt::Search {
       ReadTable(meter, collector);
     }
     effort_.best_bits = collector.best_bits();
+    longest_useful_ = LongestUseful();
     if (collector.HasTrusted() || meter.stopped()) shares_.clear();
     return std::move(collector).Finish();
   }
@@ -59,7 +60,7 @@ class Attempt::Search {
       part.rows &= ~share.doubted;
       Solver solver(table_, meter);
       const bool sees_all = share.rule != nullptr && share.rule->suits != nullptr;
-      const int bound = sees_all ? collector.bound() : std::min(collector.bound(), LongestUseful());
+      const int bound = sees_all ? collector.bound() : std::min(collector.bound(), longest_useful_);
       const auto found = share.rule != nullptr ? solver.Apply(*share.rule, part, bound)
                                                : solver.Solve(part, bound);
       if (found) add(*found);
@@ -212,6 +213,7 @@ class Attempt::Search {
   search::AttemptSetup setup_;
   search::Table table_;
   int first_untested_ = 1;
+  int longest_useful_ = 0;
   std::vector<Share> shares_;
   double total_weight_ = search::kTableWeight;
 };
