@@ -46,6 +46,7 @@ void JobPlanner::SetLimits(std::optional<int> sweeps, uint64_t memory) {
 
 void JobPlanner::SwitchLanguage(uint64_t from, uint64_t to) {
   promotions_.Cancel();
+  highest_level_ = 0;
   if (joint_rounds_.running()) joint_rounds_.TakeUnfinished();
   version_ = learner_.version();
   for (auto& [key, state] : tasks_) {
@@ -416,7 +417,8 @@ void JobPlanner::OnNewLibrary() {
 
 void JobPlanner::CountSweeps(uint32_t level_reached) {
   const auto* lowest = std::ranges::find_if(open_tasks_, [](size_t count) { return count > 0; });
-  const uint32_t done = lowest == open_tasks_.end() ? level_reached : lowest - open_tasks_.begin();
+  highest_level_ = std::max(highest_level_, level_reached);
+  const uint32_t done = lowest == open_tasks_.end() ? highest_level_ : lowest - open_tasks_.begin();
   while (sweeps_ < done) {
     ++sweeps_;
     promotions_.NoteSweep();

@@ -156,6 +156,8 @@ class JobPlanner {
   std::set<TaskKey> changed_;
   std::array<size_t, budget::kLevels> open_tasks_ = {};  // By level.
   uint32_t sweeps_;
+  // That any task has reached in this run.
+  uint32_t highest_level_ = 0;
   RuleCounts rule_counts_;
   uint64_t version_;
   uint64_t steps_this_run_ = 0;

@@ -20,7 +20,7 @@ constexpr double kStockMatchFraction = 0.1;
 constexpr double kRemainderFraction = 0.03;
 constexpr double kVariantFraction = 0.2;
 constexpr double kSharedTableFraction = 0.2;
-constexpr double kLoopFraction = 0.3;
+constexpr double kLoopFraction = 0.4;
 
 // Shares grow with the root of the budget, so that a larger one goes both deeper and wider.
 constexpr double kRootShareSteps = 1 << 22;

@@ -10,8 +10,8 @@ namespace {
 
 // Choices are drawn by this power of their probability.
 constexpr double kFlatness = 0.4;
-constexpr size_t kFrames = 12;
-constexpr size_t kRecurrenceFrames = 4;
+constexpr size_t kMostFrames = 24;
+constexpr uint64_t kStepsPerFrame = 1 << 16;
 constexpr int kDearestPlace = 20;
 // Bodies are told apart on each of these numbers, with every number up to it.
 constexpr std::array<int64_t, 5> kProbeNumbers = {12, 5, 7, 9, 16};
@@ -56,16 +56,19 @@ Urn<Term> Sources(const Table& table, TypeId list) {
 // A program with a hole for a body, which sees the last two of the variables in scope there.
 class Frame : private Code {
  public:
-  Frame(Term sketch, uint32_t outer_variables, TypeId body_type)
+  // A body is of use only if it uses all the variables in `needed`, as in Entry::uses.
+  Frame(Term sketch, uint32_t outer_variables, TypeId body_type, uint32_t needed)
       : Code{.run = RunBody, .children = &body_, .shape = {.count = outer_variables, .height = 0}},
         sketch_(std::move(sketch)),
         code_(sketch_),
-        body_type_(body_type) {
+        body_type_(body_type),
+        needed_(needed) {
     code_.Fill(0, this);
   }
 
   TypeId body_type() const { return body_type_; }
   void Match(const Entry& body, const Grammar& grammar, Matcher& matcher) {
+    if ((body.uses & needed_) != needed_ || matcher.meter().exhausted()) return;
     body_ = &body;
     matcher.Match(code_, matcher.meter().FuelFor(body.cost), [&] {
       return ReduceRedexes(Transform(sketch_, [&](const Term& node) {
@@ -83,11 +86,12 @@ class Frame : private Code {
   Term sketch_;
   CompiledTerm code_;
   TypeId body_type_;
+  uint32_t needed_;
 };
 
 // Adds recurrences whose body sees the place and one earlier term. A term that takes one call to
 // make, grows with the place and stays below it says which.
-void AddRecurrences(const Table& table, Random& random, std::deque<Frame>& frames) {
+void AddRecurrences(const Table& table, size_t count, Random& random, std::deque<Frame>& frames) {
   const TypeId integer = table.context().variables.front();
   Urn<Term> places;
   for (int cost = 1; cost <= std::min(table.top(integer), kDearestPlace); ++cost) {
@@ -103,16 +107,16 @@ void AddRecurrences(const Table& table, Random& random, std::deque<Frame>& frame
       if (place.height() == 2) places.Add(place, cost);
     }
   }
-  for (size_t i = 0; i < kRecurrenceFrames && !places.empty(); ++i) {
+  for (size_t i = 0; i < count && !places.empty(); ++i) {
     const Sequence first{0, {static_cast<int64_t>(random.Below(2))}};
     const Formula formula(first, true);
     const Term earlier = Formula::Earlier(Shift(places.Draw(random), 1));
     const Term step = Term::Apply(Term::Lambda(2, Term::Hole()), {formula.Place(), earlier});
-    frames.emplace_back(formula.Program(step, 1), 3, integer);
+    frames.emplace_back(formula.Program(step, 1), 3, integer, Entry::Bit(1));
   }
 }
 
-std::deque<Frame> DrawFrames(const Table& table, Random& random) {
+std::deque<Frame> DrawFrames(const Table& table, size_t count, Random& random) {
   const Grammar& grammar = table.grammar();
   const TypeId integer = table.context().variables.front();
   const TypeId list = grammar.universe().Find(Type::List(Type::Int()));
@@ -140,15 +144,17 @@ std::deque<Frame> DrawFrames(const Table& table, Random& random) {
   const Urn<Term> sources = Sources(table, list);
 
   std::deque<Frame> frames;
-  while (!sources.empty() && !loops.empty() && !summaries.empty() && frames.size() < kFrames) {
+  while (!sources.empty() && !loops.empty() && !summaries.empty() && frames.size() < count) {
     const Production& loop = *loops.Draw(random);
     const Production& summary = *summaries.Draw(random);
+    const Term& source = sources.Draw(random);
+    // Over a range, a body without the number gives a running total, which remainders cover.
+    const bool is_range = !source.function()->is_defined();
     std::vector<Term> arguments;
     if (summary.arity == 2) arguments.push_back(Term::Int(static_cast<int64_t>(random.Below(2))));
-    arguments.push_back(
-        Term::Call(loop.function, {Term::Lambda(1, Term::Hole()), sources.Draw(random)}));
+    arguments.push_back(Term::Call(loop.function, {Term::Lambda(1, Term::Hole()), source}));
     frames.emplace_back(Term::Lambda(1, Term::Call(summary.function, std::move(arguments))), 0,
-                        loop.slots[0].type);
+                        loop.slots[0].type, Entry::Bit(1) | (is_range ? Entry::Bit(0) : 0));
   }
   return frames;
 }
@@ -168,16 +174,15 @@ Context BodyProbes(TypeId integer) {
 
 void MatchLoops(const Table& table, Random& random, Matcher& matcher) {
   StepMeter& meter = matcher.meter();
-  std::deque<Frame> frames = DrawFrames(table, random);
-  AddRecurrences(table, random, frames);
+  const size_t count = std::clamp<size_t>(meter.remaining() / kStepsPerFrame, 4, kMostFrames);
+  std::deque<Frame> frames = DrawFrames(table, count, random);
+  AddRecurrences(table, count / 4, random, frames);
   Table bodies(table.grammar(), BodyProbes(table.context().variables.front()));
   for (int cost = 1; cost < kMaxCost && !frames.empty() && !meter.exhausted(); ++cost) {
     for (Frame& frame : frames) {
       if (!bodies.Build(frame.body_type(), cost, meter)) break;
-      for (const Entry* body : bodies.Level(frame.body_type(), cost)) {
-        if ((body->uses & Entry::Bit(1)) != 0 && !meter.exhausted())
-          frame.Match(*body, table.grammar(), matcher);
-      }
+      for (const Entry* body : bodies.Level(frame.body_type(), cost))
+        frame.Match(*body, table.grammar(), matcher);
     }
   }
   meter.Free(bodies.bytes());

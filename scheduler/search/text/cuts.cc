@@ -140,7 +140,8 @@ void Cuts::CutStretches(const Recipe* input, size_t row) {
   const std::u32string text = ToUtf32(sheet_.At(input, row));
   const std::u32string folded = WithoutCase(sheet_.At(input, row));
   const std::u32string output = ToUtf32(split_.output(row));
-  if (!split_.meter().Charge(text.size() * output.size() / 16)) return;
+  const size_t steps = text.size() * output.size() / 16;
+  if (steps >= split_.meter().remaining() || !split_.meter().Charge(steps)) return;
   // The longest come first, as a length and a start.
   std::set<std::pair<size_t, size_t>, std::greater<>> stretches;
   for (size_t from = 0; from < output.size(); ++from) {

@@ -56,7 +56,9 @@ class ClientTest(unittest.TestCase):
             with self.assertRaisesRegex(levin.Error, "contradicts"):
                 bank.learn("torn", [(1, 2), (1, 3)])
             with self.assertRaisesRegex(levin.Error, "unsolved"):
-                bank.learn("rot", [("ab", "zq"), ("c", "wk"), ("d", "j")], timeout=None)
+                bank.learn("odd", [([1, 2], [907, 33, 5081]), ([2, 1], [64, 7719]),
+                                   ([3], [1201, 88, 4]), ([1, 1, 4], [5, 9923, 310, 46]),
+                                   ([5, 2], [238]), ([0], [6007, 19, 452])], timeout=None)
             with self.assertRaises(levin.Error) as failure:
                 bank["car"]([])
             self.assertEqual(failure.exception.code, 1)

@@ -28,15 +28,16 @@ void WriteBulkyProblems(TempBank& bank, int count) {
 }
 
 // A bank whose one problem is solved at once, and then has `tests` of some million steps each.
+// The second parameter keeps the evaluator from remembering results.
 void WriteSlowTests(TempBank& bank, int tests) {
   bank.Write("levin.yaml", R"yaml(define:
-  - {name: fib, code: "(lambda (n) (if (< n 2) n (+ (fib (- n 1)) (fib (- n 2)))))"})yaml");
+  - {name: fib, code: "(lambda (n k) (if (< n 2) (* n k) (+ (fib (- n 1) k) (fib (- n 2) k))))"})yaml");
   std::string text = "examples:\n";
   for (const auto& [n, fib] : {std::pair(3, 2), {6, 8}, {7, 13}, {8, 21}, {9, 34}, {10, 55}}) {
-    text += fmt::format("- {{input: {}, output: {}}}\n", n, fib);
+    text += fmt::format("- {{inputs: [{}, {}], output: {}}}\n", n, 20 - n, fib * (20 - n));
   }
   text += "tests:\n";
-  for (int i = 0; i < tests; ++i) text += "- {input: 30, output: 832040}\n";
+  for (int i = 0; i < tests; ++i) text += "- {inputs: [30, 1], output: 832040}\n";
   bank.Write("slow.yaml", text);
 }
 
