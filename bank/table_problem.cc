@@ -187,7 +187,7 @@ void FillTable(const Table& table, const TableColumns& columns,
     const size_t last = std::min(columns.output, row.cells.size() - 1);
     std::string_view old = row.cells[last].typed;
     if (last < columns.output) old.remove_prefix(old.size());
-    write({copied, old.data()});
+    write({copied, old.begin()});
     write(std::string(columns.output - last, dialect.delimiter));
     if (dialect.is_padded && columns.output > 0) write(" ");
     write(FormatCsvCell(value, dialect, old.find('"') != std::string_view::npos));

@@ -182,7 +182,8 @@ Knowledge::Summary ReadSummary(const json::value& value) {
   Knowledge::Summary summary;
   ReadField(value, "version", summary.version);
   ReadField(value, "imports", summary.imports);
-  ReadField(value, "defined", summary.defined);
+  const auto defined = json::value_to<std::vector<std::string>>(value.at("defined"));
+  summary.defined = {defined.begin(), defined.end()};
   ReadIfThere(value, "mistake_bits", summary.mistake_bits);
   ReadField(value, "background", summary.background_hash);
   ReadField(value, "reuse", summary.learnt_with.reuse);

@@ -191,30 +191,35 @@ void CollectNumbers(Value value, Type type, std::vector<std::optional<int64_t>>&
   for (const auto [part, part_type] : Parts(value, type)) CollectNumbers(part, part_type, numbers);
 }
 
-// The limits and rates of the tiers, if the outputs have any, in the ways that a sketch may want
-// them: 1.075 or 0.075, below 21 or up to 20.
-void AddTierNumbers(const Task& task, std::span<const uint32_t> sample, Grammar& grammar) {
-  constexpr int kTierNumberCost = 3;
-  const Type result = task.type.result();
-  if (!IsIntOrDecimal(result)) return;
+// The outputs against each number in the inputs.
+std::vector<std::vector<Point>> PointsByNumber(const Task& task, std::span<const uint32_t> sample) {
   std::vector<std::vector<Point>> columns;
   for (const uint32_t i : sample) {
     std::vector<std::optional<int64_t>> numbers;
     for (size_t k = 0; k < task.examples[i].inputs.size(); ++k)
       CollectNumbers(task.examples[i].inputs[k].value(), task.type.parameters()[k], numbers);
     columns.resize(numbers.size());
-    const std::optional<int64_t> y = UnitsOf(task.examples[i].output.value(), result);
+    const std::optional<int64_t> y = UnitsOf(task.examples[i].output.value(), task.type.result());
     for (size_t k = 0; k < numbers.size(); ++k) {
       if (y && numbers[k]) columns[k].push_back({*numbers[k], *y});
     }
   }
+  return columns;
+}
+
+// The limits and rates of the tiers, if the outputs have any, in the ways that a sketch may want
+// them: 1.075 or 0.075, below 21 or up to 20.
+void AddTierNumbers(const Task& task, std::span<const uint32_t> sample, Grammar& grammar) {
+  constexpr int kTierNumberCost = 3;
+  const Type result = task.type.result();
+  if (!IsIntOrDecimal(result)) return;
   const auto add = [&](int64_t units) {
     if (result == Type::Decimal())
       grammar.AddConstant(Term::Literal(Datum::Int(units), result), kTierNumberCost);
     if (units % kDecimalOne == 0)
       grammar.AddConstant(Term::Int(units / kDecimalOne), kTierNumberCost);
   };
-  for (const std::vector<Point>& points : columns) {
+  for (const std::vector<Point>& points : PointsByNumber(task, sample)) {
     const bool whole =
         std::ranges::all_of(points, [](const Point& point) { return point.x % kDecimalOne == 0; });
     const auto places =

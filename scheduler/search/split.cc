@@ -5,6 +5,28 @@
 #include <utility>
 
 namespace levin::search {
+namespace {
+
+// Nothing if the grammar lacks it.
+std::optional<int> CostOfNode(const Term& node, const Grammar& grammar) {
+  if (node.kind() == Term::Kind::kLambda) return 0;
+  if (node.kind() == Term::Kind::kVariable) return grammar.variable_cost();
+  if (node.kind() == Term::Kind::kLiteral && grammar.open_literals())
+    return ToCost(LiteralBits(node.literal().value(), node.literal_type()));
+  std::optional<int> least;
+  for (TypeId type = 0; type < grammar.universe().size() && node.kind() == Term::Kind::kCall;
+       ++type) {
+    for (const Production* production : grammar.productions(type)) {
+      const uint64_t symbol =
+          production->spelling ? SymbolOf(*production->spelling) : production->function->symbol();
+      if (symbol == SymbolOf(node))
+        least = std::min(least.value_or(production->cost), production->cost);
+    }
+  }
+  return least;
+}
+
+}  // namespace
 
 Split::Split(Solver& solver, const Rule& rule, const Goal& goal, int bound)
     : solver_(solver), rule_(rule), goal_(goal), bound_(bound) {
@@ -42,23 +64,8 @@ void Split::Offer(const std::optional<Solution>& solution) {
 }
 
 void Split::OfferProgram(const Term& program) {
-  const auto cost_of = [&](const Term& node) {
-    if (node.kind() == Term::Kind::kVariable) return grammar().variable_cost();
-    if (node.kind() == Term::Kind::kLiteral && grammar().open_literals())
-      return ToCost(LiteralBits(node.literal().value(), node.literal_type()));
-    int least = node.kind() == Term::Kind::kLambda ? 0 : bound_;
-    for (TypeId type = 0; type < universe().size() && node.kind() == Term::Kind::kCall; ++type) {
-      for (const Production* production : grammar().productions(type)) {
-        const Term* spelling = production->spelling ? &*production->spelling : nullptr;
-        if (SymbolOf(node) ==
-            (spelling != nullptr ? SymbolOf(*spelling) : production->function->symbol()))
-          least = std::min(least, production->cost);
-      }
-    }
-    return least;
-  };
   int64_t cost = 0;
-  Walk(program, [&](const Term& node) { cost += cost_of(node); });
+  Walk(program, [&](const Term& node) { cost += CostOfNode(node, grammar()).value_or(bound_); });
   meter().Charge(50 * program.size());
   if (cost >= bound_) return;
   bound_ = static_cast<int>(cost);

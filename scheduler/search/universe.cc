@@ -19,7 +19,12 @@ Universe::Universe(const Task& task, const Vocabulary& vocabulary, uint64_t step
   Add(Type::Int());
   Add(Type::Bool());
   Widen(steps);
-  // A fold that gives the task's result passes its functions such types as lists of results.
+  AddTypesOfFolds(task);
+  AddTypesOfDefinitions(vocabulary);
+}
+
+// A fold that gives the task's result passes its functions such types as lists of results.
+void Universe::AddTypesOfFolds(const Task& task) {
   for (const Type part : Components(task.type)) {
     if (const FunctionPtr items = Function::Items(part)) Add(items->type().result(), 1);
     for (const auto& fold : MembersFor(part, Function::Kind::kFold)) {
@@ -28,7 +33,10 @@ Universe::Universe(const Task& task, const Vocabulary& vocabulary, uint64_t step
       }
     }
   }
-  // Background knowledge may pass through types that the task never shows.
+}
+
+// Background knowledge may pass through types that the task never shows.
+void Universe::AddTypesOfDefinitions(const Vocabulary& vocabulary) {
   for (const auto& priced : vocabulary.functions) {
     if (!priced.function->is_defined()) continue;
     const Type type = priced.function->type();

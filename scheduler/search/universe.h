@@ -44,6 +44,8 @@ class Universe {
   };
 
   void Widen(uint64_t steps);
+  void AddTypesOfFolds(const Task& task);
+  void AddTypesOfDefinitions(const Vocabulary& vocabulary);
 
   std::vector<Member> members_;
 };

@@ -12,7 +12,7 @@
 namespace levin::search {
 namespace {
 
-using Form = Remainder::Form;
+using Joining = Remainder::Form;
 
 constexpr int64_t kFailed = INT64_MIN;
 // A companion may fail only before this place, and must be known up to the next.
@@ -71,7 +71,7 @@ bool FillRest(Remainder& remainder, size_t first, const Undo& undo) {
 // `known` has the companion's values.
 bool Undo(Remainder& remainder, std::span<const int64_t> terms, std::span<const int64_t> known,
           size_t first) {
-  if (remainder.form == Form::kComposition) {
+  if (remainder.form == Joining::kComposition) {
     return FillRest(remainder, first, [&](size_t i) -> std::optional<Wide> {
       const auto place = std::ranges::lower_bound(known, terms[i]);
       if (place == known.end() || *place != terms[i]) return std::nullopt;
@@ -79,10 +79,11 @@ bool Undo(Remainder& remainder, std::span<const int64_t> terms, std::span<const 
     });
   }
   if (known.size() < terms.size()) return false;
-  remainder.factor = remainder.form == Form::kSum ? BestFactor(terms, known, first) : 1;
+  remainder.factor = remainder.form == Joining::kSum ? BestFactor(terms, known, first) : 1;
   return remainder.factor != 0 && FillRest(remainder, first, [&](size_t i) -> std::optional<Wide> {
            if (known[i] == kFailed) return std::nullopt;
-           if (remainder.form == Form::kSum) return terms[i] - (Wide{remainder.factor} * known[i]);
+           if (remainder.form == Joining::kSum)
+             return terms[i] - (Wide{remainder.factor} * known[i]);
            if (known[i] == 0 || terms[i] % known[i] != 0) return std::nullopt;
            return terms[i] / known[i];
          });
@@ -152,12 +153,12 @@ std::vector<Remainder> Companions::Split(const Sequence& sequence, size_t first,
   std::vector<std::tuple<int, size_t, size_t>> ranked;
   std::vector<Remainder> kept{draft};
   size_t made = 0;
-  const auto consider = [&](Form form, std::span<const int64_t> known) {
+  const auto consider = [&](Joining form, std::span<const int64_t> known) {
     draft.form = form;
-    meter.Charge(form == Form::kSum ? terms.size() : 3);
+    meter.Charge(form == Joining::kSum ? terms.size() : 3);
     if (!Undo(draft, terms, known, first)) return;
     // Any term can be subtracted, but it is seldom chance that all can be divided or looked up.
-    const int roughness = Roughness(draft, first) / (form == Form::kSum ? 1 : 4);
+    const int roughness = Roughness(draft, first) / (form == Joining::kSum ? 1 : 4);
     size_t slot = kept.size();
     if (ranked.size() == count) {
       if (roughness >= std::get<0>(ranked.front())) return;
@@ -173,25 +174,25 @@ std::vector<Remainder> Companions::Split(const Sequence& sequence, size_t first,
   for (draft.companion = 0; draft.companion < companions_.size(); ++draft.companion) {
     const Companion& companion = companions_[draft.companion];
     draft.looks_back = false;
-    consider(Form::kSum, companion.values);
-    consider(Form::kProduct, companion.values);
-    if (companion.increases) consider(Form::kComposition, companion.values);
+    consider(Joining::kSum, companion.values);
+    consider(Joining::kProduct, companion.values);
+    if (companion.increases) consider(Joining::kComposition, companion.values);
     if (!companion.gives_earlier_places) continue;
     draft.looks_back = true;
     const std::vector<int64_t> earlier = EarlierTerms(terms, companion.values);
-    consider(Form::kSum, earlier);
-    consider(Form::kProduct, earlier);
+    consider(Joining::kSum, earlier);
+    consider(Joining::kProduct, earlier);
   }
   return kept;
 }
 
 Term Companions::Join(const Remainder& remainder, const Formula& formula, Term rest) const {
-  if (remainder.form == Form::kWhole) return rest;
+  if (remainder.form == Joining::kWhole) return rest;
   const Companion& companion = companions_[remainder.companion];
-  if (remainder.form == Form::kComposition) return At(companion.function, std::move(rest));
+  if (remainder.form == Joining::kComposition) return At(companion.function, std::move(rest));
   Term known = At(companion.function, formula.Place(companion.shift));
   if (remainder.looks_back) known = Formula::Earlier(known);
-  if (remainder.form == Form::kProduct) return CallOf("*", {known, rest});
+  if (remainder.form == Joining::kProduct) return CallOf("*", {known, rest});
   return SumOf({{{remainder.factor, known}, {1, std::move(rest)}}});
 }
 

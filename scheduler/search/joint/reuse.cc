@@ -15,7 +15,7 @@ constexpr uint64_t kStepsToMutateNode = 150;
 constexpr int64_t kSlowdown = 3;
 constexpr size_t kLiteralTries = 24;
 constexpr size_t kMostExamplesCompared = 6;
-constexpr size_t kMostStarts = 4;
+constexpr size_t kMostClimbs = 4;
 
 int64_t Match(const Variant& variant, int64_t fuel, Matcher& matcher) {
   return matcher.Match(variant.code(), fuel, [&] { return variant.Program(); });
@@ -121,10 +121,10 @@ void Adapt(uint32_t member, const Task& task, const Stock& stock, Mutator& mutat
     if (meter.exhausted()) return;
     const double score = climber.Score(
         [&](Machine& machine, const Value* inputs) { return function->Call(machine, inputs); },
-        starts.size() < kMostStarts ? 0 : starts.begin()->first);
+        starts.size() < kMostClimbs ? 0 : starts.begin()->first);
     if (score == 1) is_solved = harvest.Offer(member, Term::Reference(function)) || is_solved;
     if (score > 0 && score < 1) starts.emplace(score, code);
-    if (starts.size() > kMostStarts) starts.erase(starts.begin());
+    if (starts.size() > kMostClimbs) starts.erase(starts.begin());
   }
   for (; !is_solved && !starts.empty(); starts.erase(std::prev(starts.end()))) {
     const StepMeter::Allowance allowance(meter, 1.0 / static_cast<double>(starts.size()));

@@ -70,6 +70,7 @@ std::unique_ptr<SequenceGoals> SequenceGoals::For(const Sequences& sequences) {
 
 SequenceGoals::SequenceGoals(const Sequences& sequences, size_t window) : sequences_(sequences) {
   std::vector<Value> frames;
+  frames.reserve(kPlacesChecked);
   for (size_t row = 0; row < kPlacesChecked; ++row)
     frames.push_back(Value::Small(static_cast<int64_t>((row + kWindowStart) % kPlacesChecked)));
   SetRows(std::move(frames), window);

@@ -106,11 +106,15 @@ void SetSearch::Try(Type type, int64_t steps, Run run, absl::FunctionRef<Term()>
 
 void SetSearch::Consider(Goal& goal, Test test) {
   harvest_.meter().Charge(100 + (4 * goal.partial.size()));
-  if (test.excluded.count() == goal.unlike.size()) return Offer(goal, {&test});
+  if (test.excluded.count() == goal.unlike.size()) {
+    Offer(goal, {&test});
+    return;
+  }
   for (const Test& earlier : goal.partial) {
     if ((test.excluded & ~earlier.excluded).none()) return;
-    if ((test.excluded | earlier.excluded).count() == goal.unlike.size())
-      return Offer(goal, {&earlier, &test});
+    if ((test.excluded | earlier.excluded).count() < goal.unlike.size()) continue;
+    Offer(goal, {&earlier, &test});
+    return;
   }
   if (goal.partial.size() < kMostPartialTests) goal.partial.push_back(std::move(test));
 }

@@ -187,6 +187,7 @@ std::optional<Term> Mutator::Borrow(const Site& site) {
 std::optional<Term> Mutator::Replacement(const Site& site) {
   const TypedTerm& node = *site.node;
   std::vector<const TypedTerm*> children;
+  children.reserve(node.children.size());
   for (const TypedTerm& child : node.children) children.push_back(&child);
   switch (random_.Below(8)) {
     case 0:

@@ -32,7 +32,7 @@ void AddTestPatterns(std::u32string_view text, std::vector<std::u32string>& patt
     if (i + 1 == tokens.size()) add(pattern + U"$");
     if (i == 0 || !IsMarkCharacter(tokens[i][0])) continue;
     add((IsMarkCharacter(tokens[i - 1][0]) ? EscapeRegex(tokens[i - 1]) : UR"(\w)") + pattern);
-    add(pattern + U".*" + pattern);
+    add((pattern + U".*").append(pattern));
   }
   add(U"^" + PatternLike(text, Likeness::kSameClass) + U"$");
 }
@@ -150,10 +150,16 @@ class FormatSearch {
     return true;
   }
 
-  // Peels off the branch that takes the most rows for its cost, and decides the rest in turn.
-  std::optional<Solution> Decide(Rows rows) {
+  // What it is worth to give `side`, of the `rows` that are left, to the group's branch.
+  static int BitsSettled(Rows side, Rows rows, const Group& group) {
     constexpr int kRowBits = 2;
     constexpr int kWholeGroupBits = 20;
+    const bool takes_group = (rows & group.rows & ~side) == 0 && (side & group.rows) != 0;
+    return takes_group ? kWholeGroupBits : kRowBits * std::popcount(side);
+  }
+
+  // Peels off the branch that takes the most rows for its cost, and decides the rest in turn.
+  std::optional<Solution> Decide(Rows rows) {
     const auto serves_all = [&](const Group& group) { return (rows & ~group.right) == 0; };
     if (const auto last = std::ranges::find_if(groups_, serves_all); last != groups_.end())
       return last->term;
@@ -168,10 +174,7 @@ class FormatSearch {
         for (const bool when : {true, false}) {
           const Rows side = rows & (when ? test.rows : ~test.rows);
           if (side == 0 || (side & ~group.right) != 0) continue;
-          const int worth = ((rows & group.rows & ~side) == 0 && (side & group.rows) != 0
-                                 ? kWholeGroupBits
-                                 : kRowBits * std::popcount(side)) -
-                            test.recipe->cost;
+          const int worth = BitsSettled(side, rows, group) - test.recipe->cost;
           if (worth > best.worth) best = {worth, &test, &group, when};
         }
       }

@@ -60,7 +60,7 @@ class LineWriter {
 
   std::optional<Solution> Write(const Line& line, const std::optional<Solution>& x) const {
     if (line.slope == 0) return Number(line.offset);
-    const std::optional<Solution> exact =
+    std::optional<Solution> exact =
         Plus(line.slope == kDecimalOne ? x : split_.Call(Operation("*"), {x, Number(line.slope)}),
              line.offset);
     if (line.rounding == Line::Rounding::kNone) return exact;

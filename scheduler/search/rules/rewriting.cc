@@ -67,25 +67,31 @@ struct Runs {
   std::vector<const int64_t*> passed;
 };
 
-// False if the edit cannot make the output.
-bool Align(const Edit& edit, const Pair& pair, Runs& runs) {
-  const size_t size = pair.input.size();
-  const auto can_pass = [&](size_t place, size_t at) {
-    return at < pair.output.size() && pair.input[place] == pair.output[at];
-  };
-  // By place in the input: the places in the output that it can have reached, and then those from
-  // which the end can be reached too.
-  std::vector<std::vector<size_t>> reached(size + 1);
+bool CanPass(const Pair& pair, size_t place, size_t at) {
+  return at < pair.output.size() && pair.input[place] == pair.output[at];
+}
+
+// By place in the input, the places in the output that the edit can have reached.
+std::vector<std::vector<size_t>> Reachable(const Edit& edit, const Pair& pair) {
+  std::vector<std::vector<size_t>> reached(pair.input.size() + 1);
   reached[0] = {0};
   const auto reach = [&](size_t place, size_t at) {
     if (std::ranges::count(reached[place], at) == 0) reached[place].push_back(at);
   };
-  for (size_t place = 0; place < size; ++place) {
+  for (size_t place = 0; place < pair.input.size(); ++place) {
     for (const size_t at : reached[place]) {
-      if (can_pass(place, at)) reach(place + 1, at + 1);
+      if (CanPass(pair, place, at)) reach(place + 1, at + 1);
       if (edit.Explains(pair, place, at)) reach(place + edit.width, at + edit.result_size());
     }
   }
+  return reached;
+}
+
+// False if the edit cannot make the output.
+bool Align(const Edit& edit, const Pair& pair, Runs& runs) {
+  const size_t size = pair.input.size();
+  // It is cut down to the places from which the end can be reached too.
+  std::vector<std::vector<size_t>> reached = Reachable(edit, pair);
   if (std::ranges::count(reached[size], pair.output.size()) == 0) return false;
   reached[size] = {pair.output.size()};
   std::vector<bool> is_edited(size);
@@ -93,7 +99,7 @@ bool Align(const Edit& edit, const Pair& pair, Runs& runs) {
   for (size_t place = size; place-- > 0;) {
     std::erase_if(reached[place], [&](size_t at) {
       const bool passes =
-          can_pass(place, at) && std::ranges::count(reached[place + 1], at + 1) != 0;
+          CanPass(pair, place, at) && std::ranges::count(reached[place + 1], at + 1) != 0;
       const bool edits =
           edit.Explains(pair, place, at) &&
           std::ranges::count(reached[place + edit.width], at + edit.result_size()) != 0;
@@ -185,6 +191,7 @@ class Rewriter {
       for (size_t i = 0; i < edit.width; ++i) seen[i].insert(run[i]);
     }
     std::vector<std::vector<ItemTest>> choices;
+    choices.reserve(edit.width);
     for (size_t i = 0; i < edit.width; ++i) choices.push_back(TestsAt(i, seen, runs));
     std::vector<const ItemTest*> chosen;
     Choose(edit, choices, chosen);

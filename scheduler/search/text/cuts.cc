@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -70,6 +71,13 @@ Patterns BodiesOf(std::u32string_view stretch, std::u32string_view marks,
   return bodies;
 }
 
+// The body is a group, unless there is nothing but an anchor around it.
+std::u32string InContext(std::u32string left, const std::u32string& body,
+                         const std::u32string& right) {
+  const bool is_bare = (left.empty() || left == U"^") && (right.empty() || right == U"$");
+  return left.append(is_bare ? U"" : U"(").append(body).append(is_bare ? U"" : U")").append(right);
+}
+
 }  // namespace
 
 Cuts::Cuts(Sheet& sheet) : sheet_(sheet), split_(sheet.split()), outputs_(split_.table().rows()) {
@@ -97,7 +105,7 @@ void Cuts::CutTokens(const Recipe* input) {
     if (IsDigitCharacter(token[0]) && std::ranges::count(patterns, pattern) == 0)
       patterns.push_back(pattern);
   }
-  patterns.push_back(UR"(\d+|\D+)");
+  patterns.emplace_back(UR"(\d+|\D+)");
   const std::u32string separators = MarksIn(sheet_, nullptr);
   for (const std::u32string& pattern : patterns) {
     if (split_.meter().exhausted()) return;
@@ -157,8 +165,8 @@ void Cuts::CutStretches(const Recipe* input, size_t row) {
       const std::u32string_view stretch = rest.substr(0, length);
       const size_t lead = std::ranges::find_if_not(stretch, IsMarkCharacter) - stretch.begin();
       if (lead == length) continue;
-      const size_t trail =
-          std::find_if_not(stretch.rbegin(), stretch.rend(), IsMarkCharacter) - stretch.rbegin();
+      const size_t trail = std::ranges::find_if_not(std::views::reverse(stretch), IsMarkCharacter) -
+                           stretch.rbegin();
       stretches.insert({{length, start}, {length - lead - trail, start + lead}});
     }
     from += std::max<size_t>(longest, 1) - 1;
@@ -195,12 +203,7 @@ void Cuts::CutByContext(const Recipe* input, size_t row, size_t start, size_t le
        BodiesOf(text.substr(start, length), marks, text.substr(start + length))) {
     for (const std::u32string& left : lefts) {
       for (const std::u32string& right : rights) {
-        const bool is_bare = (left.empty() || left == U"^") && (right.empty() || right == U"$");
-        std::u32string pattern = left;
-        pattern.append(is_bare ? U"" : U"(")
-            .append(body)
-            .append(is_bare ? U"" : U")")
-            .append(right);
+        const std::u32string pattern = InContext(left, body, right);
         patterns.emplace(pattern.size(), pattern);
       }
     }

@@ -33,8 +33,7 @@ TEST(Recurrence, PredictsLaterTermsOfEachShape) {
            "(lambda (n) (+ (pow 3 n) (* n n)))",
            "(lambda (n) (if (< n 2) 77 (pow 2 n)))",
            "(lambda (n) (+ (* 5 n) (nth (mod n 15) (list 3 9 1 8 0 7 7 2 9 4 0 6 1 8 5))))",
-           "(lambda (n) (recur (lambda (i a) (div (* (- (* 4 i) 2) (last a)) (inc i))) (list 1) "
-           "n))",
+           "(lambda (n) (recur (lambda (i a) (div (* (- (* 4 i) 2) (last a)) i)) (list 1) n))",
        }) {
     for (const int64_t start : {0, 1}) {
       const std::optional<Term> found = RecurrenceFor(SequenceTask(program, 24, start));

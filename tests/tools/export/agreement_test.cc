@@ -306,8 +306,7 @@ TEST(ExportAgreement, OnClosuresAndRecursion) {
            "(sum (map (lambda (f) (f)) (delays (lambda (f) f) (range n))))",
            "(choose (= n 0) (lambda () 7) (lambda () (div 6 n)))",
            "(get 1 (nth n table))",
-           "(paralist (lambda (x rest r) (+ x (paranat (lambda (i s) (+ i s)) 3 r))) (range n) "
-           "0)",
+           "(paralist (lambda (x xs r) (+ x (paranat (lambda (i s) (+ i s)) 3 r))) (range n) 0)",
        }) {
     trial.Add("int -> int", fmt::format("(lambda (n) {})", body), {"[0]", "[1]", "[3]"});
   }

@@ -32,9 +32,9 @@ bool PortableFormat(const Site& site) {
   if (!LiteralFirst(site)) return false;
   const std::string format = ToUtf8(Argument(site, 0).literal().value());
   for (size_t i = 0; i < format.size(); ++i) {
-    if (format[i] < ' ' ||
-        (format[i] == '%' &&
-         std::string_view("YyGmBbVjdAaHIMSp").find(format[++i]) == std::string_view::npos))
+    if (format[i] < ' ') return false;
+    if (format[i] != '%') continue;
+    if (std::string_view("YyGmBbVjdAaHIMSp").find(format[++i]) == std::string_view::npos)
       return false;
   }
   return true;

@@ -35,6 +35,7 @@ std::string Assertions(std::span<const Example> examples, Type type, Prelude& pr
   std::string text;
   for (const Example& example : examples) {
     std::vector<std::string> inputs;
+    inputs.reserve(example.inputs.size());
     for (const Datum& input : example.inputs) {
       inputs.push_back(Display(input.value(), type.parameters()[inputs.size()], prelude));
     }
