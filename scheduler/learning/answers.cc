@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t kProgramsKept = 4;
 // By how much the examples must favour a program that computes something else than a trusted one.
-constexpr double kClearlyShorterBits = 3;
+constexpr double kClearlyShorterBits = 10;
 
 bool RanksBefore(const Candidate& a, const Candidate& b) {
   if (Better(a.verdict, b.verdict)) return true;
