@@ -37,6 +37,14 @@ void WeighAgainstEachOther(std::span<Candidate> programs) {
     SetConfidence(candidate.verdict, RivalWeight(candidate.verdict, verdicts));
 }
 
+// A rival may take a program's trust, but that must not open the way to taking its place.
+bool IsTrustedByItself(const Candidate* best) {
+  if (best == nullptr || !best->verdict.convincing()) return false;
+  Verdict alone = best->verdict;
+  SetConfidence(alone, 0);
+  return best->verdict.trusted || alone.trusted;
+}
+
 }  // namespace
 
 void Answers::Attach(std::shared_ptr<const Task> task, const PriceList& prices) {
@@ -113,7 +121,8 @@ bool Answers::Rank(std::vector<Candidate> programs, Preference is_favoured) {
   const BestPrograms& before = *programs_;
   if (std::ranges::equal(before.Candidates(), programs, SameCandidate)) return false;
   std::optional<Candidate> trusted;
-  if (before.trusted() && !programs.empty() && programs[0].verdict.fit == Verdict::Fit::kExact)
+  if (IsTrustedByItself(before.best()) && !programs.empty() &&
+      programs[0].verdict.fit == Verdict::Fit::kExact)
     trusted = programs[0];
   std::ranges::sort(programs, RanksBefore);
   const auto first = std::ranges::find_if(programs, [&](const Candidate& rival) {
