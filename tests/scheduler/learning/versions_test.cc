@@ -72,14 +72,14 @@ TEST(Versions, ATrustedProgramGivesWayOnlyToItsLikeOrToOneThatIsClearlyShorter) 
                                            {"cheap", "(lambda (x) (if (< x 2000) (* x x) 0))"},
                                            {"same", "(lambda (x) (* x (* x 1)))"}});
   std::vector<Vocabulary::PricedFunction>& functions = background.vocabulary.functions;
-  functions[functions.size() - 3].bits = 5;
+  functions[functions.size() - 3].bits = 12;
   functions[functions.size() - 2].bits = 1;
-  functions[functions.size() - 1].bits = 5.5;
+  functions[functions.size() - 1].bits = 12.5;
   Classroom room(kNoMining, background);
-  room.Solve("square", "int -> int", "(lambda (x) (* x x))");
+  room.Solve("square", "int -> int", "(lambda (x) (- (* x (+ x 1)) x))");
   EXPECT_THAT(room.Tell("square", "(lambda (x) (capped x))").improved, IsEmpty());
   room.Promote();
-  EXPECT_EQ(room.Program("square"), "(lambda (x) (* x x))");
+  EXPECT_EQ(room.Program("square"), "(lambda (x) (- (* x (+ x 1)) x))");
   room.Tell("square", "(lambda (x) (same x))");
   EXPECT_EQ(room.Program("square"), "(lambda (x) (same x))");
   room.Tell("square", "(lambda (x) (cheap x))");
