@@ -126,6 +126,8 @@ void JobPlanner::Review(TaskKey key) {
   }
   state.claim.doubt = state.is_exact ? 1 - best_programs->best()->verdict.confidence : 1;
   const uint32_t level = spent.level;
+  highest_level_ =
+      std::max(highest_level_, std::min<uint32_t>(level, sweep_limit_.value_or(level)));
   if (IsOpen(state.progress, *best_programs, sweep_limit_)) {
     state.open_level = level;
     ++open_tasks_[level];
@@ -231,6 +233,7 @@ bool JobPlanner::Advance() {
   Plan();
   for (int turn = 0; turn < kOutcomesPerTurn; ++turn) {
     if (!ApplyNext()) return false;
+    CountSweeps();
     Plan();
   }
   return true;
@@ -277,6 +280,7 @@ std::optional<TaskKey> JobPlanner::Drain() {
       too_long = ticket.task;
     }
     Apply(ticket, std::move(outcome));
+    CountSweeps();
   }
   return too_long;
 }
@@ -319,7 +323,6 @@ void JobPlanner::Apply(const Ticket& ticket, Outcome outcome) {
   }
   Review(key);
   Spread(changes);
-  if (!outcome.stopped && ticket.pass == Pass::kDeep) CountSweeps(progress.spent.level);
 }
 
 void JobPlanner::Apply(JointRounds::Result result) {
@@ -415,9 +418,9 @@ void JobPlanner::OnNewLibrary() {
   }
 }
 
-void JobPlanner::CountSweeps(uint32_t level_reached) {
+// Any outcome can end a sweep, by solving the last task that it was waiting for.
+void JobPlanner::CountSweeps() {
   const auto* lowest = std::ranges::find_if(open_tasks_, [](size_t count) { return count > 0; });
-  highest_level_ = std::max(highest_level_, level_reached);
   const uint32_t done = lowest == open_tasks_.end() ? highest_level_ : lowest - open_tasks_.begin();
   while (sweeps_ < done) {
     ++sweeps_;

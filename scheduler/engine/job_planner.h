@@ -143,7 +143,7 @@ class JobPlanner {
   uint32_t RestLevel(const Candidate& best, uint64_t steps) const;
   void RecordSearch(TaskKey key, Pass pass, const Flight& flight);
   void OnNewLibrary();
-  void CountSweeps(uint32_t level_reached);
+  void CountSweeps();
 
   Learner& learner_;
   Pool& pool_;
@@ -156,7 +156,7 @@ class JobPlanner {
   std::set<TaskKey> changed_;
   std::array<size_t, budget::kLevels> open_tasks_ = {};  // By level.
   uint32_t sweeps_;
-  // That any task has reached in this run.
+  // That any attached task has reached, up to the limit on sweeps.
   uint32_t highest_level_ = 0;
   RuleCounts rule_counts_;
   uint64_t version_;

@@ -123,6 +123,19 @@ TEST(JobPlanner, GoesOnFromStoredProgressAsIfItHadNotStopped) {
   EXPECT_EQ(second.Steps(key), first.Steps(key));
 }
 
+TEST(JobPlanner, SweepsThatAnEarlierRunBeganAreCountedInFull) {
+  PlannerRig first(1);
+  const TaskKey deep = first.Attach(NoiseProblem("a"));
+  first.Finish();
+  std::map<TaskKey, TaskProgress> stored = first.planner.TakeChanged();
+  stored.at(deep).spent.level = 25;
+  PlannerRig second(20, 1, stored);
+  second.Attach(NoiseProblem("a"));
+  second.Attach(EasyProblem("easy", 1));
+  second.Finish();
+  EXPECT_EQ(second.planner.sweeps(), 20);
+}
+
 TEST(JobPlanner, EachPriorityDoublesTheEffort) {
   PlannerRig rig(8);
   const TaskKey plain = rig.Attach(NoiseProblem("a"));
