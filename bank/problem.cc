@@ -102,11 +102,10 @@ std::string FormatExample(const Example& example, Type type) {
   std::string text = several ? "{inputs: [" : "{input: ";
   for (size_t i = 0; i < example.inputs.size(); ++i) {
     if (i > 0) text += ", ";
-    AppendJson(example.inputs[i].value(), type.parameters()[i], text);
+    text += ToJsonText(example.inputs[i].value(), type.parameters()[i]);
   }
   text += several ? "], output: " : ", output: ";
-  AppendJson(example.output.value(), type.result(), text);
-  return text + '}';
+  return text + ToJsonText(example.output.value(), type.result()) + '}';
 }
 
 }  // namespace levin

@@ -14,6 +14,7 @@
 #include "config/document/parse.h"
 #include "config/document/table.h"
 #include "config/io/json_text.h"
+#include "config/io/json_value.h"
 #include "config/io/text.h"
 #include "interpreter/errors.h"
 
@@ -52,7 +53,7 @@ class FileEditor {
     return edited;
   }
 
-  std::string SetPriority(int priority) const {
+  std::string SetPriority(int64_t priority) const {
     const std::string number = fmt::to_string(priority);
     const std::span<const Node> field = FindField(document_, "priority");
     const size_t first_line = LineStart(document_.items[0].line);
@@ -174,7 +175,7 @@ class FileEditor {
 };
 
 std::string CellText(const boost::json::value& json) {
-  return json.is_string() ? std::string(json.get_string()) : JsonText(json);
+  return IsText(json) ? std::string(json.get_string()) : JsonText(json);
 }
 
 // An example answers the rows that have its inputs and no output.
@@ -222,7 +223,7 @@ std::string WithExamples(std::string_view bytes, std::string_view file,
   return FileEditor(bytes, file).AddExamples(examples);
 }
 
-std::string WithPriority(std::string_view bytes, std::string_view file, int priority) {
+std::string WithPriority(std::string_view bytes, std::string_view file, int64_t priority) {
   if (IsTableFile(file)) throw InputError("a table has no place for a priority");
   return FileEditor(bytes, file).SetPriority(priority);
 }

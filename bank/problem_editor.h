@@ -2,6 +2,7 @@
 #pragma once
 
 #include <boost/json/fwd.hpp>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,6 @@ namespace levin {
 
 std::string WithExamples(std::string_view bytes, std::string_view file,
                          const boost::json::array& examples);
-std::string WithPriority(std::string_view bytes, std::string_view file, int priority);
+std::string WithPriority(std::string_view bytes, std::string_view file, int64_t priority);
 
 }  // namespace levin

@@ -14,6 +14,7 @@
 #include "config/document/parse.h"
 #include "config/document/yaml_writer.h"
 #include "config/io/atomic_file.h"
+#include "config/io/json_value.h"
 #include "config/io/text.h"
 
 namespace levin {
@@ -30,7 +31,7 @@ Draft MakeDraft(const boost::json::value& json, std::string_view id, const Scope
   const std::string file = fmt::format("{}.yaml", id);
   Draft draft;
   try {
-    if (json.is_string()) {
+    if (IsText(json)) {
       draft.bytes = json.get_string();
     } else {
       // Checked as JSON first, where a number is never text.

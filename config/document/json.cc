@@ -2,37 +2,29 @@
 
 #include <fmt/format.h>
 
-#include <boost/json/parse.hpp>
 #include <span>
 
 #include "config/document/data.h"
 #include "config/document/parse.h"
 #include "config/io/json_text.h"
+#include "config/io/json_value.h"
 #include "interpreter/errors.h"
 #include "interpreter/parts.h"
 
 namespace levin {
 namespace {
 
-void AppendParts(const Parts& parts, std::span<const std::string> keys, std::string_view brackets,
-                 std::string& out) {
-  out += brackets.front();
+void WriteParts(const Parts& parts, std::span<const std::string> keys, std::string_view brackets,
+                JsonWriter& out) {
+  out.Open(brackets.front());
   for (size_t i = 0; i < parts.size(); ++i) {
-    if (i > 0) out += ", ";
-    if (!keys.empty()) out += QuoteJson(keys[i]) + ": ";
-    AppendJson(parts[i].value, parts[i].type, out);
+    if (!keys.empty()) out.Key(keys[i]);
+    WriteJson(parts[i].value, parts[i].type, out);
   }
-  out += brackets.back();
+  out.Close(brackets.back());
 }
 
 }  // namespace
-
-Datum FromJson(const boost::json::value& json, Type type) { return ReadDatum(ToNode(json), type); }
-
-Type InferJsonType(const boost::json::value& json) {
-  const Node node = ToNode(json);
-  return InferDataType({&node});
-}
 
 Arguments ReadArguments(const boost::json::array& json, Type function) {
   const size_t count = function.parameters().size();
@@ -67,37 +59,34 @@ Arguments ReadArguments(const boost::json::array& json, Type function) {
   return arguments;
 }
 
-void AppendJson(Value value, Type type, std::string& out) {
+void WriteJson(Value value, Type type, JsonWriter& out) {
   if (type.is_scalar() && !type.scalar().quoted) {
-    out += type.scalar().write(value);
+    out.Literal(type.scalar().write(value));
   } else if (type.is_scalar() || type == Type::Str()) {
-    out += QuoteJson(type.is_scalar() ? type.scalar().write(value) : ToUtf8(value));
-  } else if (type.is_optional()) {
-    if (value.empty()) out += "null";
-    for (const auto [content, content_type] : Parts(value, type))
-      AppendJson(content, content_type, out);
-  } else if (type.is_union()) {
-    const Parts parts(value, type);
-    const std::string name = QuoteJson(type.labels()[parts.variant()]);
-    out += parts.size() == 0 ? name : "{" + name + ": ";
-    if (parts.size() == 0) return;
-    AppendParts(parts, {}, "[]", out);
-    out += '}';
+    out.Text(type.is_scalar() ? type.scalar().write(value) : ToUtf8(value));
+  } else if (const Parts parts(value, type); type.is_optional()) {
+    value.empty() ? out.Literal("null") : WriteJson(parts[0].value, parts[0].type, out);
+  } else if (!type.is_union()) {
+    WriteParts(parts, type.labels(), type.is_record() ? "{}" : "[]", out);
+  } else if (parts.size() == 0) {
+    out.Text(type.labels()[parts.variant()]);
   } else {
-    AppendParts(Parts(value, type), type.labels(), type.is_record() ? "{}" : "[]", out);
+    out.Open('{');
+    out.Key(type.labels()[parts.variant()]);
+    WriteParts(parts, {}, "[]", out);
+    out.Close('}');
   }
 }
 
 std::string ToJsonText(Value value, Type type) {
   std::string text;
-  AppendJson(value, type, text);
+  JsonWriter writer(text);
+  WriteJson(value, type, writer);
   return text;
 }
 
 boost::json::value ToJson(Value value, Type type) {
-  boost::json::parse_options options;
-  options.max_depth = SIZE_MAX;
-  return boost::json::parse(ToJsonText(value, type), {}, options);
+  return ParseJsonText(ToJsonText(value, type), SIZE_MAX);
 }
 
 }  // namespace levin

@@ -3,10 +3,8 @@
 #include <cmath>
 #include <utility>
 
-#include "boost/json/parse.hpp"
-#include "boost/json/visit.hpp"
+#include "config/io/json_value.h"
 #include "fmt/format.h"
-#include "interpreter/errors.h"
 #include "interpreter/escape.h"
 
 namespace levin {
@@ -18,54 +16,63 @@ std::string SpellAsJson(char32_t c) {
   return SpellInHex(0xd800 + ((c - 0x10000) >> 10)) + SpellInHex(0xdc00 + (c & 0x3ff));
 }
 
-struct JsonWriter {
-  void operator()(std::nullptr_t) { text += "null"; }
-  void operator()(bool truth) { text += truth ? "true" : "false"; }
-  void operator()(std::integral auto number) { text += fmt::to_string(number); }
-  void operator()(double number) {
-    text += std::isfinite(number) ? fmt::to_string(number) : "null";
-  }
-  void operator()(const boost::json::string& string) { text += QuoteJson(string); }
-
-  void operator()(const boost::json::array& array) {
-    text += '[';
-    for (const char* separator = ""; const boost::json::value& item : array) {
-      text += std::exchange(separator, ", ");
-      boost::json::visit(*this, item);
-    }
-    text += ']';
-  }
-
-  void operator()(const boost::json::object& object) {
-    text += '{';
-    for (const char* separator = ""; const auto& field : object) {
-      text += std::exchange(separator, ", ");
-      text += QuoteJson(field.key()) + ": ";
-      boost::json::visit(*this, field.value());
-    }
-    text += '}';
-  }
-
-  std::string text;
-};
+std::string SpellJsonLiteral(const boost::json::value& json) {
+  if (json.is_bool()) return fmt::to_string(json.get_bool());
+  if (json.is_int64()) return fmt::to_string(json.get_int64());
+  if (json.is_uint64()) return fmt::to_string(json.get_uint64());
+  if (json.is_double() && std::isfinite(json.get_double()))
+    return fmt::to_string(json.get_double());
+  return std::string(DigitsOf(json).value_or("null"));
+}
 
 }  // namespace
 
-boost::json::value ParseJsonText(std::string_view text, boost::json::storage_ptr storage) {
-  boost::json::parse_options options;
-  options.max_depth = kMaxJsonNesting;
-  boost::json::error_code error;
-  boost::json::value json = boost::json::parse(text, error, std::move(storage), options);
-  if (error) throw InputError(fmt::format("not JSON ({})", error.message()));
-  return json;
+void JsonWriter::Open(char bracket) {
+  Literal({&bracket, 1});
+  needs_comma_ = false;
 }
 
-std::string QuoteJson(std::string_view text) { return Quote(text, '"', SpellAsJson); }
+void JsonWriter::Close(char bracket) {
+  text_ += bracket;
+  needs_comma_ = true;
+}
+
+void JsonWriter::Key(std::string_view key) {
+  Text(key);
+  text_ += ": ";
+  needs_comma_ = false;
+}
+
+void JsonWriter::Text(std::string_view text) { Literal(Quote(text, '"', SpellAsJson)); }
+
+void JsonWriter::Literal(std::string_view spelling) {
+  if (std::exchange(needs_comma_, true)) text_ += ", ";
+  text_ += spelling;
+}
+
+void JsonWriter::Write(const boost::json::value& json) {
+  if (const boost::json::array* items = json.if_array()) {
+    Open('[');
+    for (const boost::json::value& item : *items) Write(item);
+    Close(']');
+  } else if (const boost::json::object* members = json.if_object()) {
+    Open('{');
+    for (const auto& member : *members) {
+      Key(member.key());
+      Write(member.value());
+    }
+    Close('}');
+  } else if (IsText(json)) {
+    Text(json.get_string());
+  } else {
+    Literal(SpellJsonLiteral(json));
+  }
+}
 
 std::string JsonText(const boost::json::value& json) {
-  JsonWriter writer;
-  boost::json::visit(writer, json);
-  return std::move(writer.text);
+  std::string text;
+  JsonWriter(text).Write(json);
+  return text;
 }
 
 }  // namespace levin

@@ -1,6 +1,7 @@
+// Writes JSON: on one line, with a space after each comma and colon, and with escapes for all that
+// would not show. Unlike boost::json::serialize, it writes 84.5 and not 8.45E1.
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <string_view>
 
@@ -8,16 +9,27 @@
 
 namespace levin {
 
-inline constexpr size_t kMaxJsonNesting = 100;
+// Appends one value to a string, piece by piece.
+class JsonWriter {
+ public:
+  explicit JsonWriter(std::string& text) : text_(text) {}
 
-// Throws InputError, with a message that starts "not JSON".
-boost::json::value ParseJsonText(std::string_view text, boost::json::storage_ptr storage = {});
+  // For an array or an object, each with its bracket.
+  void Open(char bracket);
+  void Close(char bracket);
+  void Key(std::string_view key);
 
-// UTF-8 text as a JSON string.
-std::string QuoteJson(std::string_view text);
+  // Takes UTF-8.
+  void Text(std::string_view text);
+  // A number, a boolean or null, as it is spelt.
+  void Literal(std::string_view spelling);
+  void Write(const boost::json::value& json);
 
-// `json` on one line. Unlike boost::json::serialize, it writes 84.5 and not 8.45E1, and
-// escapes all that would not show.
+ private:
+  std::string& text_;
+  bool needs_comma_ = false;
+};
+
 std::string JsonText(const boost::json::value& json);
 
 }  // namespace levin

@@ -7,6 +7,7 @@
 
 #include "bank/problem.h"
 #include "config/io/json_text.h"
+#include "config/io/json_value.h"
 #include "interpreter/errors.h"
 
 namespace levin {

@@ -78,7 +78,7 @@ TEST(Document, RefusesWhatFollowsTheDocument) {
   EXPECT_EQ(DocumentError("---\na: 1\n---\n"), "no error");
   EXPECT_THAT(DocumentError("a: 1\n---\nb: 2\n"), HasSubstr("f:3: there is more after the end"));
   EXPECT_THAT(DocumentError("{\"a\": 1},\n"), HasSubstr("f:1: not valid YAML"));
-  EXPECT_EQ(DocumentError("{}\n{}", "f.json"), "f:2: unexpected `{}` after the end of the JSON");
+  EXPECT_EQ(DocumentError("{}\n{}", "f.json"), "f:2: not valid JSON: `{}` follows its end");
 }
 
 TEST(Document, RefusesInputPastTheLimits) {

@@ -2,24 +2,28 @@
 
 #include <gmock/gmock.h>
 
-#include <boost/json/parse.hpp>
-
 #include "config/document/data.h"
 #include "config/document/parse.h"
+#include "config/io/json_value.h"
 #include "interpreter/random_data.h"
 #include "tests/config/error_of.h"
 
 namespace levin {
 namespace {
 
-using boost::json::parse;
+Datum FromJson(std::string_view text, Type type) {
+  return ReadDatum(ToNode(ParseJsonText(text)), type);
+}
 
-std::string JsonType(const char* json) { return ToString(InferJsonType(parse(json))); }
+std::string JsonType(const char* json) {
+  const Node node = ToNode(ParseJsonText(json));
+  return ToString(InferDataType({&node}));
+}
 
 // The type of the result, or the error.
 std::string CallOutcome(const char* arguments, const char* type) {
   try {
-    return ToString(ReadArguments(parse(arguments).as_array(), ParseType(type)).result);
+    return ToString(ReadArguments(ParseJsonText(arguments).as_array(), ParseType(type)).result);
   } catch (const InputError& error) {
     return error.what();
   }
@@ -27,13 +31,14 @@ std::string CallOutcome(const char* arguments, const char* type) {
 
 TEST(Json, ValuesSurviveJsonAndYaml) {
   Random random(1);
-  for (const char* name : {"int", "bool", "char", "[str]", "[(int, [bool], char)]", "[[int]]"}) {
+  for (const char* name :
+       {"int", "bool", "char", "[str]", "[(int, [bool], char)]", "[[int]]", "{a: decimal?}"}) {
     const Type type = ParseType(name);
     for (int trial = 0; trial < 50; ++trial) {
       const Datum datum = RandomDatum(type, random);
       const std::string text = ToJsonText(datum.value(), type);
-      EXPECT_EQ(parse(text), ToJson(datum.value(), type));
-      EXPECT_TRUE(FromJson(parse(text), type) == datum) << text;
+      EXPECT_EQ(JsonText(ToJson(datum.value(), type)), text);
+      EXPECT_TRUE(FromJson(text, type) == datum) << text;
       EXPECT_TRUE(ReadDatum(ParseDocument(text, "f.yaml"), type) == datum) << text;
     }
   }
@@ -43,7 +48,7 @@ TEST(Json, AwkwardValuesSurviveToo) {
   const Type type = ParseType("(int, int, str)");
   const std::string text =
       R"([-9223372036854775808, 9223372036854775807, "\"\\\n\t\u0000\r\u007f😀\u202e #"])";
-  const Datum datum = FromJson(parse(text), type);
+  const Datum datum = FromJson(text, type);
   EXPECT_EQ(ToJsonText(datum.value(), type), text);
   EXPECT_TRUE(ReadDatum(ParseDocument(text, "f.yaml"), type) == datum);
 }
@@ -53,8 +58,7 @@ TEST(Json, InfersTypes) {
   EXPECT_EQ(JsonType(R"([[1, "a"], [2, "b"]])"), "[(int, str)]");
   EXPECT_EQ(JsonType("[[], true, []]"), "([a], bool, [b])");
   EXPECT_EQ(JsonType("[2.0, 1e-8, null]"), "[decimal?]");
-  EXPECT_THAT(test::ErrorOf([] { JsonType("12345678901.12345678"); }),
-              testing::HasSubstr("is not a decimal"));
+  EXPECT_EQ(JsonType("[1E3, -0, 12345678901.12345678]"), "[decimal]");
   EXPECT_THAT(test::ErrorOf([] { JsonType("1e30"); }), testing::HasSubstr("below 92 billion"));
 }
 

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "config/io/json_text.h"
+#include "config/io/json_value.h"
 #include "config/memory.h"
 #include "scheduler/engine/query.h"
 #include "tools/levin/service/line_buffer.h"

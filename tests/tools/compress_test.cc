@@ -305,7 +305,7 @@ TEST_F(CompressTest, AMalformedProgramGetsItsIndexAndTheCause) {
                 EndsWith("corpus.json: program 1: " + cause));
   }
   EXPECT_THAT(ErrorFor("[\"a\", 3]"), EndsWith("program 1: expected a string"));
-  EXPECT_THAT(ErrorFor("[\"a\",\n]"), EndsWith("line 2: not JSON: syntax error"));
+  EXPECT_THAT(ErrorFor("[\"a\",\n]"), EndsWith(":2: not valid JSON: syntax error at `]`"));
   EXPECT_THAT(ErrorFor("{}"), EndsWith("give --fmt dreamcoder"));
 }
 

@@ -57,7 +57,7 @@ TEST_F(EvalCommand, AStreamGetsOneLineForEach) {
   EXPECT_EQ(exit.status, 1);
   EXPECT_THAT(exit.out, ::testing::MatchesRegex(R"(\{"value": 4\}
 \{"error": "[^"]*empty[^"]*"\}
-\{"error": "not JSON[^"]*"\}
+\{"error": "not valid JSON[^"]*"\}
 \{"error": "a line must be a JSON array of the arguments"\}
 \{"value": "a"\}
 )"));

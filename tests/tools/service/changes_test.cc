@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "config/io/json_text.h"
+#include "config/io/json_value.h"
 #include "tests/tools/engine/sample_bank.h"
 #include "tests/tools/harness/daemon.h"
 
@@ -91,6 +92,25 @@ TEST(Edits, KeepTheRestOfTheFileAndARefusalKeepsAllOfIt) {
   EXPECT_THAT(ErrorOf(client, "priority", {{"id", "add"}, {"priority", 99}}),
               HasSubstr("priority"));
   EXPECT_EQ(bank.Read("add.yaml"), edited);
+}
+
+TEST(Edits, KeepEveryDigitOfADecimal) {
+  const TempBank bank;
+  const Daemon daemon(bank, {"--sweeps", "4"});
+  const auto call = [&](const std::string& method, const std::string& params) {
+    return Levin({"call", "--bank", bank.path(), method, params}).out;
+  };
+  const std::string large = "12345678901.12345678";
+  EXPECT_THAT(call("submit", R"(["same", {"examples": [{"input": 1.0, "output": 1.0}],
+                                          "tests": [{"input": 0.00000001, "output": 5}]}])"),
+              HasSubstr("decimal -> decimal"));
+  call("add_examples", R"(["same", [{"input": )" + large + R"(, "output": )" + large + "}]]");
+  EXPECT_THAT(bank.Read("same.yaml"), HasSubstr(large));
+  EXPECT_THAT(call("wait", R"(["same", 1.8e2])"), HasSubstr("overfit"));
+  EXPECT_EQ(call("eval", R"(["same", [)" + large + "]]"), R"({"value": )" + large + "}\n");
+  EXPECT_THAT(call("problem", R"(["same"])"), HasSubstr(R"("inputs": [0.00000001])"));
+  EXPECT_EQ(Levin({"call", "--bank", bank.path(), "remove", "[1.5]"}).err,
+            "levin: the param \"id\" must be a string\n");
 }
 
 TEST(Remove, DeletesOnlyAProblemOfTheBank) {

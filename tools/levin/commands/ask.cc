@@ -40,8 +40,8 @@ std::optional<Datum> ShowQuestion(const Snapshot& snapshot, const ProblemView& v
     Evaluator evaluator(program);
     const Value value = evaluator.Run(question.inputs);
     if (value.failed()) continue;
-    rows.push_back({guess ? "or" : "guess", JsonText(ToJson(value, type.result())),
-                    snapshot.Text(view, program)});
+    rows.push_back(
+        {guess ? "or" : "guess", ToJsonText(value, type.result()), snapshot.Text(view, program)});
     if (!guess) guess = Datum(value);
   }
   std::cerr << '\n' << FormatTable(rows);

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "config/io/json_text.h"
+#include "config/io/json_value.h"
 #include "config/quantities.h"
 #include "tools/levin/commands/client.h"
 #include "tools/levin/commands/commands.h"

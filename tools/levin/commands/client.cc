@@ -7,6 +7,7 @@
 
 #include "bank/store/lock.h"
 #include "config/io/json_text.h"
+#include "config/io/json_value.h"
 #include "fmt/core.h"
 #include "interpreter/errors.h"
 #include "tools/levin/commands/read_lines.h"

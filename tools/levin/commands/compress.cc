@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "compress/miner.h"
+#include "config/io/text.h"
 #include "interpreter/errors.h"
 #include "tools/levin/commands/commands.h"
 #include "tools/levin/commands/stop_on_signal.h"
@@ -96,6 +97,8 @@ auto ParseInputFile(const std::filesystem::path& path, Parse parse) {
     std::ostringstream text;
     text << file.rdbuf();
     return parse(text.view());
+  } catch (const LineError& error) {
+    throw InputError(error.In(path.native()));
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", path.string(), error.what()));
   }

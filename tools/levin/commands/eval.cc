@@ -5,6 +5,7 @@
 
 #include "boost/json/monotonic_resource.hpp"
 #include "config/io/json_text.h"
+#include "config/io/json_value.h"
 #include "fmt/core.h"
 #include "interpreter/errors.h"
 #include "scheduler/engine/query.h"
@@ -38,12 +39,10 @@ bool AnswerLine(Callable& callable, const LineBuffer::Line& line, std::string& a
     }
     std::array<unsigned char, 4096> memory;
     boost::json::monotonic_resource resource(memory.data(), memory.size());
-    const boost::json::value arguments = ParseJsonText(line.text, &resource);
+    const boost::json::value arguments = ParseJsonText(line.text, kMaxJsonNesting, &resource);
     if (!arguments.is_array()) throw InputError("a line must be a JSON array of the arguments");
-    const auto [value, type] = callable.Call(arguments.get_array());
-    answer += "{\"value\": ";
-    AppendJson(value, type, answer);
-    answer += "}\n";
+    AppendResult(callable.Call(arguments.get_array()), answer);
+    answer += '\n';
     return true;
   } catch (const std::runtime_error& error) {
     answer += JsonText(boost::json::object{{"error", error.what()}}) + '\n';
@@ -81,9 +80,10 @@ ExitStatus RunEval(Flags& flags) {
       return all_values ? ExitStatus::kDone : ExitStatus::kNoValue;
   }
 
-  const auto [value, type] = callable.Call(ParseArguments(arguments));
-  const std::string text = ToJsonText(value, type);
-  std::cout << (json ? "{\"value\": " + text + '}' : text) << '\n';
+  const Callable::Result result = callable.Call(ParseArguments(arguments));
+  std::string text = json ? "" : ToJsonText(result.value, result.type);
+  if (json) AppendResult(result, text);
+  std::cout << text << '\n';
   return ExitStatus::kDone;
 }
 

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <boost/json/stream_parser.hpp>
 #include <boost/json/value.hpp>
 
+#include "config/io/json_value.h"
+#include "config/io/text.h"
 #include "interpreter/errors.h"
 
 namespace levin {
@@ -13,45 +13,8 @@ namespace {
 
 namespace json = boost::json;
 
-json::value ParseJsonDocument(std::string_view text) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    throw InputError("the file is UTF-16: save it as UTF-8");
-  }
-  json::parse_options options;
-  options.max_depth = 256;  // DreamCoder writes nested types and examples beside the programs.
-  json::stream_parser parser({}, options);
-  json::error_code error;
-  const std::size_t read = parser.write(text.data(), text.size(), error);
-  if (!error) parser.finish(error);
-  if (error) {
-    throw InputError(fmt::format("line {}: not JSON: {}",
-                                 1 + std::ranges::count(text.substr(0, read), '\n'),
-                                 error.message()));
-  }
-  return parser.release();
-}
-
-// Null if `value` is not an object with that key.
-const json::value* FindMember(const json::value& value, const char* key) {
-  return value.is_object() ? value.get_object().if_contains(key) : nullptr;
-}
-
-const json::array& ArrayMember(const json::value& value, const char* key) {
-  const json::value* member = FindMember(value, key);
-  if (member == nullptr || !member->is_array()) {
-    throw InputError(fmt::format("expected an object with the array `{}`", key));
-  }
-  return member->get_array();
-}
-
-std::string_view StringMember(const json::value& value, const char* key) {
-  const json::value* member = FindMember(value, key);
-  if (member == nullptr || !member->is_string()) {
-    throw InputError(fmt::format("expected an object with the string `{}`", key));
-  }
-  return member->get_string();
-}
+// DreamCoder writes nested types and examples beside the programs.
+constexpr std::size_t kMaxCorpusNesting = 256;
 
 // Calls `read(item, index)` on each item, and says which one an error is about.
 template <typename Read>
@@ -75,8 +38,8 @@ int SmallCount(const json::value* value, std::string_view key, int most) {
 
 // Stitch's results do not have these counts, as all its parameters are first-order.
 std::vector<int> ReadPassedCounts(const json::value& entry) {
-  std::vector<int> counts(SmallCount(FindMember(entry, "arity"), "arity", compress::kMaxArity));
-  if (FindMember(entry, "parameter_arities") == nullptr) return counts;
+  std::vector<int> counts(SmallCount(OptionalMember(entry, "arity"), "arity", compress::kMaxArity));
+  if (OptionalMember(entry, "parameter_arities") == nullptr) return counts;
   const json::array& given = ArrayMember(entry, "parameter_arities");
   if (given.size() != counts.size()) {
     throw InputError("`parameter_arities` needs one number for each parameter");
@@ -91,14 +54,14 @@ std::vector<int> ReadPassedCounts(const json::value& entry) {
 
 std::vector<compress::Program> ReadCorpus(std::string_view json, CorpusFormat format,
                                           Notation& notation) {
-  const json::value document = ParseJsonDocument(json);
+  const json::value document = ParseJsonText(DecodeText(json), kMaxCorpusNesting);
   std::vector<compress::Program> programs;
   if (format == CorpusFormat::kProgramsList) {
     if (!document.is_array()) {
       throw InputError("expected an array of programs; for frontiers, give --fmt dreamcoder");
     }
     ReadEach(document.get_array(), "program", [&](const json::value& text, std::uint32_t index) {
-      if (!text.is_string()) throw InputError("expected a string");
+      if (!IsText(text)) throw InputError("expected a string");
       programs.push_back({.tree = notation.ReadProgram(text.get_string()), .task = index});
     });
     return programs;
@@ -106,7 +69,7 @@ std::vector<compress::Program> ReadCorpus(std::string_view json, CorpusFormat fo
   const auto read_frontier = [&](const json::value& frontier, std::uint32_t task) {
     ReadEach(ArrayMember(frontier, "programs"), "program", [&](const json::value& entry, auto) {
       programs.push_back(
-          {.tree = notation.ReadProgram(StringMember(entry, "program")), .task = task});
+          {.tree = notation.ReadProgram(TextMember(entry, "program")), .task = task});
     });
   };
   ReadEach(ArrayMember(document, "frontiers"), "frontier", read_frontier);
@@ -114,14 +77,14 @@ std::vector<compress::Program> ReadCorpus(std::string_view json, CorpusFormat fo
 }
 
 std::vector<compress::Abstraction> ReadAbstractions(std::string_view json, Notation& notation) {
-  const json::value document = ParseJsonDocument(json);
+  const json::value document = ParseJsonText(DecodeText(json), kMaxCorpusNesting);
   std::vector<compress::Abstraction> abstractions;
   ReadEach(ArrayMember(document, "abstractions"), "abstraction",
            [&](const json::value& entry, auto) {
-             const std::string name(StringMember(entry, "name"));
-             const std::string_view body = StringMember(entry, "body");
-             if (const json::value* spelt = FindMember(entry, "dreamcoder");
-                 spelt != nullptr && spelt->is_string()) {
+             const std::string name(TextMember(entry, "name"));
+             const std::string_view body = TextMember(entry, "body");
+             if (const json::value* spelt = OptionalMember(entry, "dreamcoder");
+                 spelt != nullptr && IsText(*spelt)) {
                notation.LearnInventionNames(body, spelt->get_string());
              }
              abstractions.push_back(notation.ReadAbstraction(name, body, ReadPassedCounts(entry)));

@@ -59,7 +59,7 @@ std::string WriteStitch(const Module& module) {
   std::vector<std::string> lines;
   for (const Solution& solution : module.solutions()) {
     const Term program = Inline(solution.function->code(), was_learnt);
-    lines.push_back("\n  " + QuoteJson(StitchText(program, module.scope())));
+    lines.push_back("\n  " + JsonText(boost::json::string(StitchText(program, module.scope()))));
   }
   return fmt::format("[{}\n]\n", fmt::join(lines, ","));
 }

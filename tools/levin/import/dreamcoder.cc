@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/json/stream_parser.hpp>
 #include <boost/json/value.hpp>
 #include <optional>
 #include <set>
@@ -12,6 +11,7 @@
 
 #include "absl/strings/ascii.h"
 #include "config/document/node.h"
+#include "config/io/json_value.h"
 #include "config/io/text.h"
 #include "interpreter/datum.h"
 #include "interpreter/type.h"
@@ -21,28 +21,6 @@ namespace levin {
 namespace {
 
 using Json = boost::json::value;
-
-const Json* OptionalMember(const Json& json, std::string_view key) {
-  return json.is_object() ? json.get_object().if_contains(key) : nullptr;
-}
-
-const Json& RequiredMember(const Json& json, std::string_view key) {
-  const Json* member = OptionalMember(json, key);
-  if (member == nullptr) throw InputError(fmt::format("`{}` is missing", key));
-  return *member;
-}
-
-const boost::json::array& ArrayMember(const Json& json, std::string_view key) {
-  const boost::json::array* array = RequiredMember(json, key).if_array();
-  if (array == nullptr) throw InputError(fmt::format("`{}` is not a list", key));
-  return *array;
-}
-
-std::string_view TextMember(const Json& json, std::string_view key) {
-  const boost::json::string* text = RequiredMember(json, key).if_string();
-  if (text == nullptr) throw InputError(fmt::format("`{}` is not text", key));
-  return *text;
-}
 
 // From a name such as "list-of-int".
 std::string NamedType(std::string_view name) {
@@ -81,7 +59,7 @@ std::string PrintedType(std::string_view printed) {
 }
 
 std::string RequestedType(const Json& type) {
-  if (type.is_string()) return PrintedType(type.get_string());
+  if (IsText(type)) return PrintedType(type.get_string());
   if (const Json* index = OptionalMember(type, "index"); index != nullptr && index->is_int64()) {
     return {static_cast<char>('a' + static_cast<uint64_t>(index->get_int64()) % 26)};
   }
@@ -100,7 +78,7 @@ void JoinCharacters(Json& json, Type type) {
   boost::json::array* items = json.if_array();
   if (items == nullptr || !type.is_list()) return;
   const auto is_character = [](const Json& item) {
-    return item.is_string() && Datum::Text(item.get_string()).value().size() == 1;
+    return IsText(item) && Datum::Text(item.get_string()).value().size() == 1;
   };
   if (type == Type::Str() && std::ranges::all_of(*items, is_character)) {
     std::string text;
@@ -160,23 +138,10 @@ ForeignProblem ConvertTask(const Json& task) {
   return problem;
 }
 
-Json ParseTaskFile(std::string_view text) {
-  boost::json::parse_options options;
-  options.max_depth = kMaxNesting;
-  boost::json::stream_parser parser({}, options);
-  boost::json::error_code error;
-  const size_t used = parser.write(text, error);
-  if (!error) parser.finish(error);
-  if (error)
-    throw LineError(LineAt(text, used - (used == text.size() ? 1 : 0)),
-                    "not valid JSON: " + error.message());
-  return parser.release();
-}
-
 }  // namespace
 
 ForeignFile ReadDreamCoder(std::string_view text) {
-  Json document = ParseTaskFile(text);
+  Json document = ParseJsonText(text, kMaxNesting);
   if (OptionalMember(document, "examples") != nullptr) document = boost::json::array(1, document);
   const Json* wrapped = OptionalMember(document, "tasks");
   const boost::json::array* tasks = (wrapped != nullptr ? *wrapped : document).if_array();

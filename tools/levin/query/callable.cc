@@ -93,4 +93,12 @@ Callable::Result Callable::Call(const boost::json::array& arguments) {
   return {value, arguments_.result};
 }
 
+void AppendResult(const Callable::Result& result, std::string& text) {
+  JsonWriter writer(text);
+  writer.Open('{');
+  writer.Key("value");
+  WriteJson(result.value, result.type, writer);
+  writer.Close('}');
+}
+
 }  // namespace levin

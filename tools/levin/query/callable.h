@@ -57,6 +57,9 @@ class Callable {
   Arguments arguments_;
 };
 
+// Appends {"value": ...}.
+void AppendResult(const Callable::Result& result, std::string& text);
+
 // The error for a word that is neither an id nor a name.
 [[noreturn]] void RefuseUnknownWord(std::string_view word);
 

@@ -121,11 +121,8 @@ JsonValue AddExamplesMethod(const Service& service, const JsonValue& given) {
 
 JsonValue PriorityMethod(const Service& service, const JsonValue& given) {
   const rpc::Params params(given, {"id", "priority"});
-  boost::json::error_code error;
-  const int priority = params.Any("priority").to_number<int>(error);
-  if (error) throw InputError("the param \"priority\" must be a whole number");
   return EditFile(service, params.Text("id"), [&](std::string_view bytes, std::string_view file) {
-    return WithPriority(bytes, file, priority);
+    return WithPriority(bytes, file, params.Whole("priority"));
   });
 }
 

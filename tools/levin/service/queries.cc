@@ -24,13 +24,13 @@ std::string AnswerProblems(const Snapshot& snapshot, const rpc::Params& params) 
     if (!status)
       throw InputError("status must be solved, overfit, approximate, unsolved or invalid");
   }
-  std::string text = "[";
+  std::string text;
+  JsonWriter writer(text);
+  writer.Open('[');
   for (const auto& view : snapshot.problems) {
-    if (status && view->status != *status) continue;
-    if (text.size() > 1) text += ", ";
-    text += JsonText(DescribeProblem(snapshot, *view));
+    if (!status || view->status == *status) writer.Write(DescribeProblem(snapshot, *view));
   }
-  text += ']';
+  writer.Close(']');
   return text;
 }
 
@@ -59,10 +59,13 @@ std::string AnswerEval(const Snapshot& snapshot, const rpc::Params& params) {
     Callable callable(
         params.Has("id") ? ResolveProgram(snapshot, text) : ReadProgram(text, snapshot.scope()),
         kSocketStepLimit);
-    const auto [value, type] =
+    const Callable::Result result =
         callable.Call(params.Has("args") ? params.Array("args") : boost::json::array());
-    if (Weight(value) > kMaxResultWeight) throw EvaluationError("the value is too large to send");
-    return R"({"value": )" + ToJsonText(value, type) + '}';
+    if (Weight(result.value) > kMaxResultWeight)
+      throw EvaluationError("the value is too large to send");
+    std::string answer;
+    AppendResult(result, answer);
+    return answer;
   } catch (const EvaluationError& error) {
     throw rpc::Error(rpc::Code::kEvaluationFailed, error.what());
   }

@@ -1,9 +1,11 @@
 #include "tools/levin/service/rpc.h"
 
 #include <algorithm>
+#include <cmath>
 
-#include "config/document/parse.h"
+#include "absl/strings/numbers.h"
 #include "config/io/json_text.h"
+#include "config/io/json_value.h"
 #include "config/io/text.h"
 #include "fmt/format.h"
 #include "interpreter/errors.h"
@@ -21,31 +23,7 @@ Message Alone(Request request) {
   return message;
 }
 
-// A number comes back as it was written, though a double could not hold it. Few are of that kind,
-// so only then is the line parsed a second time, by a reader that keeps the digits.
-class IdSpeller {
- public:
-  explicit IdSpeller(std::string_view line) : line_(line) {}
-
-  // For the request at `index` of a batch, or the only one.
-  std::string Spell(const boost::json::value& id, size_t index) {
-    const bool may_be_minus_zero = id == 0 && line_.find("-0") != std::string_view::npos;
-    if (!id.is_double() && !may_be_minus_zero) return JsonText(id);
-    if (!document_) document_ = ParseJson(std::string(line_) + '\n');
-    const Node& request = document_->is_sequence() ? document_->items[index] : *document_;
-    std::string text;
-    for (size_t i = 0; i < request.items.size(); i += 2) {
-      if (request.items[i].text == "id") text = request.items[i + 1].text;
-    }
-    return text;
-  }
-
- private:
-  std::string_view line_;
-  std::optional<Node> document_;
-};
-
-Request ReadRequest(boost::json::value& json, size_t index, IdSpeller& ids) {
+Request ReadRequest(boost::json::value& json) {
   boost::json::object* fields = json.if_object();
   if (fields == nullptr) return Refusal(Code::kInvalidRequest, "a request must be an object");
 
@@ -54,20 +32,26 @@ Request ReadRequest(boost::json::value& json, size_t index, IdSpeller& ids) {
     if (id->is_structured() || id->is_bool()) {
       return Refusal(Code::kInvalidRequest, "id must be a string, a number or null");
     }
-    request.id = ids.Spell(*id, index);
+    request.id = JsonText(*id);
   }
   const auto invalid = [&request](const std::string& cause) {
     return Refusal(Code::kInvalidRequest, cause, request.id.value_or("null"));
   };
   if ((*fields)["jsonrpc"] != "2.0") return invalid("jsonrpc must be \"2.0\"");
-  const boost::json::string* method = (*fields)["method"].if_string();
-  if (method == nullptr) return invalid("method must be a string");
-  request.method = std::string_view(*method);
+  const boost::json::value& method = (*fields)["method"];
+  if (!IsText(method)) return invalid("method must be a string");
+  request.method = std::string_view(method.get_string());
   if (boost::json::value* params = fields->if_contains("params")) {
     if (!params->is_structured()) return invalid("params must be an object or an array");
     request.params = std::move(*params);
   }
   return request;
+}
+
+// Nothing unless it is a number.
+std::optional<double> NumberIn(const boost::json::value& json) {
+  double number = 0;
+  return absl::SimpleAtod(JsonText(json), &number) ? std::optional(number) : std::nullopt;
 }
 
 [[noreturn]] void RefuseParam(std::string_view name, std::string_view kind) {
@@ -76,7 +60,7 @@ Request ReadRequest(boost::json::value& json, size_t index, IdSpeller& ids) {
 
 }  // namespace
 
-Message ParseMessage(std::string_view line) try {
+Message ParseMessage(std::string_view line) {
   boost::json::value json;
   try {
     json = ParseJsonText(line);
@@ -85,18 +69,14 @@ Message ParseMessage(std::string_view line) try {
   }
 
   boost::json::array* batch = json.if_array();
-  IdSpeller ids(line);
-  if (batch == nullptr) return Alone(ReadRequest(json, 0, ids));
+  if (batch == nullptr) return Alone(ReadRequest(json));
   if (batch->empty() || batch->size() > kMaxBatch) {
     return Alone(Refusal(Code::kInvalidRequest,
                          fmt::format("a batch must hold 1 to {} requests", kMaxBatch)));
   }
   Message message{.requests = {}, .is_batch = true};
-  for (boost::json::value& item : *batch)
-    message.requests.push_back(ReadRequest(item, message.requests.size(), ids));
+  for (boost::json::value& item : *batch) message.requests.push_back(ReadRequest(item));
   return message;
-} catch (const LineError& error) {
-  return Alone(Refusal(Code::kInvalidRequest, error.what()));
 }
 
 Message OversizedMessage(size_t limit) {
@@ -162,7 +142,7 @@ const boost::json::value& Params::Any(std::string_view name) const {
 }
 
 std::string Params::Text(std::string_view name) const {
-  if (!Any(name).is_string()) RefuseParam(name, "a string");
+  if (!IsText(Any(name))) RefuseParam(name, "a string");
   return std::string(Any(name).get_string());
 }
 
@@ -171,17 +151,22 @@ const boost::json::array& Params::Array(std::string_view name) const {
   return Any(name).get_array();
 }
 
+int64_t Params::Whole(std::string_view name) const {
+  constexpr double kLargest = 1e18;
+  const std::optional<double> number = NumberIn(Any(name));
+  if (!number || *number != std::floor(*number)) RefuseParam(name, "a whole number");
+  return static_cast<int64_t>(std::clamp(*number, -kLargest, kLargest));
+}
+
 uint64_t Params::Count(std::string_view name) const {
-  boost::json::error_code error;
-  const auto count = Any(name).to_number<uint64_t>(error);
-  if (error) RefuseParam(name, "a whole number from 0");
-  return count;
+  if (Whole(name) < 0) RefuseParam(name, "a whole number from 0");
+  return Whole(name);
 }
 
 double Params::Amount(std::string_view name) const {
-  if (!Any(name).is_number() || Any(name).to_number<double>() < 0)
-    RefuseParam(name, "a number from 0");
-  return Any(name).to_number<double>();
+  const double number = NumberIn(Any(name)).value_or(-1);
+  if (number < 0) RefuseParam(name, "a number from 0");
+  return number;
 }
 
 bool Params::Flag(std::string_view name) const {

@@ -76,6 +76,7 @@ class Params {
   const boost::json::value& Any(std::string_view name) const;
   std::string Text(std::string_view name) const;
   const boost::json::array& Array(std::string_view name) const;
+  int64_t Whole(std::string_view name) const;
   uint64_t Count(std::string_view name) const;
   // Any number from 0.
   double Amount(std::string_view name) const;
