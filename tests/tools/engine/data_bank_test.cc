@@ -63,5 +63,23 @@ TEST_F(DataBank, KeepsItsProgramsAcrossRuns) {
   EXPECT_EQ(Levin({"report", "--bank", bank.path(), "-o", other.PathOf("report.html")}).status, 0);
 }
 
+TEST_F(DataBank, EachPrintedProgramRunsOnItsOwnInputs) {
+  Learn();
+  const boost::json::value status = Levin({"status", "--bank", bank.path(), "--json"}).Json();
+  for (const auto& [id, argument] :
+       {std::pair("flip", R"({"node": [{"node": ["leaf", 1, "leaf"]}, 8, "leaf"]})"),
+        {"peel", R"({"ring": [{"core": ["x"]}]})"},
+        {"owed", R"({"who": "Di", "due": 3})"}}) {
+    const Exit printed =
+        Eval(std::string(ProblemIn(status, id).at("program").as_string()), argument);
+    EXPECT_EQ(printed.err, "");
+    EXPECT_EQ(printed.out, Eval(id, argument).out);
+  }
+  // The order of records goes by all their fields.
+  EXPECT_EQ(
+      Eval("(lambda (rs) (get b (maximum rs)))", R"([{"a": 1, "b": 9}, {"a": 2, "b": 5}])").out,
+      "5\n");
+}
+
 }  // namespace
 }  // namespace levin::test

@@ -63,8 +63,9 @@ ExitStatus RunEval(Flags& flags) {
       "The program's arguments follow, each in JSON. With none, each line of standard\n"
       "input is a JSON array of arguments, and gets a line with a value or an error.");
 
-  const TypedProgram program = ResolveProgram(*LoadSnapshotOf(location, word), word);
-  Callable callable(program);
+  const std::shared_ptr<const Snapshot> snapshot = LoadSnapshotOf(location, word);
+  const TypedProgram program = ResolveProgram(*snapshot, word);
+  Callable callable(*snapshot, program);
   const bool is_constant = !program.type.is_function();
 
   if (arguments.empty() && (!is_constant || isatty(STDIN_FILENO) == 0)) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 
 #include "boost/json/fwd.hpp"
@@ -20,8 +22,8 @@ class EvaluationError : public std::runtime_error {
 struct TypedProgram {
   Term term;
   Type type;
-  // Whether `type` was inferred from the text alone, so that it may guess the size of a tuple.
-  bool inferred = false;
+  // Set if it was read from this text, which may not say all about the types that it is for.
+  std::string text;
 };
 
 // The program, pinned or best, of the problem whose id or name is `word`, or else the function of
@@ -29,7 +31,7 @@ struct TypedProgram {
 // problem.
 TypedProgram ResolveProgram(const Snapshot& snapshot, std::string_view word);
 // Only the last two.
-TypedProgram ReadProgram(std::string_view text, const Scope& scope);
+TypedProgram ReadProgram(const Snapshot& snapshot, std::string_view text);
 
 // A program that takes JSON arguments.
 class Callable {
@@ -40,20 +42,21 @@ class Callable {
     Type type;
   };
 
-  explicit Callable(const TypedProgram& program, int64_t step_limit = kDefaultStepLimit)
-      : term_(program.term),
-        type_(program.type),
-        inferred_(program.inferred),
-        evaluator_(program.term, step_limit) {}
+  // The snapshot must outlive it.
+  Callable(const Snapshot& snapshot, TypedProgram program, int64_t step_limit = kDefaultStepLimit);
 
   // Throws InputError if the arguments do not fit, and EvaluationError if the program fails.
   Result Call(const boost::json::array& arguments);
 
  private:
-  Term term_;
-  Type type_;
-  bool inferred_;
+  // For arguments that do not have the program's type as it stands.
+  TypedProgram FitTo(const boost::json::array& arguments) const;
+
+  const Snapshot& snapshot_;
+  TypedProgram program_;
+  int64_t step_limit_;
   Evaluator evaluator_;
+  std::optional<Evaluator> fitted_;
   Arguments arguments_;
 };
 

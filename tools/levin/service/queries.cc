@@ -57,7 +57,7 @@ std::string AnswerEval(const Snapshot& snapshot, const rpc::Params& params) {
   }
   try {
     Callable callable(
-        params.Has("id") ? ResolveProgram(snapshot, text) : ReadProgram(text, snapshot.scope()),
+        snapshot, params.Has("id") ? ResolveProgram(snapshot, text) : ReadProgram(snapshot, text),
         kSocketStepLimit);
     const Callable::Result result =
         callable.Call(params.Has("args") ? params.Array("args") : boost::json::array());
