@@ -1,6 +1,7 @@
 """The Python client against the real daemon. Needs `levin` on the PATH."""
 
 import gc
+import shutil
 import tempfile
 import unittest
 from concurrent.futures import ThreadPoolExecutor
@@ -38,6 +39,27 @@ class ClientTest(unittest.TestCase):
             bank.events()
         with levin.Bank(self.path, flags=FLAGS) as bank:
             self.assertEqual(bank["greet"]("again"), "again!")
+
+    def test_a_copy_of_a_served_bank_gets_a_daemon_of_its_own(self) -> None:
+        copy = self.path.with_name("copy")
+        with levin.Bank(self.path, flags=FLAGS) as bank:
+            (copy / ".levin").mkdir(parents=True)
+            shutil.copy(self.path / ".levin/lock", copy / ".levin")
+            with levin.Bank(copy, flags=FLAGS) as other:
+                other.submit("greet", GREET)
+            self.assertEqual(bank.call("problems"), [])
+
+    def test_a_guest_outlives_a_restart_and_a_refused_message(self) -> None:
+        with levin.Bank(self.path, flags=FLAGS):
+            guest = levin.Bank(self.path)
+            self.assertEqual(guest["car"]([4]), 4)
+        with self.assertRaisesRegex(levin.Error, "no daemon"):
+            guest["car"]([4])
+        with levin.Bank(self.path, flags=FLAGS):
+            self.assertEqual(guest["car"]([5]), 5)
+            with self.assertRaisesRegex(levin.Error, "at most"):
+                guest["length"]("x" * 5_000_000)
+            self.assertEqual(guest["car"]([6]), 6)
 
     def test_a_doubtful_function_warns_until_it_has_examples_enough(self) -> None:
         with levin.Bank(self.path, flags=FLAGS) as bank:

@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import json
 import os
+import select
 import socket
 import subprocess
 import tempfile
@@ -19,7 +20,7 @@ import time
 import warnings
 import weakref
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, Union
@@ -81,7 +82,9 @@ class Bank:
     def call(self, method: str, **params: Any) -> Any:
         """Call any of the socket's methods. A param that is None is left out."""
         # One that is interrupted is not put back, since its answer would reach the next caller.
-        connection = vars(self._connections).pop("idle", None) or self._connect()
+        connection = vars(self._connections).pop("idle", None)
+        if connection is None or not connection.is_open():
+            connection = self._connect()
         response = connection.request(method, params)
         self._connections.idle = connection
         return _result(response)
@@ -131,7 +134,7 @@ class Bank:
 
     def _connect(self) -> _Connection:
         try:
-            return _Connection(Path(os.fsdecode((self._state / "lock").read_bytes())))
+            return _Connection(_socket_path(self._state))
         except OSError as error:
             raise Error(f"no daemon is serving {self.path}") from error
 
@@ -182,27 +185,50 @@ def learn(examples: Iterable[Example], *, timeout: float | None = 10, **keys: An
 
 class _Connection:
     def __init__(self, path: Path) -> None:
-        with ExitStack() as stack:
-            # An address has at most 107 bytes, and this one is short at any depth.
-            folder = os.open(path.parent, os.O_PATH)
-            stack.callback(os.close, folder)
-            connection = stack.enter_context(socket.socket(socket.AF_UNIX))
-            connection.connect(f"/proc/self/fd/{folder}/{path.name}")
-            self._stream = connection.makefile("rwb")
-        self.close = weakref.finalize(self, self._stream.close)
+        self._socket = socket.socket(socket.AF_UNIX)
+        self._stream = self._socket.makefile("rb")
+        resources = ExitStack()
+        resources.enter_context(self._socket)
+        resources.enter_context(self._stream)
+        self.close = weakref.finalize(self, resources.close)
+        # An address has at most 107 bytes, and this one is short at any depth.
+        folder = os.open(path.parent, os.O_PATH)
+        try:
+            self._socket.connect(f"/proc/self/fd/{folder}/{path.name}")
+        finally:
+            os.close(folder)
+
+    def is_open(self) -> bool:
+        """False if the daemon has hung up on it while it was idle, as at a restart."""
+        poll = select.poll()
+        poll.register(self._socket, select.POLLIN)
+        return not poll.poll(0)
 
     def request(self, method: str, params: Mapping[str, Any]) -> dict[str, Any]:
         given = {name: value for name, value in params.items() if value is not None}
         message = _encode({"jsonrpc": "2.0", "id": 1, "method": method, "params": given})
-        self._stream.write(message.encode() + b"\n")
-        self._stream.flush()
-        line = self._stream.readline()
+        line = b""
+        # A daemon that refuses a long message says why before it hangs up.
+        with suppress(ConnectionError):
+            self._socket.sendall(message.encode() + b"\n")
+        with suppress(ConnectionError):
+            line = self._stream.readline()
         if not line:
             raise Error("the daemon hung up without an answer")
         return dict(json.loads(line, parse_float=Decimal if method == "eval" else float))
 
     def lines(self) -> Iterator[bytes]:
         yield from self._stream
+
+
+def _socket_path(state: Path) -> Path:
+    # A copy of a state names the socket of the original's daemon, but nobody holds its lock.
+    with open(state / "lock", "rb") as lock:
+        try:
+            os.lockf(lock.fileno(), os.F_TEST, 0)
+        except OSError:
+            return Path(os.fsdecode(lock.read()))
+    raise ConnectionRefusedError
 
 
 def _release(resources: ExitStack, owner: int) -> None:
