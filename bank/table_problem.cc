@@ -27,9 +27,12 @@ bool IsNegativeNumber(std::string_view text) {
          text.find_first_not_of("0123456789.,", 1) == std::string_view::npos;
 }
 
+// A negative number is no formula, so it vouches for none.
 std::set<char> FormulaMarksIn(const Table& table, size_t column) {
   std::set<char> marks;
-  table.ForEachRow([&](const CsvRow& row) { marks.insert(FormulaMark(row[column])); });
+  table.ForEachRow([&](const CsvRow& row) {
+    if (!IsNegativeNumber(row[column])) marks.insert(FormulaMark(row[column]));
+  });
   return marks;
 }
 

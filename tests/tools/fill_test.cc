@@ -55,6 +55,7 @@ TEST_F(Fill, WritesNoFormulaThatTheUserDidNot) {
   const Exit filled = Run(top + "=a1,\n +b,\n-c,\n-5,\n@d,\n");
   EXPECT_EQ(filled.out, top + "=a1,'=A1\n +b,' +B\n-c,'-C\n-5,-5\n@d,@D\n");
   EXPECT_EQ(Run(filled.out + "=e,\n").out, filled.out + "=e,'=E\n");
+  EXPECT_EQ(Run(top + "-5,-5\n-c,\n").out, top + "-5,-5\n-c,'-C\n");
 }
 
 TEST_F(Fill, NamesTheRowsThatNeedAPerson) {
