@@ -162,7 +162,8 @@ std::string BankPage(const Answer& bank) {
   for (const boost::json::value& value : bank.at("problems").as_array()) {
     const Answer& problem = value.as_object();
     const std::string outcome = TextAt(problem, "program") + TextAt(problem, "error");
-    rows.push_back({TextAt(problem, "id"), TextAt(problem, "status"),
+    rows.push_back({TextAt(problem, "id"),
+                    TextAt(problem, "status") + (problem.at("pinned").as_bool() ? ", pinned" : ""),
                     problem.at("trusted").as_bool() ? "yes" : "no",
                     FormatCount(NumberAt(problem, "steps")), outcome.empty() ? "-" : outcome});
   }
@@ -209,6 +210,7 @@ std::string ProblemPage(const Answer& problem, bool brief) {
   if (!brief && problem.at("inlined") != problem.at("program")) {
     AddRow(rows, "inlined", TextAt(problem, "inlined"));
   }
+  AddRow(rows, "pinned", TextAt(problem, "pinned_program"));
   if (problem.contains("programs")) AddRanking(rows, problem.at("programs").as_array());
   for (const boost::json::value& note : problem.at("unsettled").as_array())
     AddRow(rows, "open", std::string(note.as_string()));

@@ -114,9 +114,12 @@ boost::json::object DetailProblem(const Snapshot& snapshot, const ProblemView& v
   detail["examples_total"] = view.problem->task ? view.task().examples.size() : 0;
   for (const char* key : {"suspect_examples", "failed_tests", "doubtful", "unsettled"})
     detail[key].emplace_array();
-  for (const char* key : {"inlined", "python", "question", "entry", "obstacle", "nearest_miss"}) {
+  for (const char* key :
+       {"inlined", "python", "pinned_program", "question", "entry", "obstacle", "nearest_miss"}) {
     detail[key] = nullptr;
   }
+  if (const FunctionPtr pin = snapshot.catalogue->PinOf(view.id()))
+    detail["pinned_program"] = Print(pin->code(), snapshot.scope(), pin->type());
   if (view.program() != nullptr) AddProgramDetail(snapshot, view, detail);
   if (view.status == Status::kUnsolved) AddFailureDetail(snapshot, view, detail);
   return detail;
