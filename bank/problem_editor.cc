@@ -35,9 +35,8 @@ std::span<const Node> FindField(const Node& document, std::string_view key) {
 // A parser gives only lines, so places are found in the text, and the result is parsed to check it.
 class FileEditor {
  public:
-  FileEditor(std::string_view bytes, std::string_view file) : text_(bytes), file_(file) {
-    document_ = ParseDocument(bytes, file);
-  }
+  FileEditor(std::string_view bytes, std::string_view file)
+      : decoded_(Decode(std::string(bytes))), file_(file), document_(ParseDocument(bytes, file)) {}
 
   std::string AddExamples(const boost::json::array& examples) const {
     const std::span<const Node> field = FindField(document_, "examples");
@@ -169,7 +168,8 @@ class FileEditor {
     return std::string(text_).insert(end, added);
   }
 
-  std::string_view text_;
+  std::string decoded_;
+  std::string_view text_ = decoded_;
   std::string_view file_;
   Node document_;
 };
@@ -220,12 +220,12 @@ std::string FillRows(std::string_view bytes, const boost::json::array& examples)
 std::string WithExamples(std::string_view bytes, std::string_view file,
                          const boost::json::array& examples) {
   if (IsTableFile(file)) return FillRows(bytes, examples);
-  return FileEditor(bytes, file).AddExamples(examples);
+  return Encode(FileEditor(bytes, file).AddExamples(examples), EncodingOf(bytes));
 }
 
 std::string WithPriority(std::string_view bytes, std::string_view file, int64_t priority) {
   if (IsTableFile(file)) throw InputError("a table has no place for a priority");
-  return FileEditor(bytes, file).SetPriority(priority);
+  return Encode(FileEditor(bytes, file).SetPriority(priority), EncodingOf(bytes));
 }
 
 }  // namespace levin

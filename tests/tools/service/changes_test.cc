@@ -113,6 +113,19 @@ TEST(Edits, KeepEveryDigitOfADecimal) {
             "levin: the param \"id\" must be a string\n");
 }
 
+TEST(Edits, ReachTheFileBehindALinkInItsOwnEncoding) {
+  const auto utf16 = [](std::u16string_view text) {
+    return std::string(reinterpret_cast<const char*>(text.data()), 2 * text.size());
+  };
+  const std::u16string examples = u"examples:\r\n- {input: a, output: é}\r\n";
+  const TempBank elsewhere({{"p.yaml", utf16(u"\ufeff" + examples)}});
+  const TempBank bank;
+  std::filesystem::create_symlink(elsewhere.PathOf("p.yaml"), bank.PathOf("p.yaml"));
+  const Daemon daemon(bank, {"--sweeps", "1"});
+  EXPECT_EQ(daemon.Connect().Call("priority", {{"id", "p"}, {"priority", 2}}).at("priority"), 2);
+  EXPECT_EQ(elsewhere.Read("p.yaml"), utf16(u"\ufeffpriority: 2\r\n" + examples));
+}
+
 TEST(Remove, DeletesOnlyAProblemOfTheBank) {
   TempBank outer({{"beside.yaml", AdditionProblem(1)},
                   {"bank/levin.yaml", "sweeps: 1"},
@@ -141,6 +154,9 @@ TEST(Pin, HoldsAcrossAKillAndAnEditUntilItIsUndone) {
   bank.Write("add.yaml", AdditionProblem(9));
   EXPECT_EQ(ProblemIn(LearnFor(bank, 8), "add").at("pinned"), true);
   EXPECT_EQ(evaluate(), "[5]\n");
+  EXPECT_THAT(Levin({"status", "--bank", bank.path()}).out, HasSubstr("solved, pinned"));
+  EXPECT_THAT(Levin({"show", "--bank", bank.path(), "add"}).out,
+              testing::ContainsRegex("\npinned [^\n]* 5"));
   EXPECT_EQ(Levin({"unpin", "--bank", bank.path(), "add"}).status, 0);
   EXPECT_EQ(evaluate(), "[9]\n");
   EXPECT_EQ(Levin({"pin", "--bank", bank.path(), "typo"}).status, 2);

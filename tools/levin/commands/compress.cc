@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "compress/miner.h"
+#include "config/io/destination.h"
 #include "config/io/text.h"
 #include "interpreter/errors.h"
 #include "tools/levin/commands/commands.h"
@@ -40,7 +41,7 @@ struct CompressOptions {
   bool rewritten_dreamcoder = false;
   bool silent = false;
   std::optional<std::filesystem::path> apply;
-  std::optional<std::filesystem::path> out;
+  std::filesystem::path out;
 };
 
 void CheckFlagRange(std::string_view flag, int value, int least, int most) {
@@ -104,17 +105,6 @@ auto ParseInputFile(const std::filesystem::path& path, Parse parse) {
   }
 }
 
-void WriteResultFile(const std::filesystem::path& path, std::string_view text) {
-  std::error_code ignored;  // Opening the file reports the same cause.
-  std::filesystem::create_directories(path.parent_path(), ignored);
-  std::ofstream file(path, std::ios::binary);
-  file << text << '\n';
-  file.close();
-  if (!file) {
-    throw InputError(fmt::format("{}: {}", path.string(), std::generic_category().message(errno)));
-  }
-}
-
 compress::Library MineLibrary(std::vector<compress::Program> programs, Notation& notation,
                               const CompressOptions& options, const std::stop_token& stop) {
   compress::MinerOptions miner;
@@ -170,11 +160,9 @@ ExitStatus RunCompress(Flags& flags) {
   const std::string result =
       WriteCompression(library, notation,
                        options.rewritten_dreamcoder || options.format == CorpusFormat::kDreamCoder);
-  if (options.out) {
-    WriteResultFile(*options.out, result);
-  } else {
-    std::cout << result << '\n';
-  }
+  std::error_code ignored;  // Writing the file reports the same cause.
+  std::filesystem::create_directories(options.out.parent_path(), ignored);
+  WriteFile(options.out, result + '\n');
   return ExitStatus::kDone;
 }
 

@@ -1,12 +1,9 @@
 // The commands that only read what was learnt, apart from eval.
 
-#include <cerrno>
-#include <fstream>
 #include <iostream>
-#include <system_error>
 
+#include "config/io/destination.h"
 #include "config/io/json_text.h"
-#include "fmt/core.h"
 #include "interpreter/builtins.h"
 #include "interpreter/errors.h"
 #include "scheduler/engine/query.h"
@@ -98,14 +95,8 @@ ExitStatus RunReport(Flags& flags) {
   flags.Parse();
 
   const std::shared_ptr<const Snapshot> snapshot = LoadSnapshot(location);
-  const std::string page =
-      RenderReport(WithoutDeleted(*snapshot), LoadHistory(location),
-                   std::filesystem::canonical(location.bank).filename().string());
-  std::ofstream stream(file, std::ios::binary);
-  if (!(stream << page << std::flush)) {
-    const std::string cause = std::generic_category().message(errno);
-    throw InputError(fmt::format("cannot write {}: {}", file.string(), cause));
-  }
+  WriteFile(file, RenderReport(WithoutDeleted(*snapshot), LoadHistory(location),
+                               std::filesystem::canonical(location.bank).filename().string()));
   return ExitStatus::kDone;
 }
 

@@ -7,12 +7,11 @@
 #include <csignal>
 #include <iostream>
 #include <optional>
-#include <system_error>
 
 #include "bank/problem_editor.h"
 #include "bank/store/lock.h"
 #include "config/document/json.h"
-#include "config/io/atomic_file.h"
+#include "config/io/destination.h"
 #include "config/io/json_text.h"
 #include "config/io/text.h"
 #include "config/memory.h"
@@ -93,18 +92,13 @@ Engine StartSolving(const RunOptions& options) {
   }
 }
 
-void AddExampleToFile(const std::filesystem::path& path, const Example& example, Type type) try {
+void AddExampleToFile(const std::filesystem::path& path, const Example& example, Type type) {
   const boost::json::array inputs = InputsToJson(example.inputs, type);
   boost::json::object row;
   row[inputs.size() == 1 ? "input" : "inputs"] = inputs.size() == 1 ? inputs[0] : inputs;
   row["output"] = ToJson(example.output.value(), type.result());
-  AtomicFile file(std::filesystem::canonical(path));
-  file.Write(WithExamples(ReadFile(path, kMaxInputBytes), path.native(),
-                          boost::json::array(1, boost::json::value(std::move(row)))));
-  file.Sync();
-  file.Replace();
-} catch (const std::system_error& error) {
-  throw InputError(fmt::format("cannot write {}: {}", path.string(), error.code().message()));
+  WriteFile(path, WithExamples(ReadFile(path, kMaxInputBytes), path.native(),
+                               boost::json::array(1, boost::json::value(std::move(row)))));
 }
 
 }  // namespace

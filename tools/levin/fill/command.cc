@@ -12,6 +12,7 @@
 #include "bank/listing.h"
 #include "bank/problem_reader.h"
 #include "bank/table_problem.h"
+#include "config/io/destination.h"
 #include "config/io/json_text.h"
 #include "tools/levin/commands/ask.h"
 #include "tools/levin/commands/commands.h"
@@ -19,7 +20,6 @@
 #include "tools/levin/commands/stop_on_signal.h"
 #include "tools/levin/display/pages.h"
 #include "tools/levin/display/text.h"
-#include "tools/levin/fill/destination.h"
 #include "tools/levin/fill/filler.h"
 #include "tools/levin/query/details.h"
 

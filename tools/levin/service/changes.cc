@@ -13,7 +13,7 @@
 #include "absl/functional/function_ref.h"
 #include "bank/file_names.h"
 #include "bank/problem_editor.h"
-#include "config/io/atomic_file.h"
+#include "config/io/destination.h"
 #include "config/io/text.h"
 #include "config/memory.h"
 #include "fmt/core.h"
@@ -100,15 +100,10 @@ JsonValue EditFile(const Service& service, const std::string& id, Rewrite rewrit
     bytes = rewrite(bytes, file);
     Problem problem = parse(bytes);
     CheckRoom(*snapshot, problem, bytes.size());
-    AtomicFile edited(service.bank / file);
-    edited.Write(bytes);
-    edited.Sync();
-    edited.Replace();
+    WriteFile(service.bank / file, bytes);
     return TakeIn(service, std::move(problem));
   } catch (const LineError& error) {
     throw InputError(error.In(file));
-  } catch (const std::system_error& error) {
-    throw InputError(fmt::format("cannot write {}: {}", file, error.code().message()));
   }
 }
 

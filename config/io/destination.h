@@ -11,12 +11,12 @@
 
 namespace levin {
 
-// Where a filled table goes. A file appears only on Finish, and then whole. Every method throws
-// InputError.
+// Where a result goes. A file appears only on Finish, and then whole; a link to it stays a link.
+// Every method throws InputError.
 class Destination {
  public:
   // An empty path is standard output.
-  Destination(std::filesystem::path path, Encoding encoding);
+  explicit Destination(std::filesystem::path path, Encoding encoding = Encoding::kUtf8);
 
   // Takes whole characters of UTF-8.
   void Write(std::string_view text);
@@ -34,5 +34,8 @@ class Destination {
   // For a pipe or a device, which cannot be replaced.
   std::ofstream device_;
 };
+
+// Writes a whole Destination at once.
+void WriteFile(const std::filesystem::path& path, std::string_view bytes);
 
 }  // namespace levin

@@ -1,4 +1,4 @@
-#include "tools/levin/fill/destination.h"
+#include "config/io/destination.h"
 
 #include <fmt/format.h>
 
@@ -15,7 +15,7 @@ void Destination::Attempt(Action action) const {
     action();
   } catch (const std::system_error& error) {
     throw InputError(fmt::format("cannot write {}: {}",
-                                 path_.empty() ? "the table" : path_.string(),
+                                 path_.empty() ? "to standard output" : path_.string(),
                                  error.code().message()));
   }
 }
@@ -60,6 +60,12 @@ void Destination::Finish() {
     file_->Sync();
     file_->Replace();
   });
+}
+
+void WriteFile(const std::filesystem::path& path, std::string_view bytes) {
+  Destination destination(path);
+  destination.Write(bytes);
+  destination.Finish();
 }
 
 }  // namespace levin
