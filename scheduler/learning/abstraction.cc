@@ -53,10 +53,11 @@ bool HasPrograms(const KnownTask& known) {
 }
 
 // Flukes have patterns of their own. But a program that works out a large output exactly is no
-// fluke, however little one example says of other inputs, unless it only spells the output.
+// fluke, however little one example says of other inputs, unless it only spells the output. With
+// several examples it would be convincing, had it not a case for each.
 bool IsEvidence(const Answers& answers) {
   if (answers.programs()->convincing()) return true;
-  if (!answers.programs()->exact()) return false;
+  if (!answers.programs()->exact() || answers.task()->examples.size() > 1) return false;
   double spelt = 0;
   Walk(answers.best()->program, [&](const Term& node) {
     if (node.kind() == Term::Kind::kLiteral)
@@ -68,12 +69,14 @@ bool IsEvidence(const Answers& answers) {
   });
 }
 
-// Tasks that share an entry count once, or a bank's repeats would look like a pattern.
+// Tasks that share an entry count once, or a bank's repeats would look like a pattern. Nor is
+// a disputed solution mined, since its callers would get round the price.
 std::vector<TaskKey> SampleTasks(const Knowledge& knowledge, std::span<const TaskKey> recent) {
   const absl::flat_hash_set<TaskKey> is_recent(recent.begin(), recent.end());
   std::vector<std::tuple<bool, uint64_t, TaskKey>> order;
   for (const auto& [key, known] : knowledge.tasks()) {
-    if (HasPrograms(known) && IsEvidence(known.answers) && knowledge.OwnsEntry(key)) {
+    if (HasPrograms(known) && IsEvidence(known.answers) && knowledge.OwnsEntry(key) &&
+        knowledge.library().Find(known.entry)->disputed_bits == 0) {
       order.emplace_back(!is_recent.contains(key), Mix(knowledge.summary().version, key), key);
     }
   }

@@ -31,6 +31,8 @@ struct LibraryEntry {
   Features features = {};
   bool convincing = false;
   int32_t margin = 0;
+  // What its callers pay for the problems that it nearly solves. See disputes.h.
+  int32_t disputed_bits = 0;
   // For an old version, the task whose solution took its place.
   uint64_t former_task = 0;
   // The sweep that found it.

@@ -8,6 +8,7 @@
 
 #include "scheduler/learning/abstraction.h"
 #include "scheduler/learning/adoption.h"
+#include "scheduler/learning/disputes.h"
 #include "scheduler/learning/training.h"
 
 namespace levin {
@@ -46,6 +47,7 @@ bool Promotion::Run(const Checkpoint& checkpoint) {
   AdoptSolutions(knowledge_, options_);
   MergeAlike(knowledge_, before);
   if (options_.mining) {
+    NoteDisputes(knowledge_, recent);
     if (!RecogniseRoles(knowledge_, recent, checkpoint)) return false;
     AdoptSolutions(knowledge_, options_);
     AdmitSharedParts(knowledge_);
@@ -59,6 +61,8 @@ bool Promotion::Run(const Checkpoint& checkpoint) {
   }
   AdoptSolutions(knowledge_, options_);
   knowledge_.SettleRetirement(options_.reuse);
+  // Rewriting has made new entries of some solutions.
+  if (options_.reuse) NoteDisputes(knowledge_, recent);
   for (KnownTask& known : std::views::values(knowledge_.tasks())) {
     known.answers.Revise([&](const Candidate& candidate) {
       return known.answers.Reprice(candidate, *earlier_prices, *knowledge_.prices());

@@ -137,6 +137,7 @@ json::value WriteEntry(const LibraryEntry& entry, uint32_t depth, const Scope& s
           {"features", json::value_from(entry.features)},
           {"convincing", entry.convincing},
           {"margin", entry.margin},
+          {"disputed_bits", entry.disputed_bits},
           {"sweep", entry.sweep},
           {"retired", entry.retired}};
 }
@@ -158,6 +159,7 @@ LibraryEntry ReadEntry(const json::value& value, const Scope& scope) {
   ReadIfThere(value, "features", entry.features);
   ReadField(value, "convincing", entry.convincing);
   ReadField(value, "margin", entry.margin);
+  ReadIfThere(value, "disputed_bits", entry.disputed_bits);
   ReadField(value, "sweep", entry.sweep);
   ReadField(value, "retired", entry.retired);
   return entry;

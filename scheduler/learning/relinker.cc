@@ -28,6 +28,7 @@ void FoldInto(LibraryEntry& kept, const LibraryEntry& gone) {
     kept.features = gone.features;
     kept.convincing = gone.convincing;
     kept.margin = gone.margin;
+    kept.disputed_bits = gone.disputed_bits;
   }
 }
 
