@@ -26,7 +26,7 @@ JobPlanner::JobPlanner(Learner& learner, Pool& pool, Options options,
       sweeps_(sweeps),
       version_(learner.version()),
       promotions_(learner, pool),
-      joint_rounds_(learner, pool, options_.seed) {
+      joint_rounds_(learner, pool, options_.seed, options_.without) {
   for (auto& [key, restored] : progress) {
     dormant_.Add(key, restored.id);
     TaskState& state = tasks_.try_emplace(tasks_.end(), key)->second;
@@ -85,7 +85,7 @@ void JobPlanner::Attach(TaskKey key, std::shared_ptr<const Task> task, const std
     progress.pass_steps = budget::kFirstPassSteps;
   }
   if (progress != before) changed_.insert(key);
-  joint_rounds_.Add(key, *task, progress.spent.steps);
+  joint_rounds_.Add(key, *task, progress.spent);
   state.task = std::move(task);
   state.claim.priority = priority;
   // One that is solved without ever having been searched is solved now.

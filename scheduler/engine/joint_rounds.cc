@@ -33,12 +33,21 @@ constexpr double kMemory = 0.7;
 
 }  // namespace
 
-double JointRounds::Family::Rate() const {
+double JointRounds::Family::LeastRate() const {
   // Where tasks share their inputs, a step together does the work of one alone for each of them.
+  // So does one on a task that has kin, and about as many again build on its solution.
   // That counts once they have had the first few doublings, in which rules solve the easy ones.
   const double maturity = std::min(1.0, spent / (kMatureSteps * static_cast<double>(tasks.size())));
-  const double least =
-      std::clamp(maturity * (std::sqrt(commonest) - 2), kLeastRate, kMostSharingRate);
+  const double served = std::max<double>(commonest, 2 * kinship.value_or(1));
+  return std::clamp(maturity * (std::sqrt(served) - 2), kLeastRate, kMostSharingRate);
+}
+
+double JointRounds::Family::Arrears() const {
+  return (alone_before * LeastRate()) - (spent_before - alone_before) - repaid;
+}
+
+double JointRounds::Family::Rate() const {
+  const double least = LeastRate();
   if (together.steps == 0) return std::max(kOpeningRate, least);
   const double ratio =
       ((together.solved + kOpeningRate) / together.steps) / ((alone.solved + 1) / alone.steps);
@@ -63,25 +72,27 @@ void JointRounds::Family::CountSharer(const Task& task, int change) {
   if (count->second == 0) first_inputs.erase(count);
 }
 
-void JointRounds::Add(TaskKey key, const Task& task, uint64_t spent) {
-  if (task.sketch) return;
+void JointRounds::Add(TaskKey key, const Task& task, const Spent& spent) {
+  if (!CanJoinGroup(task)) return;
   Family& family = families_[task.type.hash()];
   if (!family.tasks.insert(key).second) return;
-  family.spent += static_cast<double>(spent);
-  family.spent_before += static_cast<double>(spent);
+  family.spent += static_cast<double>(spent.steps);
+  family.spent_before += static_cast<double>(spent.steps);
+  family.alone_before +=
+      static_cast<double>(std::min(spent.steps, budget::Steps(spent.level) - budget::kFirstSteps));
   family.CountSharer(task, 1);
 }
 
 void JointRounds::Remove(TaskKey key, const Task& task) {
-  if (task.sketch) return;
+  if (!CanJoinGroup(task)) return;
   Family& family = families_.at(task.type.hash());
   family.tasks.erase(key);
   family.CountSharer(task, -1);
 }
 
 void JointRounds::NoteJob(const Task& task, uint64_t steps, bool solved) {
-  if (round_) round_->steps_beside = budget::SaturatingAdd(round_->steps_beside, steps);
-  if (task.sketch) return;
+  if (round_) round_->steps_beside -= std::min(round_->steps_beside, steps);
+  if (!CanJoinGroup(task)) return;
   const uint64_t type = task.type.hash();
   Family& family = families_.at(type);
   if (family.tasks.size() < kFewestTasks) return;
@@ -104,6 +115,7 @@ void JointRounds::StartIfDue(const Ticket* next, uint64_t memory) {
     due_.erase(due_.begin());
     Start(type, families_.at(type), next, memory);
   }
+  if (next != nullptr) CatchUp(*next, memory);
   // Before the bank comes to rest, what was learnt last is tried on the tasks that are in doubt.
   for (auto& [type, family] : families_) {
     if (round_ || next != nullptr) return;
@@ -112,13 +124,31 @@ void JointRounds::StartIfDue(const Ticket* next, uint64_t memory) {
   }
 }
 
+// A level may outlast the run, so these rounds wait for none.
+void JointRounds::CatchUp(const Ticket& next, uint64_t memory) {
+  for (auto& [type, family] : families_) {
+    if (round_) return;
+    if (family.alone_before == 0 || family.tasks.size() < kFewestTasks) continue;
+    if (!family.kinship) family.kinship = Kinship(learner_.knowledge(), family.tasks);
+    const uint64_t steps = family.RoundSteps();
+    if (family.Arrears() < static_cast<double>(steps)) continue;
+    family.repaid += static_cast<double>(steps);
+    family.credit += static_cast<double>(steps);
+    const Ticket first{std::min(next.wait / budget::kInterruptRatio, steps), Pass::kJoint, type};
+    Start(type, family, &first, memory);
+    if (round_) round_->steps_beside = 0;
+  }
+}
+
 void JointRounds::Start(uint64_t type, Family& family, const Ticket* next, uint64_t memory) {
   Effort effort;
   effort.steps = family.RoundSteps();
   effort.table_bytes = budget::TableBytes(effort.steps, memory);
   effort.seed = Mix(Mix(seed_, type), static_cast<uint64_t>(family.spent));
+  effort.without = without_;
   family.credit = std::max(0.0, family.credit - static_cast<double>(effort.steps));
   family.version = learner_.version();
+  family.kinship = Kinship(learner_.knowledge(), family.tasks);
 
   // Where there are too many, each round takes another run of them.
   const size_t most = std::min<size_t>(kMostMembers, effort.table_bytes / kBytesPerMember);
@@ -142,15 +172,15 @@ void JointRounds::Start(uint64_t type, Family& family, const Ticket* next, uint6
       {std::make_shared<const Vocabulary>(learner_.knowledge().PlainVocabulary()), effort}};
   job->prices = learner_.prices();
   job->memory = memory;
-  round_ = {job->ticket, effort.steps, 0, {std::move(keys), job->prices, {}}};
+  round_ = {job->ticket, effort.steps / 16, {std::move(keys), job->prices, {}}};
   pool_.Add(std::move(job));
 }
 
 bool JointRounds::IsNext(const Ticket* next) const {
   if (!round_) return false;
   // While one thread prepares it, the rest have other work. Far cheaper jobs never wait for it.
-  return next == nullptr || (round_->steps_beside > round_->steps / 16 &&
-                             next->wait > round_->ticket.wait / budget::kInterruptRatio);
+  return next == nullptr ||
+         (round_->steps_beside == 0 && next->wait > round_->ticket.wait / budget::kInterruptRatio);
 }
 
 std::optional<JointRounds::Result> JointRounds::TakeIfDone() {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "bank/store/rows.h"
 #include "scheduler/learning/learner.h"
 #include "scheduler/work/pool.h"
 
@@ -17,7 +18,8 @@ namespace levin {
 //
 // The steps that a type's tasks spend alone earn it steps together, at a rate that follows which of
 // the two has lately solved more for each step. A round runs beside the line, like a promotion, and
-// its outcome is applied at a place in the line that depends on steps alone.
+// its outcome is applied at a place in the line that depends on steps alone. What
+// earlier runs earned and did not spend is worked out from the tasks' levels.
 class JointRounds {
  public:
   struct Result {
@@ -26,11 +28,11 @@ class JointRounds {
     Outcome outcome;
   };
 
-  JointRounds(const Learner& learner, Pool& pool, uint64_t seed)
-      : learner_(learner), pool_(pool), seed_(seed) {}
+  JointRounds(const Learner& learner, Pool& pool, uint64_t seed, RuleSet without)
+      : learner_(learner), pool_(pool), seed_(seed), without_(without) {}
 
-  // `spent` is the steps that the task has had so far. Adding it again does nothing.
-  void Add(TaskKey key, const Task& task, uint64_t spent);
+  // Adding it again does nothing.
+  void Add(TaskKey key, const Task& task, const Spent& spent);
   void Remove(TaskKey key, const Task& task);
   // For each job of a single task.
   void NoteJob(const Task& task, uint64_t steps, bool solved);
@@ -57,34 +59,44 @@ class JointRounds {
     // How many start with each input, by its hash, and about the most that do with one.
     absl::flat_hash_map<uint64_t, int> first_inputs;
     int commonest = 0;
+    // See Kinship. It is as of the last round, or else unknown.
+    std::optional<double> kinship;
     // All that its tasks have had, how much of it they came with, and what they have earned and not
     // yet spent together.
     double spent = 0;
     double spent_before = 0;
     double credit = 0;
+    // Of what they came with, the steps of their finished levels, and those of the rounds that this
+    // run has given them for it.
+    double alone_before = 0;
+    double repaid = 0;
     Yield alone;
     Yield together;
     // The library that its last round had.
     std::optional<uint64_t> version;
 
     void CountSharer(const Task& task, int change);
+    double LeastRate() const;
     double Rate() const;
+    // The steps together that earlier runs still owe.
+    double Arrears() const;
     uint64_t RoundSteps() const;
   };
   struct Round {
     Ticket ticket;
-    uint64_t steps;
-    // What single tasks have spent since it started.
-    uint64_t steps_beside = 0;
+    // What single tasks are yet to spend before it is applied.
+    uint64_t steps_beside;
     Result result;
   };
 
+  void CatchUp(const Ticket& next, uint64_t memory);
   void Start(uint64_t type, Family& family, const Ticket* next, uint64_t memory);
   Result Finish(Outcome outcome);
 
   const Learner& learner_;
   Pool& pool_;
   const uint64_t seed_;
+  const RuleSet without_;
   // By the hash of their type.
   std::map<uint64_t, Family> families_;
   // Those that have credit enough for a round, in the order that they came by it.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cassert>
 
+#include "absl/container/flat_hash_map.h"
+
 namespace levin {
 namespace {
 
@@ -13,8 +15,23 @@ constexpr int kLeastMargin = -40;
 
 bool IsWorthJointSearch(const Knowledge& knowledge, TaskKey key) {
   const KnownTask& known = knowledge.tasks().at(key);
-  return !known.answers.programs()->convincing() ||
+  return !known.answers.programs()->trusted() ||
          (knowledge.OwnsEntry(key) && !knowledge.library().Callers(known.entry).empty());
+}
+
+double Kinship(const Knowledge& knowledge, const std::set<TaskKey>& keys) {
+  absl::flat_hash_map<uint64_t, double> served;
+  for (const TaskKey key : keys) {
+    const KnownTask& known = knowledge.tasks().at(key);
+    if (known.entry != 0 && known.answers.programs()->convincing()) ++served[known.entry];
+  }
+  double pairs = 1;
+  double tasks = 1;
+  for (const auto& [entry, count] : served) {
+    pairs += count * count;
+    tasks += count;
+  }
+  return pairs / tasks;
 }
 
 Group GroupOf(const Knowledge& knowledge, LearningOptions options, std::span<const TaskKey> keys) {

@@ -6,7 +6,7 @@
 #include <ranges>
 
 #include "interpreter/code.h"
-#include "interpreter/rewrite.h"
+#include "scheduler/search/joint/parts.h"
 #include "scheduler/search/sequence/relation.h"
 
 namespace levin::search {
@@ -194,14 +194,6 @@ Term Companions::Join(const Remainder& remainder, const Formula& formula, Term r
   if (remainder.looks_back) known = Formula::Earlier(known);
   if (remainder.form == Joining::kProduct) return CallOf("*", {known, rest});
   return SumOf({{{remainder.factor, known}, {1, std::move(rest)}}});
-}
-
-Term At(const Term& function, Term argument) {
-  // Writing the argument out twice would be longer, and would hide the function from later
-  // searches.
-  if (argument.size() > 1 && CountUses(function.body(), 0) > 1)
-    return Term::Apply(function, {std::move(argument)});
-  return Reduce(function, {{std::move(argument)}});
 }
 
 }  // namespace levin::search

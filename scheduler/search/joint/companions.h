@@ -63,7 +63,4 @@ class Companions {
   absl::flat_hash_set<uint64_t> seen_;
 };
 
-// The lambda `function` of one parameter, at `argument`.
-Term At(const Term& function, Term argument);
-
 }  // namespace levin::search

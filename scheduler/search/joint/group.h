@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "interpreter/function.h"
+#include "interpreter/hash.h"
+#include "interpreter/machine.h"
 #include "interpreter/task.h"
 
 namespace levin {
@@ -13,7 +15,7 @@ namespace levin {
 // Open tasks of one type that are searched together, and what has been learnt that may serve them.
 struct Group {
   struct Member {
-    // It has no sketch.
+    // See CanJoinGroup.
     std::shared_ptr<const Task> task;
     // The Function::id() of its own solution, or 0. No program for it may rest on that.
     uint64_t solution = 0;
@@ -34,8 +36,21 @@ struct Group {
   bool uses_parts = true;
   bool uses_weights = true;
 
-  Type type() const { return members.front().task->type; }
+  // That of the programs that are searched for, which leave out any call of the observer.
+  Type type() const;
+  // The function through which the examples show a program's results, or null.
+  const Function* observer() const;
+  // The longer a member's program is, the likelier the member is to be drawn.
+  uint32_t DrawMember(Random& random) const;
 };
+
+// Whether any program of the right type may answer the task: it has no sketch of its own.
+bool CanJoinGroup(const Task& task);
+
+// What an example would show of a program's result.
+inline Value Shown(Value result, const Function* observer, Machine& machine) {
+  return observer == nullptr || result.failed() ? result : observer->Call(machine, &result);
+}
 
 // A program for one member.
 struct GroupFinding {

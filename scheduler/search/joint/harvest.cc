@@ -26,27 +26,38 @@ bool Harvest::Offer(uint32_t member, const Term& program) {
   meter_.Charge(kStepsToBuildNode * program.size());
   if (RestsOn(program, group_.members[member].solution)) return false;
   ++offers_[member];
-  const Term written = stock_.WithoutParts(program);
+  const Task& task = *group_.members[member].task;
+  const Term written = Observed(task, stock_.WithoutParts(program));
   const double bits = prices_.Bits(written);
   const auto best = best_.find(member);
   if (bits >= (best == best_.end() ? group_.members[member].best_bits : best->second.first))
     return false;
 
   const CompiledTerm code(program);
-  Machine& machine = meter_.machine();
-  const auto fits = [&](const Example& example) {
-    const std::vector<Value> inputs = ValuesOf(example.inputs);
-    Value* mark = machine.Mark();
-    const Value output =
-        meter_.Evaluate(kLongestRun, [&] { return code.Call(machine, inputs.data()); });
-    const bool is_right = Equal(output, example.output.value());
-    machine.Release(mark);
-    meter_.Charge(1);
-    return is_right && !meter_.stopped();
-  };
-  if (!std::ranges::all_of(group_.members[member].task->examples, fits)) return false;
+  if (!std::ranges::all_of(task.examples, [&](const Example& one) { return Fits(code, one); }))
+    return false;
   best_.insert_or_assign(member, std::pair(bits, written));
   return true;
+}
+
+void Harvest::OfferToAll(const Term& program) {
+  const CompiledTerm code(program);
+  for (uint32_t member = 0; member < group_.members.size() && !meter_.stopped(); ++member) {
+    if (Fits(code, group_.members[member].task->examples.front())) Offer(member, program);
+  }
+}
+
+bool Harvest::Fits(const CompiledTerm& code, const Example& example) {
+  Machine& machine = meter_.machine();
+  const std::vector<Value> inputs = ValuesOf(example.inputs);
+  Value* mark = machine.Mark();
+  const Value output = meter_.Evaluate(kLongestRun, [&] {
+    return Shown(code.Call(machine, inputs.data()), group_.observer(), machine);
+  });
+  const bool is_right = Equal(output, example.output.value());
+  machine.Release(mark);
+  meter_.Charge(1);
+  return is_right && !meter_.stopped();
 }
 
 bool Harvest::IsNew(uint64_t behaviour) {

@@ -4,8 +4,10 @@
 #include <cmath>
 
 #include "scheduler/search/attempt_setup.h"
+#include "scheduler/search/joint/approach.h"
 #include "scheduler/search/joint/loops.h"
 #include "scheduler/search/joint/reuse.h"
+#include "scheduler/search/joint/scout.h"
 
 namespace levin {
 namespace search {
@@ -14,6 +16,8 @@ namespace {
 // How the steps are divided. Each is a fraction of what the work before it has left.
 constexpr double kPreparationFraction = 1.0 / 8;
 constexpr double kStockFraction = 0.6;
+constexpr double kScoutFraction = 0.75;
+constexpr double kApproachFraction = 0.25;
 constexpr double kAdaptationFraction = 0.25;
 constexpr double kLendingFraction = 0.1;
 constexpr double kStockMatchFraction = 0.1;
@@ -26,6 +30,12 @@ constexpr double kLoopFraction = 0.4;
 constexpr double kRootShareSteps = 1 << 22;
 constexpr double kFewestShares = 4;
 constexpr double kMostShares = 4096;
+// With fewer members, a scout would go no deeper than each does alone.
+constexpr size_t kFewestToScout = 32;
+// If the common inputs stand for this much of the examples, one enumeration on them does better.
+constexpr double kLeastCoverage = 0.5;
+
+constexpr int kItemsDrawn = 48;
 
 // The limits of one evaluation, and the types in use, are those of an attempt of this size.
 constexpr uint64_t kNominalSteps = uint64_t{1} << 24;
@@ -82,31 +92,58 @@ class JointSearch {
     StepMeter meter = MakeMeter(kPreparationFraction, kPreparationWeight, checkpoint);
     Within(meter, kStockFraction, [&] { stock_.emplace(*group_, *plain_, meter); });
     Harvest harvest(*group_, *stock_, *prices_, meter);
-    if (CanWriteFormulas(*plain_)) IndexSequences(harvest);
+    if (group_->observer() == nullptr && CanWriteFormulas(*plain_)) IndexSequences(harvest);
     if (!goals_) goals_ = GoalsOnCommonInputs(*group_, meter);
-    if (goals_ || !stock_->solutions().empty()) {
-      share_count_ = static_cast<size_t>(
-          std::clamp(std::sqrt(static_cast<double>(effort_.steps) / kRootShareSteps), kFewestShares,
-                     kMostShares));
+    const double root = std::sqrt(static_cast<double>(effort_.steps) / kRootShareSteps);
+    if (goals_ || !stock_->solutions().empty())
+      share_count_ = static_cast<size_t>(std::clamp(root, kFewestShares, kMostShares));
+    if (coverage() < kLeastCoverage && group_->members.size() >= kFewestToScout) {
+      scout_count_ = static_cast<size_t>(std::clamp(root / 2, kFewestShares, kMostShares));
+      scout_fraction_ = share_count_ == 0 ? 1 : kScoutFraction;
     }
     return {std::move(harvest).Finish(), meter.steps(), meter.stopped()};
   }
 
-  size_t share_count() const { return share_count_; }
+  size_t share_count() const { return scout_count_ + share_count_; }
 
+  // The scouts take longest, so they come first.
   GroupFindings RunShare(size_t number, const Checkpoint& checkpoint) const {
-    StepMeter meter = MakeMeter((1 - kPreparationFraction) / static_cast<double>(share_count_),
-                                kLeastExampleWeight, checkpoint);
+    return number < scout_count_ ? RunScout(number, checkpoint)
+                                 : RunCommonShare(number - scout_count_, checkpoint);
+  }
+
+ private:
+  double coverage() const { return goals_ ? goals_->coverage() : 0; }
+
+  GroupFindings RunScout(size_t number, const Checkpoint& checkpoint) const {
+    StepMeter meter =
+        MakeMeter((1 - kPreparationFraction) * scout_fraction_ / static_cast<double>(scout_count_),
+                  kLeastExampleWeight, checkpoint);
+    Harvest harvest(*group_, *stock_, *prices_, meter);
+    Random random(Mix(~effort_.seed, number));
+    Effort effort = effort_;
+    // With its own shares, it holds what one share may.
+    effort.table_bytes = effort_.table_bytes / 5;
+    Scout(*stock_, std::move(effort), random, harvest, checkpoint);
+    return {std::move(harvest).Finish(), meter.steps(), meter.stopped()};
+  }
+
+  GroupFindings RunCommonShare(size_t number, const Checkpoint& checkpoint) const {
+    StepMeter meter = MakeMeter(
+        (1 - kPreparationFraction) * (1 - scout_fraction_) / static_cast<double>(share_count_),
+        kLeastExampleWeight, checkpoint);
     Harvest harvest(*group_, *stock_, *prices_, meter);
     Random random(Mix(effort_.seed, number));
-    const Vocabulary vocabulary = stock_->DrawVocabulary(random);
+    const Vocabulary vocabulary = stock_->DrawVocabulary(random, kItemsDrawn);
     Mutator mutator(group_->type(), vocabulary, *stock_, random);
     const Slice slice{number, share_count_};
     const bool has_solutions = !stock_->solutions().empty();
+    if (!group_->members.front().task->type.result().is_scalar())
+      Within(meter, kApproachFraction, [&] { ApproachMembers(*stock_, random, harvest); });
     // The inputs of sequences are all alike, so matching does all that this would.
     if (has_solutions && sequence_goals_ == nullptr) {
-      Within(meter, goals_ ? kAdaptationFraction : 1,
-             [&] { AdaptSolutions(*group_, *stock_, slice, mutator, random, harvest); });
+      Within(meter, std::lerp(1, kAdaptationFraction, coverage()),
+             [&] { AdaptSolutions(*stock_, slice, mutator, random, harvest); });
     }
     if (!goals_) return {std::move(harvest).Finish(), meter.steps(), meter.stopped()};
 
@@ -125,11 +162,10 @@ class JointSearch {
     const std::unique_ptr<Table> table = GrowTable(setup, *goals_, kSharedTableFraction, meter);
     if (sequence_goals_ != nullptr)
       Within(meter, kLoopFraction, [&] { MatchLoops(*table, random, matcher); });
-    matcher.MatchEnumeration(*table, setup.goal().type);
+    matcher.MatchEnumeration(*table, setup.grammar().universe().Find(group_->type().result()));
     return {std::move(harvest).Finish(), meter.steps(), meter.stopped()};
   }
 
- private:
   StepMeter MakeMeter(double fraction, size_t least_weight, const Checkpoint& checkpoint) const {
     return {{.steps = static_cast<uint64_t>(static_cast<double>(effort_.steps) * fraction),
              .table_bytes = effort_.table_bytes / 4,
@@ -176,6 +212,8 @@ class JointSearch {
   // The same, if the members are sequences.
   const SequenceGoals* sequence_goals_ = nullptr;
   size_t share_count_ = 0;
+  size_t scout_count_ = 0;
+  double scout_fraction_ = 0;
 };
 
 }  // namespace search

@@ -48,4 +48,12 @@ std::vector<FunctionPtr> AllCallees(const Term& term) {
   return all;
 }
 
+Term At(const Term& function, Term argument) {
+  // Writing the argument out twice would be longer, and would hide the function from later
+  // searches.
+  if (argument.size() > 1 && CountUses(function.body(), 0) > 1)
+    return Term::Apply(function, {std::move(argument)});
+  return Reduce(function, {{std::move(argument)}});
+}
+
 }  // namespace levin

@@ -14,4 +14,7 @@ void ForEachPart(const Term& program, absl::FunctionRef<void(const Term& part)> 
 // The learned and defined functions that `term` calls, directly or not, each after its own callees.
 std::vector<FunctionPtr> AllCallees(const Term& term);
 
+// The lambda `function` of one parameter, at `argument`.
+Term At(const Term& function, Term argument);
+
 }  // namespace levin

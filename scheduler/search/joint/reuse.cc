@@ -62,12 +62,14 @@ class Climber {
   // The mean nearness on the first few examples, or 0 once it is sure to be under `least`.
   double Score(absl::FunctionRef<Value(Machine&, const Value*)> run, double least) {
     Machine& machine = meter_.machine();
+    const Function* observer = harvest_.group().observer();
     double score = 1;
     for (size_t i = 0; i < inputs_.size() && score >= least; ++i) {
       Value* mark = machine.Mark();
       const Value wanted = task_.examples[i].output.value();
-      const Value value =
-          meter_.Evaluate(meter_.FuelFor(0), [&] { return run(machine, inputs_[i].data()); });
+      const Value value = meter_.Evaluate(meter_.FuelFor(0), [&] {
+        return Shown(run(machine, inputs_[i].data()), observer, machine);
+      });
       score -= (1 - (value.failed() ? 0 : Nearness(value, wanted))) /
                static_cast<double>(inputs_.size());
       machine.Release(mark);
@@ -144,8 +146,9 @@ void MatchStock(const Stock& stock, Type type, Slice slice, Matcher& matcher) {
   }
 }
 
-void AdaptSolutions(const Group& group, const Stock& stock, Slice slice, Mutator& mutator,
-                    Random& random, Harvest& harvest) {
+void AdaptSolutions(const Stock& stock, Slice slice, Mutator& mutator, Random& random,
+                    Harvest& harvest) {
+  const Group& group = harvest.group();
   const size_t count = group.members.size();
   for (size_t member = slice.index; member < count; member += slice.count) {
     const size_t left = (count - member + slice.count - 1) / slice.count;

@@ -16,7 +16,7 @@ void MatchVariants(const Stock& stock, Type type, Mutator& mutator, Random& rand
 
 // Runs the solutions on a slice of the members, whatever their inputs. From those that come nearest
 // to a member's outputs, it climbs by one change after another.
-void AdaptSolutions(const Group& group, const Stock& stock, Slice slice, Mutator& mutator,
-                    Random& random, Harvest& harvest);
+void AdaptSolutions(const Stock& stock, Slice slice, Mutator& mutator, Random& random,
+                    Harvest& harvest);
 
 }  // namespace levin::search

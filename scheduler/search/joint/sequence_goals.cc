@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 
+#include "scheduler/search/joint/parts.h"
 #include "scheduler/search/sequence/recurrence.h"
 #include "scheduler/search/sequence/relation.h"
 

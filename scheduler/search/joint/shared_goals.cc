@@ -41,7 +41,8 @@ std::vector<Sharers> SharersByInput(const Group& group, StepMeter& meter) {
 // Looks programs up by their very outputs.
 class ExactGoals : public SharedGoals {
  public:
-  ExactGoals(std::span<const Sharers* const> rows, const Sharers& members) {
+  ExactGoals(std::span<const Sharers* const> rows, const Sharers& members, const Group& group)
+      : observer_(group.observer()) {
     std::vector<Value> frames;
     for (const Sharers* row : rows)
       std::ranges::copy(ValuesOf(row->begin()->second->inputs), std::back_inserter(frames));
@@ -53,16 +54,23 @@ class ExactGoals : public SharedGoals {
         members_[key];
       }
       members_[key].push_back(member);
+      const size_t telling =
+          std::min(group.members[member].task->examples.size(), kMostCommonInputs);
+      coverage_ +=
+          static_cast<double>(rows.size()) / static_cast<double>(telling * group.members.size());
     }
   }
+
+  double coverage() const override { return coverage_; }
 
   void Match(Proposal& proposal, Harvest& harvest) const override {
     StepMeter& meter = harvest.meter();
     const std::vector<uint32_t>* members = nullptr;
     uint64_t key = 0;
     for (size_t row = 0; row < table_rows(); ++row) {
-      const Value output = proposal[row];
+      const Value result = proposal[row];
       meter.Evaluate(meter.FuelFor(0), [&] {
+        const Value output = Shown(result, observer_, meter.machine());
         key = Mix(key, Hash(output, meter.machine().fuel()));
         return output;
       });
@@ -76,6 +84,8 @@ class ExactGoals : public SharedGoals {
   }
 
  private:
+  const Function* observer_;
+  double coverage_ = 0;
   // By the hash of their outputs. Each shorter run of those is a key too, with no members.
   absl::flat_hash_map<uint64_t, std::vector<uint32_t>> members_;
 };
@@ -98,7 +108,7 @@ std::unique_ptr<SharedGoals> GoalsOnCommonInputs(const Group& group, StepMeter& 
     members = std::move(both);
     rows.push_back(&input);
   }
-  return std::make_unique<ExactGoals>(rows, members);
+  return std::make_unique<ExactGoals>(rows, members, group);
 }
 
 }  // namespace levin::search

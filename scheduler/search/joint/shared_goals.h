@@ -44,6 +44,9 @@ class SharedGoals {
   std::span<const Value> frames() const { return frames_; }
   size_t table_rows() const { return table_rows_; }
 
+  // The fraction of the members' examples that the rows stand for.
+  virtual double coverage() const { return 1; }
+
   // Offers the program, or one made from it, to each member that it serves.
   virtual void Match(Proposal& proposal, Harvest& harvest) const = 0;
 

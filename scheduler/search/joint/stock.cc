@@ -31,7 +31,7 @@ constexpr int kFavouredSolutions = 2;
 constexpr double kFavourBits = 1;
 constexpr double kShakeBits = 3;
 constexpr double kLeastBits = 3;
-constexpr int kItemsDrawn = 48;
+constexpr int kLeanItems = 8;
 constexpr double kMostCallBits = 9;
 
 // The arguments on which any item is tabulated, and how many more each unit of weight earns.
@@ -251,7 +251,7 @@ void Stock::FitPrices(Vocabulary& vocabulary) const {
   }
 }
 
-Vocabulary Stock::DrawVocabulary(Random& random) const {
+Vocabulary Stock::DrawVocabulary(Random& random, int items) const {
   Vocabulary vocabulary = plain_;
   std::set<uint64_t> favoured;
   std::vector<FunctionPtr> drawn;
@@ -268,8 +268,7 @@ Vocabulary Stock::DrawVocabulary(Random& random) const {
     bits = std::max<double>(bits - (favoured.contains(function->symbol()) ? kFavourBits : 0),
                             kLeastBits);
   }
-  for (int i = 0; i < kItemsDrawn && !solutions_.empty(); ++i)
-    drawn.push_back(DrawItem(random).function);
+  for (int i = 0; i < items && !solutions_.empty(); ++i) drawn.push_back(DrawItem(random).function);
   absl::flat_hash_set<uint64_t> added;
   for (const FunctionPtr& function : drawn) {
     if (WeightOf(*function) == 0 || !added.insert(function->id()).second) continue;
@@ -278,6 +277,10 @@ Vocabulary Stock::DrawVocabulary(Random& random) const {
         {function, std::clamp<double>(bits, kLeastBits + 1, kMostCallBits)});
   }
   return vocabulary;
+}
+
+Vocabulary Stock::DrawLeanVocabulary(Random& random) const {
+  return random.Below(2) == 0 ? plain_ : DrawVocabulary(random, kLeanItems);
 }
 
 void Stock::Lend(const Vocabulary& vocabulary, StepMeter& meter) const {

@@ -36,7 +36,10 @@ class Stock {
 
   // The plain vocabulary and some items, at prices that follow the solutions, above all a few that
   // are drawn, and that vary at random. So each share goes deep in another direction.
-  Vocabulary DrawVocabulary(Random& random) const;
+  Vocabulary DrawVocabulary(Random& random, int items) const;
+  // For a search that may be better off without the library: the plain vocabulary half the time,
+  // and otherwise one with a few items.
+  Vocabulary DrawLeanVocabulary(Random& random) const;
   // Makes the tabulated items, and those of `vocabulary`, quick to call on the meter's machine.
   void Lend(const Vocabulary& vocabulary, StepMeter& meter) const;
 

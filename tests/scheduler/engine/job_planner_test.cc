@@ -136,6 +136,24 @@ TEST(JobPlanner, SweepsThatAnEarlierRunBeganAreCountedInFull) {
   EXPECT_EQ(second.planner.sweeps(), 20);
 }
 
+TEST(JobPlanner, JointRoundsThatEarlierRunsEarnedWaitForNoLevel) {
+  constexpr uint32_t kLevel = 30;
+  std::vector<ProblemPtr> problems;
+  std::map<TaskKey, TaskProgress> stored;
+  for (int i = 0; i < 12; ++i) {
+    problems.push_back(i == 0 ? EasyProblem("easy", 1) : NoiseProblem(std::to_string(i)));
+    TaskProgress& progress = stored[Hash(*problems.back()->task)];
+    progress.id = problems.back()->id;
+    progress.spent = {.level = kLevel, .steps = budget::Steps(kLevel)};
+  }
+  PlannerRig rig(kLevel + 1, 1, stored);
+  for (const ProblemPtr& problem : problems) rig.Attach(problem);
+  const TaskKey key = Hash(*problems.back()->task);
+  rig.RunUntil(rig.planner, [&] { return rig.Steps(key) > budget::Steps(kLevel); });
+  EXPECT_EQ(rig.Level(key), kLevel);
+  EXPECT_TRUE(rig.learner.BestProgramsOf(Hash(*problems.front()->task))->exact());
+}
+
 TEST(JobPlanner, EachPriorityDoublesTheEffort) {
   PlannerRig rig(8);
   const TaskKey plain = rig.Attach(NoiseProblem("a"));

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "scheduler/search/joint/joint_attempt.h"
+#include "scheduler/search/joint/nearness.h"
 #include "scheduler/search/joint/variant.h"
 #include "tests/interpreter/random_program.h"
 #include "tests/scheduler/search/searching.h"
@@ -26,12 +27,13 @@ Group GroupFor(const std::vector<Task>& tasks, const std::vector<std::string>& l
 }
 
 // The shortest program for each member, with the shares run forwards or backwards.
-std::map<uint32_t, Term> SearchTogether(const Group& group, int doublings, bool backwards = false) {
-  const auto prices = std::make_shared<const PriceList>(JointVocabulary());
+std::map<uint32_t, Term> SearchTogether(const Group& group, int doublings, bool backwards = false,
+                                        const Vocabulary& vocabulary = JointVocabulary()) {
+  const auto prices = std::make_shared<const PriceList>(vocabulary);
   Effort effort;
   effort.steps = uint64_t{1} << doublings;
   JointAttempt attempt(std::make_shared<const Group>(group),
-                       std::make_shared<const Vocabulary>(JointVocabulary()), prices, effort);
+                       std::make_shared<const Vocabulary>(vocabulary), prices, effort);
   std::map<uint32_t, Term> best;
   const auto take = [&](const GroupFindings& findings) {
     const auto rank = [&](const Term& term) { return std::pair(prices->Bits(term), term.hash()); };
@@ -106,6 +108,50 @@ TEST(JointSearch, ClimbsFromASolutionToItsKinOnOtherInputs) {
   ASSERT_EQ(found.size(), 2);
   EXPECT_EQ(found.at(0).size(), 3);
   EXPECT_TRUE(Fits(tasks[1], found.at(1)));
+}
+
+TEST(JointSearch, AScoutSolvesAWholeFamily) {
+  const std::string program = "(lambda (xs) (map (lambda (x) (- 100 (* 13 x))) (reverse xs)))";
+  std::vector<Task> tasks;
+  for (uint64_t seed = 0; seed < 32; ++seed) {
+    Task& task = tasks.emplace_back(TaskOf(program, {}, 8, seed));
+    std::erase_if(task.examples, [](const Example& one) { return one.output.value().size() < 2; });
+  }
+  EXPECT_EQ(SearchTogether(GroupFor(tasks), 24).size(), tasks.size());
+}
+
+TEST(JointSearch, ApproachesALongProgramThroughAnObserver) {
+  const auto define = [](const std::string& code) {
+    return Function::Define(Parse(code, {}), ParseType("(int, [int]) -> (int, [int])"));
+  };
+  Vocabulary pen;
+  pen.functions = {{define("(lambda (p) (tuple (inc (get 0 p)) (get 1 p)))"), 2},
+                   {define("(lambda (p) (tuple (dec (get 0 p)) (get 1 p)))"), 2},
+                   {define("(lambda (p) (tuple (get 0 p) (cons (get 0 p) (get 1 p))))"), 2}};
+  const FunctionPtr marks = Function::Define(Parse("(lambda (p) (sort (get 1 p)))", {}),
+                                             ParseType("(int, [int]) -> [int]"));
+  Task task =
+      TaskOf("(lambda (p) (list 1 3 3 6 7 10 12 13 16 16 18 21))", {"(tuple 0 (cdr (list 1)))"});
+  task.observed = true;
+  task.sketch = Term::Lambda(1, Term::Call(marks, {Term::Hole()}));
+  const std::map<uint32_t, Term> found =
+      SearchTogether(GroupFor({task, task, task}), 26, false, pen);
+  ASSERT_TRUE(found.contains(0));
+  EXPECT_TRUE(Fits(task, found.at(0)));
+}
+
+TEST(Yardstick, CountsTheItemsInCommonAndThoseTooMany) {
+  const auto list = [](const std::string& items) {
+    return EvaluateConstant(Parse("(list " + items + ")", {})).value_or(Datum());
+  };
+  const Datum wanted = list("1 2 2 3");
+  const search::Yardstick yardstick(wanted.value(), Type::List(Type::Int()), 2);
+  search::StepMeter meter(
+      {.steps = 1 << 16, .table_bytes = 0, .attempt_steps = 1 << 16, .example_weight = 2},
+      kNeverStop);
+  EXPECT_DOUBLE_EQ(yardstick.Nearness(list("1 2 2 3").value(), meter), 1);
+  EXPECT_DOUBLE_EQ(yardstick.Nearness(list("1 2 3").value(), meter), 0.6);
+  EXPECT_DOUBLE_EQ(yardstick.Nearness(list("2 1 2 3").value(), meter), 0.2);
 }
 
 TEST(JointSearch, NeverGivesATaskACallOfItsOwnSolution) {
