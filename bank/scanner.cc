@@ -20,19 +20,25 @@
 namespace levin {
 namespace {
 
+// A hash of the settings that bear on what any file means.
+uint64_t ContextOf(const Settings& settings) {
+  uint64_t hash = settings.scope.observer() == nullptr ? 0 : settings.scope.observer()->id();
+  for (const auto& [name, text] : settings.scope.types())
+    hash = Mix(Mix(hash, HashBytes(name)), HashBytes(text));
+  return hash;
+}
+
+// Whether the rest of the settings could change what the file means.
+bool DependsOnSettings(const Problem& problem) { return !problem.task || problem.task->sketch; }
+
 bool SameSettings(const Settings& a, const Settings& b) {
-  return a.language_hash == b.language_hash && a.sweeps == b.sweeps && a.threads == b.threads &&
-         a.memory == b.memory;
+  return a.language_hash == b.language_hash && ContextOf(a) == ContextOf(b) &&
+         a.sweeps == b.sweeps && a.threads == b.threads && a.memory == b.memory;
 }
 
 bool SameProblem(const Problem& a, const Problem& b) {
   return a.revision == b.revision && a.file == b.file && a.error == b.error &&
-         (!a.task || !b.task || a.task->sketch == b.task->sketch);
-}
-
-// Whether other settings could change what the file means.
-bool DependsOnSettings(const Problem& problem, const Settings& settings) {
-  return !problem.task || problem.task->sketch || settings.scope.observer() != nullptr;
+         (!a.task || !b.task || (a.task->type == b.task->type && a.task->sketch == b.task->sketch));
 }
 
 uint64_t CacheKey(std::string_view path, const Stamp& stamp) {
@@ -110,6 +116,8 @@ class BankScanner::Impl {
     // The last scan that listed it.
     uint64_t scan = 0;
     bool is_cached = false;
+    // Whether it may mean something else by now, though its bytes are the same.
+    bool is_outdated = false;
   };
   using Files = std::map<std::string, File, std::less<>>;
   using Unread = std::map<std::string, Stamp>;
@@ -139,10 +147,13 @@ class BankScanner::Impl {
       if (!Fits(footprint_, settings))
         throw InputError("the bank does not fit in the new `memory`");
       if (!SameSettings(settings, *settings_)) {
+        const bool bears_on_all = ContextOf(settings) != ContextOf(*settings_);
         changes.settings = settings_ = std::make_shared<const Settings>(std::move(settings));
         stalled_ = false;
+        if (cache_) cache_->Close();
         for (auto& [path, file] : files_) {
-          if (DependsOnSettings(*file.problem, *settings_)) file.stamp.reset();
+          file.is_outdated |= bears_on_all || DependsOnSettings(*file.problem);
+          if (file.is_outdated) file.stamp.reset();
         }
       }
     } catch (const InputError& broken) {
@@ -199,7 +210,7 @@ class BankScanner::Impl {
 
   ProblemPtr Parse(const std::string& path, std::string_view bytes) const {
     const auto old = files_.find(path);
-    if (old != files_.end() && !DependsOnSettings(*old->second.problem, *settings_) &&
+    if (old != files_.end() && !old->second.is_outdated && old->second.problem->task &&
         old->second.problem->revision == RevisionOf(bytes)) {
       return old->second.problem;
     }
@@ -207,7 +218,7 @@ class BankScanner::Impl {
   }
 
   uint64_t CacheContext() const {
-    return Mix(settings_->language_hash, MaxInputBytes(settings_->memory));
+    return Mix(ContextOf(*settings_), MaxInputBytes(settings_->memory));
   }
 
   // Saving takes time in step with the bank, so it waits until the changes have too.
@@ -218,7 +229,7 @@ class BankScanner::Impl {
     changes_since_save_ = 0;
     std::vector<ProblemCache::Item> items;
     for (const auto& [path, file] : files_) {
-      if (file.stamp && !DependsOnSettings(*file.problem, *settings_))
+      if (file.stamp && !DependsOnSettings(*file.problem))
         items.push_back({CacheKey(path, *file.stamp), file.problem.get()});
     }
     cache_->Save(CacheContext(), items);

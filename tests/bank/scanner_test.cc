@@ -128,6 +128,18 @@ TEST(Scanner, BrokenSettingsLeaveTheOldOnes) {
   EXPECT_EQ(Summary(scanner.Scan()), "settings mended");
 }
 
+TEST(Scanner, ProblemsFollowTheBanksTypes) {
+  test::TempBank bank({{"a.yaml", Mapping(1)}, {"b.yaml", Mapping(1) + "type: money -> money"}});
+  BankScanner scanner(bank.path());
+  EXPECT_EQ(Summary(scanner.Scan()), "settings +a !b");
+  for (const char* type : {"int", "decimal"}) {
+    bank.Write("levin.yaml", fmt::format("types: {{money: {}}}", type));
+    EXPECT_EQ(Summary(scanner.Scan()), "settings +b");
+  }
+  bank.Write("levin.yaml", "");
+  EXPECT_EQ(Summary(scanner.Scan()), "settings !b");
+}
+
 TEST(Scanner, SketchesFollowTheDefinitions) {
   test::TempBank bank(
       {{"a.yaml", Mapping(1)}, {"b.yaml", Mapping(1) + "sketch: (lambda (n) (+ k ?))"}});

@@ -46,7 +46,7 @@ TEST(ParsedFile, AScanTakesUnchangedFilesFromTheLastOne) {
   EXPECT_EQ(again[0]->description, "cached");
   EXPECT_EQ(Hash(*again[0]->task), Hash(*parsed->task));
   EXPECT_EQ(again[1]->description, "");
-  bank.Write("levin.yaml", "constants: [3]");
+  bank.Write("levin.yaml", "types: {money: int}");
   EXPECT_EQ(scan().front()->description, "");
 }
 
