@@ -1,6 +1,8 @@
 #include "tools/levin/commands/ask.h"
 
+#include <chrono>
 #include <csignal>
+#include <ctime>
 #include <iostream>
 #include <optional>
 #include <string>
@@ -72,7 +74,12 @@ std::shared_ptr<const Snapshot> Converse(
     RunOptions options, absl::FunctionRef<void(const Example& answer, Type type)> keep) {
   // Only very many examples can rule out a rare case, and a person has better things to do.
   constexpr int kGuessesToConfirm = 3;
+  const std::optional<std::chrono::milliseconds> cpu_time = options.engine.cpu_time;
   for (int confirmed = 0;;) {
+    // The engine counts from the start of the process, and each search has the whole limit.
+    if (cpu_time)
+      options.engine.cpu_time =
+          *cpu_time + std::chrono::milliseconds(std::clock() * 1000 / CLOCKS_PER_SEC);
     std::shared_ptr<const Snapshot> snapshot;
     {
       const StopOnSignal stop_on_signal;
