@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <boost/json/value.hpp>
 #include <iterator>
-#include <map>
-#include <set>
 #include <span>
 #include <utility>
 
@@ -178,48 +176,26 @@ std::string CellText(const boost::json::value& json) {
   return IsText(json) ? std::string(json.get_string()) : JsonText(json);
 }
 
-// An example answers the rows that have its inputs and no output.
-std::string FillRows(std::string_view bytes, const boost::json::array& examples) {
-  std::map<std::vector<std::string>, std::string> outputs;
+// For the cells of its inputs, each example's output.
+TableAnswers AnswersOf(const boost::json::array& examples) {
+  TableAnswers answers;
   for (const auto& example : examples) {
-    const boost::json::object* fields = example.if_object();
-    const bool is_whole = fields != nullptr && fields->size() == 2 && fields->contains("output") &&
-                          (fields->contains("input") ||
-                           (fields->contains("inputs") && example.at("inputs").is_array()));
-    if (!is_whole) throw InputError("an example needs `input` or `inputs`, and `output`");
     std::vector<std::string> inputs;
-    if (fields->contains("input")) {
-      inputs.push_back(CellText(example.at("input")));
+    if (const boost::json::value* input = OptionalMember(example, "input")) {
+      inputs.push_back(CellText(*input));
     } else {
-      std::ranges::transform(example.at("inputs").as_array(), std::back_inserter(inputs), CellText);
+      std::ranges::transform(ArrayMember(example, "inputs"), std::back_inserter(inputs), CellText);
     }
-    outputs[inputs] = CellText(example.at("output"));
+    answers[inputs] = CellText(RequiredMember(example, "output"));
   }
-  const Table table{std::string(bytes)};
-  const TableColumns columns = ChooseColumns(table);
-  std::set<std::vector<std::string>> answered;
-  const auto output_of = [&](const CsvRow& row) {
-    std::vector<std::string> inputs;
-    inputs.reserve(columns.inputs.size());
-    for (const size_t column : columns.inputs) inputs.emplace_back(row[column]);
-    const auto given = outputs.find(inputs);
-    if (given == outputs.end() || given->second.empty() || !columns.OutputOf(row).empty())
-      return std::string();
-    answered.insert(inputs);
-    return given->second;
-  };
-  std::string text;
-  FillTable(table, columns, output_of, [&](std::string_view piece) { text += piece; });
-  if (answered.size() < outputs.size())
-    throw InputError("in a table, each example must fill the empty output of a row");
-  return Encode(text, table.encoding());
+  return answers;
 }
 
 }  // namespace
 
 std::string WithExamples(std::string_view bytes, std::string_view file,
                          const boost::json::array& examples) {
-  if (IsTableFile(file)) return FillRows(bytes, examples);
+  if (IsTableFile(file)) return WithAnswers(bytes, AnswersOf(examples));
   return Encode(FileEditor(bytes, file).AddExamples(examples), EncodingOf(bytes));
 }
 

@@ -109,6 +109,35 @@ class RowSample {
   size_t stride_ = 1;
 };
 
+std::vector<std::string> InputCells(const CsvRow& row, const TableColumns& columns) {
+  std::vector<std::string> cells;
+  cells.reserve(columns.inputs.size());
+  for (const size_t column : columns.inputs) cells.emplace_back(row[column]);
+  return cells;
+}
+
+// The table's text, with a row to fill for each answer that has none.
+std::string WithRowsFor(TableAnswers answers, const Table& table, const TableColumns& columns) {
+  table.ForEachRow([&](const CsvRow& row) {
+    if (columns.OutputOf(row).empty()) answers.erase(InputCells(row, columns));
+  });
+  std::string text(table.text());
+  const std::string_view newline = text.find("\r\n") == std::string::npos ? "\n" : "\r\n";
+  for (const auto& [inputs, output] : answers) {
+    std::vector<std::string> cells(table.names().size());
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      // Only an output is read back without its apostrophe.
+      if (FormulaMark(inputs[i]) != 0 && !IsNegativeNumber(inputs[i]))
+        throw LineError(0, fmt::format("{} would run as a formula", Excerpt(inputs[i])));
+      cells[columns.inputs[i]] = FormatCsvCell(inputs[i], table.dialect(), false);
+    }
+    if (!text.ends_with('\n')) text += newline;
+    text +=
+        fmt::format("{}{}", fmt::join(cells, std::string(1, table.dialect().delimiter)), newline);
+  }
+  return text;
+}
+
 }  // namespace
 
 std::vector<Datum> TableColumns::InputsOf(const CsvRow& row) const {
@@ -197,6 +226,29 @@ void FillTable(const Table& table, const TableColumns& columns,
     copied = old.data() + old.size();
   });
   write({copied, table.text().data() + table.text().size()});
+}
+
+std::string WithAnswers(std::string_view bytes, const TableAnswers& answers) {
+  const Table old{std::string(bytes)};
+  const TableColumns columns = ChooseColumns(old);
+  const auto is_blank = [](const std::string& cell) {
+    return cell.find_first_not_of(" \t") == std::string::npos;
+  };
+  for (const auto& [inputs, output] : answers) {
+    if (inputs.size() != columns.inputs.size())
+      throw LineError(
+          0, fmt::format("a row has {} inputs, not {}", columns.inputs.size(), inputs.size()));
+    if (is_blank(output) || std::ranges::all_of(inputs, is_blank))
+      throw LineError(0, "a table cannot hold an example whose output, or every input, is empty");
+  }
+  std::string text;
+  const auto answer_to = [&](const CsvRow& row) {
+    const auto answer = answers.find(InputCells(row, columns));
+    return answer == answers.end() ? "" : answer->second;
+  };
+  FillTable(Table(WithRowsFor(answers, old, columns)), columns, answer_to,
+            [&](std::string_view piece) { text += piece; });
+  return Encode(text, old.encoding());
 }
 
 }  // namespace levin

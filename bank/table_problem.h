@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -48,5 +49,11 @@ TableProblem ReadTableProblem(const Table& table, const TableColumns& columns);
 void FillTable(const Table& table, const TableColumns& columns,
                absl::FunctionRef<std::string(const CsvRow&)> value_of,
                absl::FunctionRef<void(std::string_view)> write);
+
+// The cells of a row's inputs, and its output.
+using TableAnswers = std::map<std::vector<std::string>, std::string>;
+
+// The file with each answer in the rows that have its inputs and no output, or else in a new row.
+std::string WithAnswers(std::string_view bytes, const TableAnswers& answers);
 
 }  // namespace levin

@@ -42,12 +42,17 @@ TEST(ProblemEditor, AddsExamplesAndChangesNothingElse) {
   }
 }
 
-TEST(ProblemEditor, AnExampleFillsATablesEmptyCell) {
+TEST(ProblemEditor, AnExampleFillsATablesEmptyCellOrGetsANewRow) {
   const std::string table = "n;m;out\r\n1;a;x\r\n2;b;\r\n3;c;\r\n";
   EXPECT_EQ(WithExamples(table, "t.csv", OneExample(R"({"inputs": [2, "b"], "output": "y;z"})")),
             "n;m;out\r\n1;a;x\r\n2;b;\"y;z\"\r\n3;c;\r\n");
-  EXPECT_THROW(WithExamples(table, "t.csv", OneExample(R"({"inputs": [1, "a"], "output": "y"})")),
-               InputError);
+  EXPECT_EQ(WithExamples(table + "4;d;w", "t.csv",
+                         OneExample(R"({"inputs": [5, "e;f"], "output": "=y"})")),
+            table + "4;d;w\r\n5;\"e;f\";'=y\r\n");
+  for (const char* example :
+       {R"({"inputs": [5, "=e"], "output": "y"})", R"({"inputs": [2, "b"], "output": ""})",
+        R"({"input": 2, "output": "y"})"})
+    EXPECT_THROW(WithExamples(table, "t.csv", OneExample(example)), InputError) << example;
 }
 
 TEST(ProblemEditor, SetsThePriorityInAnyLayout) {

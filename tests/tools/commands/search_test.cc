@@ -115,6 +115,15 @@ examples:
   EXPECT_EQ(exit.Json().at("doubtful"), boost::json::array());
 }
 
+TEST(SolveCommand, AnAnswerToAMadeUpQuestionBecomesARowOfATable) {
+  const std::string table = "name,last\nab cd,cd\nefg hij,hij\n";
+  const TempBank bank({{"t.csv", table}});
+  const Exit exit =
+      Levin({"solve", bank.PathOf("t.csv"), "--ask", "--time", "1h", "--sweeps", "6"}, "\n");
+  EXPECT_EQ(exit.status, 0) << exit.err;
+  EXPECT_THAT(bank.Read("t.csv"), testing::MatchesRegex(table + "[^\n]+,[^\n]+\n"));
+}
+
 TEST(LearnCommand, EndsWithATableWhateverStaysUnsolved) {
   const TempBank bank(
       {{"double.yaml", kDoubleEach}, {"hopeless.yaml", kHopeless}, {"wrong.yaml", kMisspelt}});
