@@ -5,7 +5,6 @@
 #include <numeric>
 #include <utility>
 
-#include "interpreter/hash.h"
 #include "scheduler/engine/progress.h"
 #include "scheduler/judge/verdict.h"
 
@@ -25,6 +24,7 @@ JobPlanner::JobPlanner(Learner& learner, Pool& pool, Options options,
       options_(std::move(options)),
       sweeps_(sweeps),
       version_(learner.version()),
+      line_(pool),
       promotions_(learner, pool),
       joint_rounds_(learner, pool, options_.seed, options_.without) {
   for (auto& [key, restored] : progress) {
@@ -50,7 +50,7 @@ void JobPlanner::SwitchLanguage(uint64_t from, uint64_t to) {
   if (joint_rounds_.running()) joint_rounds_.TakeUnfinished();
   version_ = learner_.version();
   for (auto& [key, state] : tasks_) {
-    Cancel(state);
+    line_.Cancel(state.tickets);
     state.inherited.clear();
     Reshelve(state.progress, from, to, learner_.BestProgramsOf(key)->best() != nullptr);
     changed_.insert(key);
@@ -60,8 +60,8 @@ void JobPlanner::SwitchLanguage(uint64_t from, uint64_t to) {
 
 void JobPlanner::Replan() {
   if (joint_rounds_.running()) joint_rounds_.TakeUnfinished();
-  for (const auto& [ticket, flight] : std::map(flights_)) {
-    Cancel(tasks_.at(ticket.task));
+  for (const auto& [ticket, flight] : std::map(line_.flights())) {
+    line_.Cancel(tasks_.at(ticket.task).tickets);
     Review(ticket.task);
   }
 }
@@ -102,7 +102,7 @@ void JobPlanner::Welcome(TaskKey key) {
 
 void JobPlanner::Detach(TaskKey key) {
   TaskState& state = tasks_.at(key);
-  Cancel(state);
+  line_.Cancel(state.tickets);
   joint_rounds_.Remove(key, *state.task);
   state.task = nullptr;
   promotions_.NoteNews();
@@ -112,7 +112,7 @@ void JobPlanner::Detach(TaskKey key) {
 
 void JobPlanner::Review(TaskKey key) {
   TaskState& state = tasks_.at(key);
-  for (const Ticket& ticket : std::exchange(state.waiting, {})) waiting_.erase(ticket);
+  line_.Withdraw(state.tickets);
   if (const auto level = std::exchange(state.open_level, std::nullopt)) --open_tasks_[*level];
   claims_.SetGain(state.claim, 0);
   if (!state.task) return;
@@ -134,7 +134,7 @@ void JobPlanner::Review(TaskKey key) {
     if (!state.is_exact)
       claims_.SetGain(state.claim,
                       prospects_.Gain(Prospects::GroupsOf(*state.task, *best_programs)));
-    const auto levels_flying = std::ranges::count(state.flying, Pass::kDeep, &Ticket::pass);
+    const size_t levels_flying = state.tickets.InFlight(Pass::kDeep);
     TaskProgress ahead;
     ahead.spent.level = level + levels_flying;
     ahead.rest_level = state.progress.rest_level;
@@ -143,90 +143,42 @@ void JobPlanner::Review(TaskKey key) {
         budget::Steps(level) >= budget::kSplitSteps / 8 &&
         std::reduce(open_tasks_.begin(), open_tasks_.end()) <= budget::kOverlapTasks;
     const uint64_t steps = budget::Steps(ahead.spent.level);
-    if (levels_flying == 0 || overlaps) Enqueue(key, state, Pass::kDeep, steps, steps);
+    if (levels_flying == 0 || overlaps)
+      line_.Enqueue(state.tickets, claims_.TicketFor(key, state.claim, Pass::kDeep, steps), steps);
   } else {
-    Cancel(state, Pass::kDeep);
+    line_.Cancel(state.tickets, Pass::kDeep);
   }
 
   const uint64_t steps = state.progress.pass_steps;
-  if (steps == 0 || std::ranges::count(state.flying, Pass::kLibrary, &Ticket::pass) > 0) return;
+  if (steps == 0 || state.tickets.InFlight(Pass::kLibrary) > 0) return;
   const uint64_t wait =
       std::min(budget::SaturatingAdd(state.passed, steps), budget::Steps(budget::kLevels)) *
       (state.open_level ? budget::kPassHandicap : budget::kRestingPassHandicap);
   // Otherwise its next level comes first, and will use the new library anyway.
   if (!state.open_level || wait < budget::Steps(level)) {
-    Enqueue(key, state, Pass::kLibrary, steps, wait);
+    line_.Enqueue(state.tickets, claims_.TicketFor(key, state.claim, Pass::kLibrary, wait), steps);
   }
-}
-
-void JobPlanner::Enqueue(TaskKey key, TaskState& state, Pass pass, uint64_t steps, uint64_t cost) {
-  Ticket ticket = claims_.TicketFor(key, state.claim, pass, cost);
-  // A level that overlaps the last comes after it, however the weight has changed.
-  for (const Ticket& earlier : state.flying) {
-    if (earlier.pass == pass) ticket.wait = std::max(ticket.wait, earlier.wait + 1);
-  }
-  state.waiting.push_back(ticket);
-  waiting_.emplace(ticket, steps);
 }
 
 void JobPlanner::Plan() {
-  while (!waiting_.empty()) {
-    const auto [ticket, steps] = *waiting_.begin();
-    const size_t ahead = std::distance(flights_.begin(), flights_.lower_bound(ticket));
-    if (ahead >= budget::Window(steps)) break;
-    Launch(ticket, steps);
-  }
+  while (const auto next = line_.NextToLaunch()) Launch(next->first, next->second);
   if (options_.alone) return;
-  promotions_.StartIfDue(NextSteps());
+  promotions_.StartIfDue(line_.NextSteps());
   // With nothing else to do, a round may as well wait for the new library.
-  if (!flights_.empty() || !promotions_.running()) joint_rounds_.StartIfDue(NextTicket(), memory_);
-}
-
-const Ticket* JobPlanner::NextTicket() const {
-  return flights_.empty() ? nullptr : &flights_.begin()->first;
-}
-
-std::optional<uint64_t> JobPlanner::NextSteps() const {
-  return flights_.empty() ? std::nullopt : std::optional(flights_.begin()->second.steps);
+  if (!line_.flights().empty() || !promotions_.running())
+    joint_rounds_.StartIfDue(line_.NextTicket(), memory_);
 }
 
 void JobPlanner::Launch(const Ticket& ticket, uint64_t steps) {
   TaskState& state = tasks_.at(ticket.task);
-  const std::shared_ptr<const BestPrograms> best_programs = learner_.BestProgramsOf(ticket.task);
-  auto job = std::make_shared<Job>(Job{ticket, steps, state.task, {}, learner_.prices(), memory_});
-  job->ends_when_trusted = !best_programs->trusted();
+  std::shared_ptr<Job> job =
+      MakeJob(learner_, {ticket, steps, memory_, options_.seed, options_.without}, state.task,
+              state.progress);
   job->skipped = FinishedShares(state.inherited, ticket.pass, steps);
-  const bool resumed = !job->skipped.empty();
-  for (Pricing& pricing : learner_.Pricings(ticket.task, steps, ticket.pass)) {
-    Effort effort;
-    effort.steps = static_cast<uint64_t>(static_cast<double>(steps) * pricing.fraction);
-    effort.table_bytes = budget::TableBytes(effort.steps, memory_);
-    effort.seed = Mix(Mix(Mix(options_.seed, ticket.task), steps), job->searches.size());
-    effort.without = options_.without;
-    if (best_programs->best() != nullptr) effort.best_bits = best_programs->best()->verdict.bits;
-    effort.focus = state.progress.focus;
-    effort.part_steps = state.progress.part_steps;
-    job->searches.push_back({std::move(pricing.vocabulary), std::move(effort)});
-  }
-  pool_.Add(std::move(job));
   // The shares that it skips did not have the present library.
-  flights_[ticket] = {steps, resumed ? state.progress.version : version_, learner_.prices(),
-                      resumed};
-  state.flying.push_back(ticket);
+  const uint64_t version = job->skipped.empty() ? version_ : state.progress.version;
+  line_.Launch(state.tickets, std::move(job), version);
   Review(ticket.task);
-}
-
-JobPlanner::Flight JobPlanner::Land(const Ticket& ticket) {
-  std::erase(tasks_.at(ticket.task).flying, ticket);
-  return flights_.extract(ticket).mapped();
-}
-
-void JobPlanner::Cancel(TaskState& state, std::optional<Pass> pass, uint64_t from_wait) {
-  for (const Ticket& ticket : std::vector(state.flying)) {
-    if (ticket.pass != pass.value_or(ticket.pass) || ticket.wait < from_wait) continue;
-    Land(ticket);
-    pool_.Remove(ticket);
-  }
 }
 
 bool JobPlanner::Advance() {
@@ -240,25 +192,25 @@ bool JobPlanner::Advance() {
 }
 
 bool JobPlanner::ApplyNext() {
-  if (promotions_.IsNext(NextSteps())) {
+  if (promotions_.IsNext(line_.NextSteps())) {
     const std::optional<Changes> changes = promotions_.ApplyIfDone(sweeps_);
     if (changes) Spread(*changes);
     return changes.has_value();
   }
-  if (joint_rounds_.IsNext(NextTicket())) {
+  if (joint_rounds_.IsNext(line_.NextTicket())) {
     std::optional<JointRounds::Result> result = joint_rounds_.TakeIfDone();
     if (result) Apply(std::move(*result));
     return result.has_value();
   }
-  if (flights_.empty()) return false;
-  const Ticket ticket = flights_.begin()->first;
+  if (line_.flights().empty()) return false;
+  const Ticket ticket = line_.flights().begin()->first;
   std::optional<Outcome> outcome = pool_.Collect(ticket);
   if (outcome) Apply(ticket, std::move(*outcome));
   return outcome.has_value();
 }
 
 void JobPlanner::NoteBarrenShares() {
-  for (const auto& [ticket, flight] : flights_) {
+  for (const auto& [ticket, flight] : line_.flights()) {
     if (NoteShares(tasks_.at(ticket.task).progress.unfinished, ticket.pass, flight.steps,
                    pool_.BarrenShares(ticket))) {
       changed_.insert(ticket.task);
@@ -272,8 +224,8 @@ std::optional<TaskKey> JobPlanner::Drain() {
   promotions_.Cancel();
   if (joint_rounds_.running()) Apply(joint_rounds_.TakeUnfinished());
   std::optional<TaskKey> too_long;
-  while (!flights_.empty()) {
-    const auto [ticket, flight] = *flights_.begin();
+  while (!line_.flights().empty()) {
+    const auto [ticket, flight] = *line_.flights().begin();
     Outcome outcome = pool_.Remove(ticket);
     if (!too_long && outcome.stopped && outcome.steps / 4 > steps_this_run_ &&
         FitPartsToRun(tasks_.at(ticket.task).progress, flight.steps, outcome)) {
@@ -287,27 +239,21 @@ std::optional<TaskKey> JobPlanner::Drain() {
 
 void JobPlanner::Apply(const Ticket& ticket, Outcome outcome) {
   const TaskKey key = ticket.task;
-  const Flight flight = Land(ticket);
   TaskState& state = tasks_.at(key);
+  const JobLine::Flight flight = line_.Land(state.tickets, ticket);
   TaskProgress& progress = state.progress;
-  progress.spent.steps = budget::SaturatingAdd(progress.spent.steps, outcome.steps);
-  progress.spent.cpu_seconds += outcome.cpu_seconds;
+  Charge(key, outcome.steps, outcome.cpu_seconds);
   steps_this_run_ = budget::SaturatingAdd(steps_this_run_, outcome.steps);
   promotions_.NoteSteps(outcome.steps);
   AddCounts(outcome.rules, rule_counts_);
-  changed_.insert(key);
 
   const bool refocused = AddFocus(progress.focus, outcome.counterexamples);
   const Prospects::Groups groups = Prospects::GroupsOf(*state.task, *learner_.BestProgramsOf(key));
   const bool was_convincing = learner_.BestProgramsOf(key)->convincing();
-  const Changes changes =
-      learner_.Absorb(key, std::move(outcome.found), *flight.prices, sweeps_ + 1);
+  const Changes changes = Absorb(key, std::move(outcome.found), *flight.prices, flight.steps);
   const bool improved = !changes.improved.empty();
   joint_rounds_.NoteJob(*state.task, outcome.steps,
                         !was_convincing && learner_.BestProgramsOf(key)->convincing());
-  if (improved)
-    progress.rest_level = RestLevel(*learner_.BestProgramsOf(key)->best(), flight.steps);
-  if (!changes.tasks.empty()) promotions_.NoteNews();
   if (outcome.stopped) {
     NoteShares(progress.unfinished, ticket.pass, flight.steps, outcome.finished);
   } else {
@@ -319,7 +265,8 @@ void JobPlanner::Apply(const Ticket& ticket, Outcome outcome) {
         std::max(progress.spent.searched_bits, outcome.searched_bits.value_or(0));
     RecordSearch(key, ticket.pass, flight);
     // An overlapping level was planned without what this one has taught.
-    if (ticket.pass == Pass::kDeep && (refocused || improved)) Cancel(state, Pass::kDeep);
+    if (ticket.pass == Pass::kDeep && (refocused || improved))
+      line_.Cancel(state.tickets, Pass::kDeep);
   }
   Review(key);
   Spread(changes);
@@ -339,25 +286,34 @@ void JobPlanner::Apply(JointRounds::Result result) {
     const TaskKey key = result.members[member];
     const auto state = tasks_.find(key);
     if (state == tasks_.end() || !state->second.task) continue;
-    TaskProgress& progress = state->second.progress;
-    progress.spent.steps =
-        budget::SaturatingAdd(progress.spent.steps, outcome.steps / found.size());
-    progress.spent.cpu_seconds += outcome.cpu_seconds / static_cast<double>(found.size());
-    changed_.insert(key);
+    Charge(key, outcome.steps / found.size(),
+           outcome.cpu_seconds / static_cast<double>(found.size()));
     const bool was_convincing = learner_.BestProgramsOf(key)->convincing();
-    const Changes changes =
-        learner_.Absorb(key, std::move(found[member]), *result.prices, sweeps_ + 1);
+    const Changes changes = Absorb(key, std::move(found[member]), *result.prices,
+                                   budget::Steps(state->second.progress.spent.level) / 2);
     if (changes.tasks.empty()) continue;
-    promotions_.NoteNews();
-    const std::shared_ptr<const BestPrograms> programs = learner_.BestProgramsOf(key);
-    if (!changes.improved.empty())
-      progress.rest_level = RestLevel(*programs->best(), budget::Steps(progress.spent.level) / 2);
-    if (!was_convincing && programs->convincing()) ++solved;
+    if (!was_convincing && learner_.BestProgramsOf(key)->convincing()) ++solved;
     Spread(changes);
   }
   joint_rounds_.NoteSolved(solved);
   // The next round should build on this one.
   if (solved > 0) promotions_.NoteSweep();
+}
+
+void JobPlanner::Charge(TaskKey key, uint64_t steps, double cpu_seconds) {
+  Spent& spent = tasks_.at(key).progress.spent;
+  spent.steps = budget::SaturatingAdd(spent.steps, steps);
+  spent.cpu_seconds += cpu_seconds;
+  changed_.insert(key);
+}
+
+Changes JobPlanner::Absorb(TaskKey key, std::vector<Candidate> found, const PriceList& prices,
+                           uint64_t steps) {
+  Changes changes = learner_.Absorb(key, std::move(found), prices, sweeps_ + 1);
+  if (!changes.improved.empty())
+    tasks_.at(key).progress.rest_level = RestLevel(*learner_.BestProgramsOf(key)->best(), steps);
+  if (!changes.tasks.empty()) promotions_.NoteNews();
+  return changes;
 }
 
 uint32_t JobPlanner::RestLevel(const Candidate& best, uint64_t steps) const {
@@ -366,7 +322,7 @@ uint32_t JobPlanner::RestLevel(const Candidate& best, uint64_t steps) const {
   return budget::LevelOf(StepsToSettle(best.verdict, steps)) + 1;
 }
 
-void JobPlanner::RecordSearch(TaskKey key, Pass pass, const Flight& flight) {
+void JobPlanner::RecordSearch(TaskKey key, Pass pass, const JobLine::Flight& flight) {
   TaskState& state = tasks_.at(key);
   TaskProgress& progress = state.progress;
   NoteEnd(progress.unfinished, pass, flight.steps);
@@ -400,15 +356,8 @@ void JobPlanner::Spread(const Changes& changes) {
 
 void JobPlanner::OnNewLibrary() {
   version_ = learner_.version();
-  std::vector<Ticket> outdated;
-  size_t position = 0;
-  for (const auto& [ticket, flight] : flights_) {
-    if (++position > budget::kJobsKept && flight.steps < budget::kReplanSteps) {
-      outdated.push_back(ticket);
-    }
-  }
-  for (const Ticket& ticket : outdated) {
-    Cancel(tasks_.at(ticket.task), ticket.pass, ticket.wait);
+  for (const Ticket& ticket : line_.Replaceable()) {
+    line_.Cancel(tasks_.at(ticket.task).tickets, ticket.pass, ticket.wait);
     Review(ticket.task);
   }
   for (auto& [key, state] : tasks_) {

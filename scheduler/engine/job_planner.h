@@ -14,6 +14,7 @@
 #include "bank/store/rows.h"
 #include "scheduler/engine/claims.h"
 #include "scheduler/engine/dormant_tasks.h"
+#include "scheduler/engine/job_line.h"
 #include "scheduler/engine/joint_rounds.h"
 #include "scheduler/engine/promotion_timer.h"
 #include "scheduler/engine/prospects.h"
@@ -86,7 +87,7 @@ class JobPlanner {
   std::optional<TaskKey> Drain();
   // Whether nothing is left to gain, as of the last Advance.
   bool idle() const {
-    return flights_.empty() && !promotions_.running() && !joint_rounds_.running();
+    return line_.flights().empty() && !promotions_.running() && !joint_rounds_.running();
   }
 
   uint32_t sweeps() const { return sweeps_; }
@@ -111,37 +112,25 @@ class JobPlanner {
     uint64_t passed = 0;
     // The level at which open_tasks_ counts it, if it is open.
     std::optional<uint32_t> open_level;
-    // Its tickets in waiting_ and in flights_.
-    std::vector<Ticket> waiting;
-    std::vector<Ticket> flying;
-  };
-  struct Flight {
-    uint64_t steps = 0;
-    uint64_t version = 0;
-    std::shared_ptr<const PriceList> prices;
-    bool resumed = false;
+    JobLine::Tickets tickets;
   };
 
   // Brings a task's tickets into line with its state.
   void Review(TaskKey key);
-  // For `cost`, see Claims::TicketFor.
-  void Enqueue(TaskKey key, TaskState& state, Pass pass, uint64_t steps, uint64_t cost);
   void Plan();
-  std::optional<uint64_t> NextSteps() const;
-  const Ticket* NextTicket() const;
   void Launch(const Ticket& ticket, uint64_t steps);
-  // Takes a job out of flights_ and its task's list.
-  Flight Land(const Ticket& ticket);
-  // Cancels a task's jobs, or those of one kind from some place in the line on.
-  void Cancel(TaskState& state, std::optional<Pass> pass = std::nullopt, uint64_t from_wait = 0);
 
   // False if the next in line is not done.
   bool ApplyNext();
   void Apply(const Ticket& ticket, Outcome outcome);
   void Apply(JointRounds::Result result);
+  void Charge(TaskKey key, uint64_t steps, double cpu_seconds);
+  // Gives the learner what a job of `steps` has found for a task.
+  Changes Absorb(TaskKey key, std::vector<Candidate> found, const PriceList& prices,
+                 uint64_t steps);
   // For a task whose best program was found by a job of `steps`.
   uint32_t RestLevel(const Candidate& best, uint64_t steps) const;
-  void RecordSearch(TaskKey key, Pass pass, const Flight& flight);
+  void RecordSearch(TaskKey key, Pass pass, const JobLine::Flight& flight);
   void OnNewLibrary();
   void CountSweeps();
 
@@ -165,10 +154,7 @@ class JobPlanner {
   Prospects prospects_;
   Claims claims_;
 
-  // The line: jobs yet to be planned, with their steps, and jobs in the pool.
-  std::map<Ticket, uint64_t> waiting_;
-  std::map<Ticket, Flight> flights_;
-
+  JobLine line_;
   PromotionTimer promotions_;
   JointRounds joint_rounds_;
 };

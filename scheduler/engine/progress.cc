@@ -4,6 +4,7 @@
 #include <functional>
 #include <utility>
 
+#include "interpreter/hash.h"
 #include "scheduler/work/budget.h"
 
 namespace levin {
@@ -16,6 +17,27 @@ auto IsJob(Pass pass, uint64_t steps) {
 }
 
 }  // namespace
+
+std::shared_ptr<Job> MakeJob(const Learner& learner, const JobPlan& plan,
+                             std::shared_ptr<const Task> task, const TaskProgress& progress) {
+  const std::shared_ptr<const BestPrograms> best_programs =
+      learner.BestProgramsOf(plan.ticket.task);
+  auto job = std::make_shared<Job>(
+      Job{plan.ticket, plan.steps, std::move(task), {}, learner.prices(), plan.memory});
+  job->ends_when_trusted = !best_programs->trusted();
+  for (Pricing& pricing : learner.Pricings(plan.ticket.task, plan.steps, plan.ticket.pass)) {
+    Effort effort;
+    effort.steps = static_cast<uint64_t>(static_cast<double>(plan.steps) * pricing.fraction);
+    effort.table_bytes = budget::TableBytes(effort.steps, plan.memory);
+    effort.seed = Mix(Mix(Mix(plan.seed, plan.ticket.task), plan.steps), job->searches.size());
+    effort.without = plan.without;
+    if (best_programs->best() != nullptr) effort.best_bits = best_programs->best()->verdict.bits;
+    effort.focus = progress.focus;
+    effort.part_steps = progress.part_steps;
+    job->searches.push_back({std::move(pricing.vocabulary), std::move(effort)});
+  }
+  return job;
+}
 
 bool AddFocus(std::vector<uint32_t>& focus, const std::vector<uint32_t>& counterexamples) {
   bool added = false;

@@ -1,7 +1,8 @@
-// The rules by which one task's progress changes.
+// The rules by which one task's progress shapes its jobs, and changes with them.
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -15,6 +16,18 @@ namespace levin {
 // Whether a task's budget goes on doubling, given the doublings after which every task rests.
 bool IsOpen(const TaskProgress& progress, const BestPrograms& best_programs,
             std::optional<int> sweeps);
+
+struct JobPlan {
+  Ticket ticket;
+  uint64_t steps = 0;
+  uint64_t memory = 0;
+  uint64_t seed = 0;
+  RuleSet without = 0;
+};
+
+// With a search for each of the learner's pricings.
+std::shared_ptr<Job> MakeJob(const Learner& learner, const JobPlan& plan,
+                             std::shared_ptr<const Task> task, const TaskProgress& progress);
 
 // Returns whether any of `counterexamples` was new.
 bool AddFocus(std::vector<uint32_t>& focus, const std::vector<uint32_t>& counterexamples);
