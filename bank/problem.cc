@@ -1,5 +1,9 @@
 #include "bank/problem.h"
 
+#include <fmt/core.h>
+
+#include <utility>
+
 #include "bank/file_names.h"
 #include "bank/listing.h"
 #include "bank/problem_reader.h"
@@ -97,15 +101,23 @@ std::optional<Problem> FindProblem(const std::filesystem::path& bank, std::strin
   return ReadProblemFile(bank / files[0], files[0], settings);
 }
 
-std::string FormatExample(const Example& example, Type type) {
-  const bool several = example.inputs.size() > 1;
-  std::string text = several ? "{inputs: [" : "{input: ";
-  for (size_t i = 0; i < example.inputs.size(); ++i) {
-    if (i > 0) text += ", ";
-    text += ToJsonText(example.inputs[i].value(), type.parameters()[i]);
+boost::json::object MakeExample(boost::json::array inputs, boost::json::value output) {
+  boost::json::object example;
+  if (inputs.size() == 1) {
+    example["input"] = std::move(inputs[0]);
+  } else {
+    example["inputs"] = std::move(inputs);
   }
-  text += several ? "], output: " : ", output: ";
-  return text + ToJsonText(example.output.value(), type.result()) + '}';
+  example["output"] = std::move(output);
+  return example;
+}
+
+std::string FormatExample(const Example& example, Type type) {
+  const boost::json::array inputs = InputsToJson(example.inputs, type);
+  const bool is_one = inputs.size() == 1;
+  return fmt::format("{{{}: {}, output: {}}}", is_one ? "input" : "inputs",
+                     JsonText(is_one ? inputs[0] : inputs),
+                     ToJsonText(example.output.value(), type.result()));
 }
 
 }  // namespace levin

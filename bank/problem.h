@@ -58,10 +58,6 @@ Problem LoadProblem(const std::filesystem::path& path, const Settings& settings)
 std::optional<Problem> FindProblem(const std::filesystem::path& bank, std::string_view id,
                                    const Settings& settings);
 
-// Reads an object with the keys of a problem file, or a string that holds a whole file, as
-// SaveProblem would store it.
-Problem ProblemFromJson(const boost::json::value& json, std::string_view id, const Scope& scope);
-
 struct SaveOptions {
   bool replace = false;
   // Whether to wait until the file would outlast a power cut.
@@ -71,12 +67,16 @@ struct SaveOptions {
   std::function<void(const Problem&, size_t file_bytes)> check = {};
 };
 
-// Stores `json`, as for ProblemFromJson, in the directory `bank`. The file appears whole or not at
-// all, and has the revision of the problem that is returned. Throws InputError if the problem is
-// invalid, if `id` leaves the bank or is taken and `replace` is false, or if writing fails.
+// Stores an object with the keys of a problem file, or a string that holds a whole file, in the
+// directory `bank`. The file appears whole or not at all, and has the revision of the problem that
+// is returned. Throws InputError if the problem is invalid, if `id` leaves the bank or is taken and
+// `replace` is false, or if writing fails.
 Problem SaveProblem(const std::filesystem::path& bank, std::string_view id,
                     const boost::json::value& json, const Scope& scope,
                     const SaveOptions& options = {});
+
+// An example with the keys that a file has for it.
+boost::json::object MakeExample(boost::json::array inputs, boost::json::value output);
 
 // An example of a problem of type `type` as a file has it: {input: [1, 2], output: 3}.
 std::string FormatExample(const Example& example, Type type);

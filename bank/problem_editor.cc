@@ -110,14 +110,6 @@ class FileEditor {
     return at;
   }
 
-  size_t ClosingQuote(size_t open) const {
-    for (size_t at = open + 1; at < text_.size(); ++at) {
-      if (text_[at] == text_[open]) return at;
-      if (text_[at] == '\\' && text_[open] == '"') ++at;
-    }
-    Refuse();
-  }
-
   // The last mark before the bracket that closes the one at `open`.
   size_t LastMarkWithin(size_t open) const {
     size_t last = open;
@@ -129,7 +121,8 @@ class FileEditor {
         at = NextLine(at) - 1;
         continue;
       }
-      if ((mark == '"' || mark == '\'') && starts_value) at = ClosingQuote(at);
+      if ((mark == '"' || mark == '\'') && starts_value) at = ClosingQuote(text_, at);
+      if (at == kNowhere) break;
       if (mark == '[') ++depth;
       if (mark == ']' && --depth == 0) return last;
       last = at;

@@ -1,4 +1,4 @@
-// ProblemFromJson and SaveProblem: new problem files, from programs rather than people.
+// SaveProblem: new problem files, from programs rather than people.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -62,10 +62,6 @@ void CheckId(const fs::path& bank, std::string_view id) {
 }
 
 }  // namespace
-
-Problem ProblemFromJson(const boost::json::value& json, std::string_view id, const Scope& scope) {
-  return MakeDraft(json, id, scope).problem;
-}
 
 Problem SaveProblem(const fs::path& bank, std::string_view id, const boost::json::value& json,
                     const Scope& scope, const SaveOptions& options) {

@@ -89,4 +89,12 @@ boost::json::value ToJson(Value value, Type type) {
   return ParseJsonText(ToJsonText(value, type), SIZE_MAX);
 }
 
+boost::json::array InputsToJson(std::span<const Datum> inputs, Type function) {
+  boost::json::array json;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    json.push_back(ToJson(inputs[i].value(), function.parameters()[i]));
+  }
+  return json;
+}
+
 }  // namespace levin

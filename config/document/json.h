@@ -2,6 +2,7 @@
 // an object, and a constructor is "leaf" or {"node": [...]}.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -25,5 +26,6 @@ Arguments ReadArguments(const boost::json::array& json, Type function);
 void WriteJson(Value value, Type type, JsonWriter& out);
 std::string ToJsonText(Value value, Type type);
 boost::json::value ToJson(Value value, Type type);
+boost::json::array InputsToJson(std::span<const Datum> inputs, Type function);
 
 }  // namespace levin

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <iterator>
+#include <set>
 
 #include "config/io/text.h"
 
@@ -53,6 +54,35 @@ void NodeBuilder::Close() {
   open_.pop_back();
   std::prev(first)->items.assign(std::move_iterator(first), std::move_iterator(pending_.end()));
   pending_.erase(first, pending_.end());
+}
+
+const Node& FieldOf(const Node& mapping, std::string_view key) {
+  static const Node null{.kind = Node::Kind::kLiteral, .text = "null"};
+  for (size_t i = 0; i < mapping.items.size(); i += 2) {
+    const Node& value = mapping.items[i + 1];
+    if (mapping.items[i].text == key) return value.is_null() && value.text.empty() ? null : value;
+  }
+  return null;
+}
+
+std::vector<std::string_view> KeysOf(const Node& mapping) {
+  std::vector<std::string_view> keys;
+  std::set<std::string_view> seen;
+  for (size_t i = 0; i < mapping.items.size(); i += 2) {
+    const Node& key = mapping.items[i];
+    if (!key.is_scalar())
+      throw LineError(key.line, fmt::format("{} cannot be a key; write a name", Describe(key)));
+    if (!seen.insert(key.text).second)
+      throw LineError(key.line, fmt::format("the key {} is given twice", Describe(key)));
+    // YAML reads {a:1} as one key with no value.
+    const Node& value = mapping.items[i + 1];
+    if (key.kind == Node::Kind::kPlain && key.bracketed && value.is_null() && value.text.empty() &&
+        key.text.find(':') != std::string::npos)
+      throw LineError(key.line,
+                      fmt::format("{} has no value; put a space after its colon", Describe(key)));
+    keys.emplace_back(key.text);
+  }
+  return keys;
 }
 
 }  // namespace levin

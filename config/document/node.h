@@ -62,4 +62,10 @@ class NodeBuilder {
   size_t size_ = 0;
 };
 
+// The value under `key`: a null if the mapping lacks the key, or has nothing after it.
+const Node& FieldOf(const Node& mapping, std::string_view key);
+
+// The keys of a mapping, which must be scalars and differ. Throws LineError.
+std::vector<std::string_view> KeysOf(const Node& mapping);
+
 }  // namespace levin

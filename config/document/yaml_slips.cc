@@ -23,15 +23,6 @@ bool OpensQuote(std::string_view line, size_t offset, bool in_brackets) {
          (in_brackets && line[offset] == '"');
 }
 
-// The offset of the quote that closes the one at `offset`, or npos.
-size_t ClosingQuote(std::string_view line, size_t offset) {
-  for (size_t i = offset + 1; i < line.size(); ++i) {
-    if (line[i] == line[offset]) return i;
-    if (line[i] == '\\' && line[offset] == '"') ++i;
-  }
-  return std::string_view::npos;
-}
-
 // The quote or bracket that a line opens and does not close, or 0.
 char LeftOpen(std::string_view line) {
   std::string brackets;

@@ -146,6 +146,14 @@ LineError ControlCharacter(std::string_view text, size_t offset) {
                       code)};
 }
 
+size_t ClosingQuote(std::string_view text, size_t offset) {
+  for (size_t i = offset + 1; i < text.size(); ++i) {
+    if (text[i] == text[offset]) return i;
+    if (text[i] == '\\' && text[offset] == '"') ++i;
+  }
+  return std::string_view::npos;
+}
+
 int LineAt(std::string_view text, size_t offset) {
   return 1 + static_cast<int>(std::ranges::count(text.substr(0, offset), '\n'));
 }

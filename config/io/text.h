@@ -68,6 +68,10 @@ std::string DecodeText(std::string_view bytes);
 // Says how to write the character at `offset`, which a file cannot hold as it is.
 LineError ControlCharacter(std::string_view text, size_t offset);
 
+// The offset of the quote that closes the one at `offset`, or npos. Between double quotes, a
+// backslash escapes.
+size_t ClosingQuote(std::string_view text, size_t offset);
+
 // The line that holds the byte at `offset`.
 int LineAt(std::string_view text, size_t offset);
 

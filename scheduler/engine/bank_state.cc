@@ -94,10 +94,8 @@ bool BankState::Decide(const Decision& decision) {
 }
 
 const ProblemView* BankState::FindProblem(const std::string& word) const {
-  if (const ProblemView* view = problems_.Find(word)) return view;
-  const std::shared_ptr<const Catalogue> catalogue = learner_.catalogue();
-  const auto named = catalogue->problem_ids.find(word);
-  return named == catalogue->problem_ids.end() ? nullptr : problems_.Find(named->second);
+  const ProblemView* view = problems_.Find(word);
+  return view != nullptr ? view : problems_.Find(learner_.catalogue()->IdOf(word));
 }
 
 bool BankState::Forget(const std::string& word) {

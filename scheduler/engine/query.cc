@@ -49,11 +49,7 @@ std::vector<ProblemPtr> ReadAll(const Location& location, BankScanner scanner, S
 std::vector<ProblemPtr> ReadOne(const Location& location, std::string_view word,
                                 const Settings& settings, const Learner& learner) {
   std::optional<Problem> problem = FindProblem(location.bank, word, settings);
-  if (!problem) {
-    const auto& ids = learner.catalogue()->problem_ids;
-    if (const auto named = ids.find(std::string(word)); named != ids.end())
-      problem = FindProblem(location.bank, named->second, settings);
-  }
+  if (!problem) problem = FindProblem(location.bank, learner.catalogue()->IdOf(word), settings);
   if (!problem) return {};
   return {std::make_shared<Problem>(std::move(*problem))};
 }

@@ -8,6 +8,11 @@
 
 namespace levin {
 
+std::string Catalogue::IdOf(std::string_view word) const {
+  const auto named = problem_ids.find(std::string(word));
+  return std::string(named == problem_ids.end() ? word : named->second);
+}
+
 FunctionPtr Catalogue::PinOf(const std::string& id) const {
   const auto found = pins.find(id);
   return found == pins.end() ? nullptr : found->second;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -34,6 +35,8 @@ struct Catalogue {
   absl::flat_hash_map<std::string, std::string> problem_ids;
   Pins pins;
 
+  // The id of the problem that a name follows, or else the word itself.
+  std::string IdOf(std::string_view word) const;
   // Null if the problem is not pinned.
   FunctionPtr PinOf(const std::string& id) const;
 };

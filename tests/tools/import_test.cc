@@ -4,10 +4,8 @@
 #include <sstream>
 #include <string>
 
-#include "tests/config/error_of.h"
 #include "tests/tools/harness/process.h"
 #include "tests/tools/harness/temp_bank.h"
-#include "tools/levin/import/command.h"
 
 namespace levin {
 namespace {
@@ -18,14 +16,10 @@ class Import : public ::testing::Test {
  protected:
   // Returns the notes, followed by the error if there is one.
   std::string Run(std::string_view content, std::string_view background = "") {
-    std::ostringstream out;
-    std::ostringstream notes;
-    const std::string error = test::ErrorOf([&] {
-      RunImport({folder_.Write("source.pl", content), bank(),
-                 background.empty() ? "" : folder_.Write("facts.pl", background)},
-                out, notes);
-    });
-    return notes.str() + (error == "no error" ? "" : error);
+    std::vector<std::string> words = {"import", folder_.Write("source.pl", content), bank()};
+    if (!background.empty())
+      words.insert(words.end(), {"--background", folder_.Write("facts.pl", background)});
+    return test::Levin(words).err;
   }
   std::string Written(const std::string& id) const { return folder_.Read("bank/" + id + ".yaml"); }
   std::string bank() const { return folder_.PathOf("bank"); }

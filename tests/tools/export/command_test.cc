@@ -98,7 +98,7 @@ TEST_F(ExportCommand, YamlCarriesTheLibraryToAnotherBank) {
 
 TEST_F(ExportCommand, TakesOnlyWhatIsNamedAndWhatThatCalls) {
   const Exit exported = ExportTo("python", {"fluke", "hopeless", "fluke"});
-  EXPECT_THAT(exported.out, AllOf(HasSubstr("def plus("), HasSubstr("but fails a test"),
+  EXPECT_THAT(exported.out, AllOf(HasSubstr("def plus("), HasSubstr("it fails a test"),
                                   Not(HasSubstr("class_"))));
   EXPECT_THAT(exported.err, AllOf(HasSubstr("fluke is overfit"),
                                   HasSubstr("left out hopeless, which is unsolved")));

@@ -28,7 +28,6 @@
 #include "tools/levin/display/progress.h"
 #include "tools/levin/query/callable.h"
 #include "tools/levin/query/details.h"
-#include "tools/levin/query/doubt_detail.h"
 #include "tools/levin/query/entries.h"
 #include "tools/levin/service/server.h"
 #include "tools/levin/service/unix_socket.h"
@@ -93,12 +92,10 @@ Engine StartSolving(const RunOptions& options) {
 }
 
 void AddExampleToFile(const std::filesystem::path& path, const Example& example, Type type) {
-  const boost::json::array inputs = InputsToJson(example.inputs, type);
-  boost::json::object row;
-  row[inputs.size() == 1 ? "input" : "inputs"] = inputs.size() == 1 ? inputs[0] : inputs;
-  row["output"] = ToJson(example.output.value(), type.result());
-  WriteFile(path, WithExamples(ReadFile(path, kMaxInputBytes), path.native(),
-                               boost::json::array(1, boost::json::value(std::move(row)))));
+  boost::json::array rows;
+  rows.emplace_back(MakeExample(InputsToJson(example.inputs, type),
+                                ToJson(example.output.value(), type.result())));
+  WriteFile(path, WithExamples(ReadFile(path, kMaxInputBytes), path.native(), rows));
 }
 
 }  // namespace

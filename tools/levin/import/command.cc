@@ -1,5 +1,4 @@
-#include "tools/levin/import/command.h"
-
+// levin import: writes a problem file for each problem of another system, never over another file.
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -27,6 +26,13 @@ namespace levin {
 namespace {
 
 constexpr size_t kMaxImportBytes = size_t{256} << 20;
+
+struct ImportOptions {
+  std::filesystem::path file;
+  std::filesystem::path bank;
+  std::filesystem::path background;
+  bool json = false;
+};
 
 // A name that is safe as a file's, and easy to type in a shell.
 std::string Slug(std::string_view name) {
@@ -74,7 +80,7 @@ FactFile ReadBackground(const ImportOptions& options) {
 
 class BankWriter {
  public:
-  BankWriter(const ImportOptions& options, std::ostream& out) : options_(options), out_(out) {}
+  explicit BankWriter(const ImportOptions& options) : options_(options) {}
 
   void Write(ForeignFile foreign) {
     try {
@@ -129,37 +135,17 @@ class BankWriter {
     }
   }
 
-  void List(std::string_view file) {
-    if (!options_.json) out_ << Printable((options_.bank / file).string()) << '\n';
+  void List(std::string_view file) const {
+    if (!options_.json) std::cout << Printable((options_.bank / file).string()) << '\n';
   }
 
   const ImportOptions& options_;
-  std::ostream& out_;
   std::set<std::string> used_ = {"levin"};
   boost::json::array ids_;
   std::vector<std::string> notes_;
 };
 
 }  // namespace
-
-void RunImport(const ImportOptions& options, std::ostream& out, std::ostream& notes) {
-  const std::string source = EscapeInvalidUtf8(options.file.native());
-  const std::string text = ReadForeignText(options.file);
-  BankWriter writer(options, out);
-  try {
-    ReadForeignFile(text, ReadBackground(options),
-                    [&](ForeignFile part) { writer.Write(std::move(part)); });
-  } catch (const LineError& error) {
-    throw InputError(error.In(source));
-  }
-  for (const std::string& note : writer.notes())
-    notes << Printable(fmt::format("{}: {}", source, note)) << '\n';
-  if (writer.ids().empty()) throw InputError(fmt::format("{}: no problem was imported", source));
-  if (options.json) {
-    const boost::json::array left_out(writer.notes().begin(), writer.notes().end());
-    out << JsonText(boost::json::object{{"imported", writer.ids()}, {"notes", left_out}}) << '\n';
-  }
-}
 
 ExitStatus RunImport(Flags& flags) {
   ImportOptions options;
@@ -170,7 +156,24 @@ ExitStatus RunImport(Flags& flags) {
              options.background);
   flags.Json(options.json);
   flags.Parse();
-  RunImport(options, std::cout, std::cerr);
+
+  const std::string source = EscapeInvalidUtf8(options.file.native());
+  const std::string text = ReadForeignText(options.file);
+  BankWriter writer(options);
+  try {
+    ReadForeignFile(text, ReadBackground(options),
+                    [&](ForeignFile part) { writer.Write(std::move(part)); });
+  } catch (const LineError& error) {
+    throw InputError(error.In(source));
+  }
+  for (const std::string& note : writer.notes())
+    std::cerr << Printable(fmt::format("{}: {}", source, note)) << '\n';
+  if (writer.ids().empty()) throw InputError(fmt::format("{}: no problem was imported", source));
+  if (options.json) {
+    const boost::json::array left_out(writer.notes().begin(), writer.notes().end());
+    std::cout << JsonText(boost::json::object{{"imported", writer.ids()}, {"notes", left_out}})
+              << '\n';
+  }
   return ExitStatus::kDone;
 }
 

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "bank/problem.h"
 #include "config/document/node.h"
 #include "config/io/json_value.h"
 #include "config/io/text.h"

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/json/value.hpp>
-#include <utility>
 
 #include "config/io/text.h"
 
@@ -28,17 +26,6 @@ void ReadForeignFile(std::string_view text, const FactFile& background, ForeignS
   } else {
     sink(ReadPrologExamples(text, background));
   }
-}
-
-boost::json::object MakeExample(boost::json::array inputs, boost::json::value output) {
-  boost::json::object example;
-  if (inputs.size() == 1) {
-    example["input"] = std::move(inputs[0]);
-  } else {
-    example["inputs"] = std::move(inputs);
-  }
-  example["output"] = std::move(output);
-  return example;
 }
 
 void LeftOut::Add(int line) {

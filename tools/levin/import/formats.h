@@ -47,8 +47,6 @@ bool IsOeisFile(std::string_view text);
 // Whichever of the above the start of the text calls for.
 void ReadForeignFile(std::string_view text, const FactFile& background, ForeignSink sink);
 
-boost::json::object MakeExample(boost::json::array inputs, boost::json::value output);
-
 // Gathers the lines that were left out for one reason into one note.
 class LeftOut {
  public:

@@ -10,6 +10,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "bank/problem.h"
 #include "tools/levin/import/formats.h"
 
 namespace levin {

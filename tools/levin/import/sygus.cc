@@ -11,6 +11,7 @@
 #include <span>
 #include <utility>
 
+#include "bank/problem.h"
 #include "config/document/node.h"
 #include "config/io/text.h"
 #include "interpreter/datum.h"

@@ -1,7 +1,6 @@
 #include "tools/levin/query/details.h"
 
 #include <algorithm>
-#include <set>
 #include <span>
 
 #include "config/document/json.h"
@@ -58,20 +57,11 @@ std::string PythonOf(const Snapshot& snapshot, const std::string& word) {
 
 boost::json::object DescribeEntryAndUsers(const Snapshot& snapshot, const LibraryEntry& entry) {
   boost::json::array users;
-  std::set<TaskKey> listed;
-  for (const ProblemView* view : snapshot.ProblemsOf(UsageOf(snapshot, entry).tasks)) {
+  for (const ProblemView* view : snapshot.ProblemsOf(UsageOf(snapshot, entry).tasks))
     users.emplace_back(view->id());
-    listed.insert(view->key);
-  }
-  boost::json::array callers;
-  for (const uint64_t id : snapshot.library().Callers(entry.function->id())) {
-    const LibraryEntry& caller = *snapshot.library().Find(id);
-    // A problem's own entry is that problem again.
-    if (!listed.contains(caller.task)) callers.emplace_back(caller.name());
-  }
   boost::json::object detail = DescribeEntry(snapshot, entry);
   detail["users"] = std::move(users);
-  detail["callers"] = std::move(callers);
+  detail["callers"] = CallersOf(snapshot, entry);
   detail["earlier_names"] = boost::json::array(entry.names.begin() + 1, entry.names.end());
   return detail;
 }

@@ -1,5 +1,6 @@
 #include "tools/levin/query/doubt_detail.h"
 
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -46,14 +47,6 @@ std::string DescribeLooseNumber(const Scope& scope, const LooseNumber& number) {
 }
 
 }  // namespace
-
-boost::json::array InputsToJson(std::span<const Datum> inputs, Type function) {
-  boost::json::array json;
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    json.push_back(ToJson(inputs[i].value(), function.parameters()[i]));
-  }
-  return json;
-}
 
 std::unique_ptr<Doubts> DoubtsAbout(const Snapshot& snapshot, const ProblemView& view) {
   std::vector<Term> others;

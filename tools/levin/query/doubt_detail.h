@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <span>
 
 #include "boost/json/value.hpp"
 #include "scheduler/engine/snapshot.h"
@@ -15,8 +14,5 @@ std::unique_ptr<Doubts> DoubtsAbout(const Snapshot& snapshot, const ProblemView&
 
 // Sets `doubtful`, `question` and `unsettled`.
 void AddDoubtDetail(const Snapshot& snapshot, const ProblemView& view, boost::json::object& detail);
-
-// A JSON array of the arguments of a function of that type.
-boost::json::array InputsToJson(std::span<const Datum> inputs, Type function);
 
 }  // namespace levin

@@ -1,6 +1,7 @@
 #include "tools/levin/query/entries.h"
 
 #include <cmath>
+#include <set>
 
 #include "bank/parallel.h"
 #include "config/io/text.h"
@@ -112,6 +113,17 @@ boost::json::object DescribeProblem(const Snapshot& snapshot, const ProblemView&
 
 const Catalogue::Usage& UsageOf(const Snapshot& snapshot, const LibraryEntry& entry) {
   return snapshot.catalogue->usage[&entry - snapshot.library().entries().data()];
+}
+
+boost::json::array CallersOf(const Snapshot& snapshot, const LibraryEntry& entry) {
+  const std::vector<TaskKey>& tasks = UsageOf(snapshot, entry).tasks;
+  const std::set<TaskKey> users(tasks.begin(), tasks.end());
+  boost::json::array callers;
+  for (const uint64_t id : snapshot.library().Callers(entry.function->id())) {
+    const LibraryEntry& caller = *snapshot.library().Find(id);
+    if (!users.contains(caller.task)) callers.emplace_back(caller.name());
+  }
+  return callers;
 }
 
 boost::json::object DescribeEntry(const Snapshot& snapshot, const LibraryEntry& entry) {

@@ -33,6 +33,8 @@ boost::json::array DescribeLibrary(const Snapshot& snapshot, const LibraryFilter
 // Requires one of the snapshot's own entries, as does UsageOf.
 boost::json::object DescribeEntry(const Snapshot& snapshot, const LibraryEntry& entry);
 const Catalogue::Usage& UsageOf(const Snapshot& snapshot, const LibraryEntry& entry);
+// The names of the functions that call it, but for the solutions of the tasks that do.
+boost::json::array CallersOf(const Snapshot& snapshot, const LibraryEntry& entry);
 
 // As answers give them.
 double RoundBits(double bits);

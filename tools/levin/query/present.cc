@@ -10,9 +10,8 @@
 namespace levin {
 
 const ProblemView* FindByIdOrName(const Snapshot& snapshot, std::string_view word) {
-  if (const ProblemView* view = snapshot.Find(word)) return view;
-  const auto named = snapshot.catalogue->problem_ids.find(std::string(word));
-  return named == snapshot.catalogue->problem_ids.end() ? nullptr : snapshot.Find(named->second);
+  const ProblemView* view = snapshot.Find(word);
+  return view != nullptr ? view : snapshot.Find(snapshot.catalogue->IdOf(word));
 }
 
 Snapshot WithoutDeleted(Snapshot snapshot) {

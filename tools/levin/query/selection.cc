@@ -28,12 +28,9 @@ std::string_view Flaw(Status status) {
 }
 
 std::string Description(const ProblemView& view) {
-  if (view.status == Status::kSolved) {
-    return view.problem->description.empty()
-               ? fmt::format("Learnt from the examples of {}.", view.id())
-               : view.problem->description;
-  }
-  return fmt::format("Learnt for {}, but {}.", view.id(), Flaw(view.status));
+  return view.problem->description.empty()
+             ? fmt::format("Learnt from the examples of {}.", view.id())
+             : view.problem->description;
 }
 
 // Empty if the problem's program can be relied on.

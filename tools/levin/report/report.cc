@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <boost/json/value.hpp>
-#include <set>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_replace.h"
@@ -58,13 +57,6 @@ json::array LibraryRows(const Snapshot& snapshot) {
     std::vector<const ProblemView*> users;
     for (const TaskKey key : usage.tasks)
       users.insert(users.end(), views[key].begin(), views[key].end());
-    // A caller that is a problem's solution is already listed as that problem.
-    const std::set<TaskKey> listed(usage.tasks.begin(), usage.tasks.end());
-    json::array callers;
-    for (const uint64_t id : library.Callers(function.id())) {
-      const LibraryEntry& caller = *library.Find(id);
-      if (!listed.contains(caller.task)) callers.emplace_back(caller.name());
-    }
     // Problems with the same examples may differ in their tests, and the worst outcome counts.
     const std::vector<const ProblemView*>& owners = views[entry->task];
     const auto worst = std::ranges::min_element(
@@ -82,7 +74,7 @@ json::array LibraryRows(const Snapshot& snapshot) {
         {"kind", owners.empty() ? "" : report::KindOf(**worst)},
         {"opened", IdsOf(opened)},
         {"problems", IdsOf(users)},
-        {"callers", std::move(callers)},
+        {"callers", CallersOf(snapshot, *entry)},
     });
   }
   return rows;

@@ -33,14 +33,6 @@ void Await(const Service& service, std::future<void> done) {
   done.get();
 }
 
-// The problem that a name follows, or else the word itself.
-std::string IdFor(const Snapshot& snapshot, const std::string& word) {
-  const auto named = snapshot.catalogue->problem_ids.find(word);
-  const bool is_name =
-      named != snapshot.catalogue->problem_ids.end() && snapshot.Find(word) == nullptr;
-  return is_name ? named->second : word;
-}
-
 JsonValue EntryOf(const Service& service, const std::string& id) {
   const std::shared_ptr<const Snapshot> snapshot = service.engine.snapshot();
   return DescribeProblem(*snapshot, ProblemWithId(*snapshot, id));
@@ -139,7 +131,8 @@ JsonValue RemoveMethod(const Service& service, const JsonValue& given) {
 // Returns the id of the problem that it is about, if any.
 std::string DecideOnWord(const Service& service, Decision::Kind kind, const JsonValue& given) {
   const std::string word = rpc::Params(given, {"id"}).Text("id");
-  std::string id = IdFor(*service.engine.snapshot(), word);
+  const std::shared_ptr<const Snapshot> snapshot = service.engine.snapshot();
+  std::string id = snapshot->Find(word) != nullptr ? word : snapshot->catalogue->IdOf(word);
   CatchUpWith(service, id);
   Await(service, service.engine.Decide({kind, word, {}}));
   return id;
