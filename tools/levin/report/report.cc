@@ -135,7 +135,7 @@ json::array PromotionMarks(std::span<const Event> timeline, const Library& libra
   json::array marks;
   for (const Event& event : timeline) {
     const LibraryEntry* entry = event.kind == "promoted" ? library.Find(event.id) : nullptr;
-    if (entry == nullptr) continue;
+    if (entry == nullptr || entry->retired) continue;
     marks.emplace_back(json::object{
         {"time", event.cpu_seconds}, {"solved", event.solved}, {"name", entry->name()}});
   }
