@@ -72,16 +72,16 @@ TEST_F(AbsentBankTest, BudgetsAndProgramsOutliveTheSettingsFile) {
   ASSERT_THAT(before, testing::HasSubstr("(mix "));
   std::filesystem::remove(disk.PathOf("bank/levin.yaml"));
   ASSERT_TRUE(Eventually([&] { return Served().starts_with("0null"); }));
-  disk.Write("bank/levin.yaml", kSettings);
+  disk.Replace("bank/levin.yaml", kSettings);
   ASSERT_TRUE(Eventually([&] { return !Served().starts_with("0null"); }));
   EXPECT_EQ(Served(), before);
 }
 
 TEST_F(AbsentBankTest, AProgramThatATypoCostIsFoundAgain) {
   Serve({});
-  disk.Write("bank/levin.yaml", "define: [{name: mix, code: '(lambda (x) (+ x 1))'}]");
+  disk.Replace("bank/levin.yaml", "define: [{name: mix, code: '(lambda (x) (+ x 1))'}]");
   ASSERT_TRUE(Eventually([&] { return Served() == "0null0null"; }));
-  disk.Write("bank/levin.yaml", kSettings);
+  disk.Replace("bank/levin.yaml", kSettings);
   ASSERT_TRUE(Eventually([&] { return Served().starts_with("5null"); }));
   client->Call("resume");
   EXPECT_TRUE(Eventually([&] { return client->Call("status").at("counts").at("solved") == 1; }));

@@ -43,8 +43,7 @@ TEST_F(ChangingBankTest, AnAnswerNeverBelongsToOtherContent) {
   Start();
   // Each content's tests would fail with any other's program.
   for (int amount = 20; amount < 50; ++amount) {
-    bank.Write(".draft", AdditionProblem(amount));
-    std::filesystem::rename(bank.PathOf(".draft"), bank.PathOf("p.yaml"));
+    bank.Replace("p.yaml", AdditionProblem(amount));
     if (amount % 3 != 1) continue;
     ASSERT_TRUE(Eventually([&] {
       if (!Has("p")) return false;
@@ -131,11 +130,11 @@ TEST_F(ChangingBankTest, NewSettingsTakeEffectAndBrokenOnesDoNot) {
   client->AwaitEvent("idle");
   EXPECT_EQ(Entry("p").at("status"), "unsolved");
 
-  bank.Write("levin.yaml", "primitives: [map, +]\nsweeps: 10\nthreads: 3\n");
+  bank.Replace("levin.yaml", "primitives: [map, +]\nsweeps: 10\nthreads: 3\n");
   client->AwaitEvent("solved", "p");
   EXPECT_EQ(client->Call("status").at("workers").at(0).at("threads"), 3);
 
-  bank.Write("levin.yaml", "primitivs: core\n");
+  bank.Replace("levin.yaml", "primitivs: core\n");
   ASSERT_TRUE(Eventually([&] { return Warnings().find("primitivs") != std::string::npos; }));
   bank.Write("q.yaml", AdditionProblem(9));
   client->AwaitEvent("solved", "q");

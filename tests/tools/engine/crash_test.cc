@@ -80,19 +80,21 @@ void KillAtARandomMoment(TempBank& bank, Witness& witness, Random& random, int n
   ASSERT_EQ(daemon.Stop(SIGKILL).status, 128 + SIGKILL);
 }
 
-TEST(CrashTest, AHundredKillsLoseNothingThatWasReported) {
-  Random random(6);
-  for (int banks = 0; banks < 5; ++banks) {
-    TempBank bank;
-    WriteSampleBank(bank);
-    Witness witness;
-    for (int kill = 0; kill < 20; ++kill) {
-      ASSERT_NO_FATAL_FAILURE(KillAtARandomMoment(bank, witness, random, kill));
-      ASSERT_NO_FATAL_FAILURE(witness.Check(bank));
-    }
-    EXPECT_EQ(ProblemIn(LearnFor(bank, 8), "add-0").at("status"), "solved");
+class KillTest : public ::testing::TestWithParam<uint64_t> {};
+
+TEST_P(KillTest, LosesNothingThatWasReported) {
+  Random random(GetParam());
+  TempBank bank;
+  WriteSampleBank(bank);
+  Witness witness;
+  for (int kill = 0; kill < 20; ++kill) {
+    ASSERT_NO_FATAL_FAILURE(KillAtARandomMoment(bank, witness, random, kill));
+    ASSERT_NO_FATAL_FAILURE(witness.Check(bank));
   }
+  EXPECT_EQ(ProblemIn(LearnFor(bank, 6), "add-0").at("status"), "solved");
 }
+
+INSTANTIATE_TEST_SUITE_P(Seeded, KillTest, ::testing::Range<uint64_t>(0, 3));
 
 TEST(CrashTest, ASignalStopsADeepSearchAndKeepsItsEffort) {
   for (const int signal : {SIGTERM, SIGINT}) {

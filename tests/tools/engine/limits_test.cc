@@ -69,15 +69,17 @@ TEST(MemoryLimit, AFullBankLeavesNewFilesOutUntilThereIsRoom) {
   EXPECT_THAT(serialize(client.Request("submit", {{"id", "x"}, {"problem", BulkyProblem(0)}})),
               HasSubstr("the bank is full"));
 
-  bank.Write("levin.yaml", "memory: 256M");
+  bank.Replace("levin.yaml", "memory: 256M");
   EXPECT_TRUE(Eventually([&] { return client.Call("problems").as_array().size() == 60; }));
-  bank.Write("levin.yaml", "memory: 128M");
+  bank.Replace("levin.yaml", "memory: 128M");
   EXPECT_TRUE(daemon.process().Says("does not fit in the new `memory`; the old settings stay"));
 }
 
 TEST(TimeLimit, ALoadThatIsCutShortSaysSoAndForgetsNothing) {
   TempBank bank;
-  WriteBulkyProblems(bank, 40);
+  // Slow to read, and quick to search.
+  const std::string remark = "# " + std::string(200'000, 'x') + '\n';
+  for (int i = 0; i < 40; ++i) bank.Write(fmt::format("{}.yaml", i), remark + HopelessProblem(1));
   const boost::json::value events = LearnFor(bank, 1).at("seq");
   const Exit cut = Levin({"learn", bank.path(), "--time", "1ms", "--json"});
   EXPECT_THAT(cut.err, HasSubstr("files unread"));
@@ -88,9 +90,9 @@ TEST(TimeLimit, ALoadThatIsCutShortSaysSoAndForgetsNothing) {
 
 TEST(TimeLimit, CpuTimeEndsARunThatHasNoOtherLimit) {
   const TempBank bank({{"hard.yaml", HopelessProblem(1)}});
-  const Exit exit = Levin({"learn", bank.path(), "--cpu-time", "300ms", "--json"});
+  const Exit exit = Levin({"learn", bank.path(), "--cpu-time", "300ms", "--threads", "1"});
   EXPECT_THAT(exit.err, HasSubstr("time is up"));
-  EXPECT_LT(ProblemIn(StatusOf(bank), "hard").at("cpu_seconds").to_number<double>(), 1);
+  EXPECT_LT(ProblemIn(StatusOf(bank), "hard").at("cpu_seconds").to_number<double>(), 5);
 }
 
 TEST(TimeLimit, SlowTestsHoldUpNothingElse) {

@@ -1,5 +1,6 @@
 // The limits must hold for any file, however unlike a sensible problem it is.
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
@@ -104,27 +105,24 @@ uint64_t PeakBytesOf(pid_t process) {
   return kilobytes << 10;
 }
 
-// A sanitizer takes many times the memory for itself.
-bool IsSanitized(pid_t process) {
-  std::ifstream maps(fmt::format("/proc/{}/maps", process));
-  const std::string libraries(std::istreambuf_iterator<char>(maps), {});
-  return libraries.find("san.so") != std::string::npos;
-}
+bool IsSanitized() { return dlsym(RTLD_DEFAULT, "__sanitizer_print_stack_trace") != nullptr; }
 
 class OddDataTest : public ::testing::TestWithParam<uint64_t> {};
 
 TEST_P(OddDataTest, StaysWithinItsStepsAndTheLeastMemory) {
-  constexpr int kSweeps = 11;
+  // The last doublings are there to fill memory, of which a sanitizer takes many times as much.
+  const bool is_sanitized = IsSanitized();
+  const int sweeps = is_sanitized ? 8 : 11;
   const TempBank bank({{"odd.json", OddProblem(GetParam())}});
-  Daemon daemon(bank, {"--memory", "64M", "--threads", "3", "--sweeps", std::to_string(kSweeps)});
+  Daemon daemon(bank, {"--memory", "64M", "--threads", "3", "--sweeps", std::to_string(sweeps)});
   Client client = daemon.Connect();
   client.Call("wait", {{"id", "odd"}});
   const Json detail = client.Call("problem", {{"id", "odd"}});
   ASSERT_EQ(detail.at("error"), nullptr);
   // Each part may overrun by one candidate, which is a lot on such data and at such budgets.
-  EXPECT_LT(detail.at("steps").to_number<uint64_t>(), 4 * budget::Steps(kSweeps));
+  EXPECT_LT(detail.at("steps").to_number<uint64_t>(), 4 * budget::Steps(sweeps));
   const pid_t process = daemon.process().pid();
-  EXPECT_TRUE(IsSanitized(process) || PeakBytesOf(process) < kLeastMemory) << PeakBytesOf(process);
+  EXPECT_TRUE(is_sanitized || PeakBytesOf(process) < kLeastMemory) << PeakBytesOf(process);
   EXPECT_EQ(daemon.Stop().status, 0);
 }
 

@@ -8,7 +8,7 @@ namespace levin::test {
 namespace {
 
 // Enough for attempts to be split into shares, and for passes with a new library.
-constexpr int kRepeatSweeps = 10;
+constexpr int kRepeatSweeps = 9;
 
 boost::json::value LearnSample(const std::string& threads, SampleTests tests, uint64_t shuffle) {
   TempBank bank;

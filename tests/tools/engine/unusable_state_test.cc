@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
+#include <deque>
 #include <filesystem>
 
 #include "tests/tools/engine/sample_bank.h"
@@ -59,12 +60,16 @@ TEST_F(UnusableStateTest, ADaemonStopsIfItsStateIsTakenFromIt) {
       {"cp .levin/store.db copy && mv copy .levin/store.db", "deleted or replaced"},
       {"echo >> .levin/store.db", "changed by another program"},
       {"mv .levin .old", "moved away"}};
+  // Each takes a second to notice, so they do that side by side.
+  std::deque<TempBank> banks;
+  std::deque<Daemon> daemons;
   for (const auto& [command, cause] : cases) {
-    const TempBank fresh({{"add.yaml", AdditionProblem(5)}});
-    Daemon daemon(fresh);
-    ASSERT_TRUE(daemon.process().Says("idle"));
-    ASSERT_EQ(Process({"env", "-C", fresh.path(), "sh", "-c", command}).Wait().status, 0);
-    const Exit exit = daemon.process().Wait();
+    banks.emplace_back().Write("add.yaml", AdditionProblem(5));
+    ASSERT_TRUE(daemons.emplace_back(banks.back()).process().Says("idle"));
+    ASSERT_EQ(Process({"env", "-C", banks.back().path(), "sh", "-c", command}).Wait().status, 0);
+  }
+  for (size_t i = 0; const auto& [command, cause] : cases) {
+    const Exit exit = daemons[i++].process().Wait();
     EXPECT_EQ(exit.status, 3) << command;
     EXPECT_THAT(exit.err, testing::HasSubstr(cause)) << command;
   }

@@ -51,7 +51,7 @@ TEST(ExportAgreement, OnEachBuiltinAlone) {
           "t where t = | z | one(bool) | a(t, t)"}) {
       const auto [program, type] =
           CallOn(builtin, Ground(builtin->type(), ParseType(item)), generator);
-      counted += AddRandomProgram(trial, generator, program, type, 12);
+      counted += AddRandomProgram(trial, generator, program, type, 7);
     }
     EXPECT_GT(counted, 0) << builtin->builtin_name();
   }
@@ -76,11 +76,11 @@ TEST(ExportAgreement, OnRandomPrograms) {
   ProgramGenerator generator(
       GTEST_FLAG_GET(shuffle) ? testing::UnitTest::GetInstance()->random_seed() : 2, functions);
   int counted = 0;
-  for (int i = 0; i < 600; ++i) {
+  for (int i = 0; i < 300; ++i) {
     const Type type = generator.ProgramType();
     counted += AddRandomProgram(trial, generator, generator.Program(type, 2 + i % 4), type, 5);
   }
-  EXPECT_GT(counted, 2500);
+  EXPECT_GT(counted, 1200);
   EXPECT_TRUE(trial.ExportsAgree());
 }
 

@@ -29,6 +29,10 @@ std::string TempBank::Write(std::string_view name, std::string_view content) {
   return file;
 }
 
+void TempBank::Replace(std::string_view name, std::string_view content) {
+  std::filesystem::rename(Write(".draft", content), root_ / name);
+}
+
 std::string TempBank::Read(std::string_view name) const {
   std::ostringstream content;
   content << std::ifstream(root_ / name, std::ios::binary).rdbuf();

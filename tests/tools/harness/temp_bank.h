@@ -24,6 +24,8 @@ class TempBank {
 
   // Creates or replaces a file, and the folders above it. Returns its path.
   std::string Write(std::string_view name, std::string_view content);
+  // The same in one step. If the test stalls halfway through Write, a daemon reads an empty file.
+  void Replace(std::string_view name, std::string_view content);
   std::string Read(std::string_view name) const;
 
  private:
