@@ -353,9 +353,6 @@ void InvertConcatenation(Split& split) {
 
 void ConcatenateText(Split& split) {
   if (split.Role("append") == nullptr || !split.grammar().BuiltinCost("matches")) return;
-  // Marks and pieces are listed before the meter is read, which pages of text would overrun.
-  constexpr size_t kLongestCell = 1000;
-  if (!split.EveryRow([&](size_t row) { return split.output(row).size() <= kLongestCell; })) return;
   TextInverses text(split);
   Pieces pieces(split, &text);
   PathSearch forwards(split, pieces, false);

@@ -42,7 +42,6 @@ std::vector<FormatTest> ListFormatTests(Sheet& sheet) {
   Split& split = sheet.split();
   Recipes tests;
   for (const Recipe* input : sheet.Inputs(Type::Str())) {
-    if (input == nullptr) continue;
     tests.push_back(sheet.Call("null?", {input}));
     std::vector<std::u32string> patterns = {UR"(\d)", UR"(\w)", UR"(\s)",  UR"(\W)", UR"(\D)",
                                             U"[a-z]", U"[A-Z]", U"^[a-z]", U"^[A-Z]"};
@@ -96,8 +95,7 @@ class FormatSearch {
     const Recipes inputs = sheet_.Inputs(Type::Str());
     for (const size_t row : split_.rows()) {
       std::string pattern;
-      for (const Recipe* input : inputs)
-        pattern += input == nullptr ? "" : PatternOf(sheet_.At(input, row), Type::Str());
+      for (const Recipe* input : inputs) pattern += PatternOf(sheet_.At(input, row), Type::Str());
       by_pattern[pattern] |= Rows{1} << row;
     }
     std::vector<Rows> clusters;

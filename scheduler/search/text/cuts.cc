@@ -25,8 +25,7 @@ constexpr uint64_t kStepsToCompile = 250;
 constexpr size_t kWhole = SIZE_MAX;
 
 // Letters beyond ASCII all become one, so this may only be used to rule a text out.
-std::u32string WithoutCase(Value text) {
-  std::u32string folded = ToUtf32(text);
+std::u32string WithoutCase(std::u32string folded) {
   for (char32_t& c : folded) c = c >= U'A' && c <= U'Z' ? c + (U'a' - U'A') : std::min(c, U'\x80');
   return folded;
 }
@@ -81,10 +80,10 @@ std::u32string InContext(std::u32string left, const std::u32string& body,
 }  // namespace
 
 Cuts::Cuts(Sheet& sheet) : sheet_(sheet), split_(sheet.split()), outputs_(split_.table().rows()) {
-  for (const size_t row : split_.rows()) outputs_[row] = WithoutCase(split_.output(row));
+  for (const size_t row : split_.rows())
+    outputs_[row] = WithoutCase(sheet.Characters(split_.output(row)));
   const Recipes inputs = sheet.Inputs(Type::Str());
   for (const Recipe* input : inputs) {
-    if (input == nullptr) return;
     Consider(input, true);
     CutTokens(input);
     Replace(input);
@@ -133,6 +132,7 @@ void Cuts::Replace(const Recipe* input) {
   if (3 * outputs_[row].size() < sheet_.At(input, row).size()) return;
   const std::u32string marks = MarksIn(sheet_, nullptr).substr(0, 2);
   for (const std::u32string_view view : kReplacedPatterns) {
+    if (split_.meter().exhausted()) return;
     const std::u32string pattern(view);
     replace(pattern, U"");
     for (const char32_t mark : marks) {
@@ -145,11 +145,11 @@ void Cuts::Replace(const Recipe* input) {
 // The longest stretches of whole tokens that one row's input and output share.
 void Cuts::CutStretches(const Recipe* input, size_t row) {
   constexpr size_t kMostStretches = 5;
-  const std::u32string text = ToUtf32(sheet_.At(input, row));
-  const std::u32string folded = WithoutCase(sheet_.At(input, row));
-  const std::u32string output = ToUtf32(split_.output(row));
-  const size_t steps = text.size() * output.size() / 16;
+  const size_t steps = sheet_.At(input, row).size() * outputs_[row].size() / 16;
   if (steps >= split_.meter().remaining() || !split_.meter().Charge(steps)) return;
+  const std::u32string text = sheet_.Characters(sheet_.At(input, row));
+  const std::u32string folded = WithoutCase(text);
+  const std::u32string output = sheet_.Characters(split_.output(row));
   // The longest come first, as a length and a start.
   std::set<std::pair<size_t, size_t>, std::greater<>> stretches;
   for (size_t from = 0; from < output.size(); ++from) {
@@ -188,7 +188,7 @@ void Cuts::CutByContext(const Recipe* input, size_t row, size_t start, size_t le
   };
   if (std::ranges::any_of(found_, is_plainly_cut)) return;
 
-  const std::u32string whole = ToUtf32(sheet_.At(input, row));
+  const std::u32string whole = sheet_.Characters(sheet_.At(input, row));
   const std::u32string_view text = whole;
   std::vector<std::u32string_view> before = TokensOf(text.substr(0, start));
   std::ranges::reverse(before);
@@ -226,10 +226,10 @@ void Cuts::CutByContext(const Recipe* input, size_t row, size_t start, size_t le
 bool Cuts::Occurs(const Recipe* cut, size_t length) {
   return split_.EveryRow([&](size_t row) {
     const Value text = sheet_.At(cut, row);
-    split_.meter().Charge(4 + (outputs_[row].size() / kItemsPerStep));
-    return !text.failed() &&
-           outputs_[row].find(WithoutCase(text.Slice(0, std::min(length, text.size())))) !=
-               std::u32string::npos;
+    if (text.failed() || !split_.meter().Charge(3 + (outputs_[row].size() / kItemsPerStep)))
+      return false;
+    const Value start = text.Slice(0, std::min(length, text.size()));
+    return outputs_[row].find(WithoutCase(sheet_.Characters(start))) != std::u32string::npos;
   });
 }
 
@@ -264,13 +264,14 @@ void Cuts::AddInSomeCase(const Recipe* cut) {
     const auto [place, is_new] = by_values_.try_emplace(key, found_.size());
     Alike& alike = is_new ? found_.emplace_back() : found_[place->second];
     alike.recipes.push_back(cased);
-    alike.best = nullptr;
+    alike.is_settled = false;
     if (change.empty()) return;
   }
 }
 
 const Cuts::Alike& Cuts::Settle(Alike& alike) {
-  if (alike.best != nullptr) return alike;
+  if (alike.is_settled) return alike;
+  alike.best = nullptr;
   std::ranges::stable_sort(alike.recipes, {}, &Recipe::cost);
   for (const Recipe* recipe : alike.recipes) {
     if (alike.best != nullptr && (recipe->cost >= alike.best_cost || split_.meter().exhausted()))
@@ -279,6 +280,7 @@ const Cuts::Alike& Cuts::Settle(Alike& alike) {
     if (alike.best == nullptr || cost < alike.best_cost)
       std::tie(alike.best, alike.best_cost) = std::pair(recipe, cost);
   }
+  alike.is_settled = !split_.meter().exhausted();
   return alike;
 }
 

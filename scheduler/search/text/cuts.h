@@ -24,6 +24,8 @@ class Cuts {
     Recipes recipes;
     const Recipe* best = nullptr;
     int best_cost = 0;
+    // Whether there were steps enough to weigh all of the recipes.
+    bool is_settled = false;
   };
 
   void CutTokens(const Recipe* input);

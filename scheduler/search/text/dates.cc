@@ -6,7 +6,6 @@
 #include <set>
 
 #include "interpreter/datetime.h"
-#include "interpreter/regex.h"
 #include "scheduler/search/text/tokens.h"
 
 namespace levin::search {
@@ -23,9 +22,8 @@ constexpr auto kTimeDirectives =
 // An hour that an output shows, and as many of its minutes and seconds as follow.
 using Reading = std::vector<int64_t>;
 
-std::vector<Reading> ReadingsOf(Value output) {
+std::vector<Reading> ReadingsOf(std::u32string_view text) {
   std::vector<Reading> readings;
-  const std::u32string text = ToUtf32(output);
   std::u32string_view previous;
   for (const std::u32string_view token : TokensOf(text)) {
     if (IsDigitCharacter(token[0]) && token.size() <= 2) {
@@ -91,7 +89,7 @@ void DateFormats::Add(const Recipe* time) {
       split_.EveryRow([&](size_t row) { return TimeOfDay(sheet_.At(source, row).AsInt()) == 0; }))
     return;
   // Hours that are said to be before or after noon are those of a 12-hour clock.
-  const Recipe* output = sheet_.Text(ToUtf32(split_.output(split_.rows().front())));
+  const Recipe* output = sheet_.Text(sheet_.Characters(split_.output(split_.rows().front())));
   if (!sheet_.At(sheet_.Call("matches?", {sheet_.Text(UR"(\d ?[AaPp][Mm])"), output}), 0).AsBool())
     add(kHourDirectives);
   add(kTimeDirectives);
@@ -103,7 +101,8 @@ void DateFormats::AddOtherDay(const Recipe* time) {
   const Recipe* layouts = time->arguments.empty() ? sheet_.Text(U"") : time->arguments[0];
   const size_t first = split_.rows().front();
   const Value shown = sheet_.At(
-      sheet_.Call("parse-date", {layouts, sheet_.Text(ToUtf32(split_.output(first)))}), first);
+      sheet_.Call("parse-date", {layouts, sheet_.Text(sheet_.Characters(split_.output(first)))}),
+      first);
   if (shown.failed() || split_.row_count() < 2) return;
   const auto day_of = [](Value value) {
     return (value.AsInt() - TimeOfDay(value.AsInt())) / kSecondsPerDay;
@@ -117,17 +116,21 @@ void DateFormats::AddOtherDay(const Recipe* time) {
 void DateFormats::AddRounded(const Recipe* time) {
   constexpr size_t kMostRoundings = 8;
   std::vector<std::vector<Reading>> readings;
-  for (const size_t row : split_.rows()) readings.push_back(ReadingsOf(split_.output(row)));
+  for (const size_t row : split_.rows())
+    readings.push_back(ReadingsOf(sheet_.Characters(split_.output(row))));
   // Which reading of each row shows the time, with its half of the day. Empty if some row has none.
   const auto places_of = [&](const Period& period, int64_t later) {
     std::vector<int64_t> places;
     for (size_t i = 0; i < readings.size(); ++i) {
+      if (split_.meter().exhausted()) return std::vector<int64_t>();
       int64_t seconds =
           sheet_.At(time, split_.rows()[i]).AsInt() + (period.early * kSecondsPerMinute);
       seconds += later - (TimeOfDay(seconds) % (period.step * kSecondsPerMinute));
       const auto found = std::ranges::find_if(
           readings[i], [&](const Reading& reading) { return Shows(reading, seconds); });
-      if (!split_.meter().Charge(4) || found == readings[i].end()) return std::vector<int64_t>();
+      if (!split_.meter().Charge(4 + ((found - readings[i].begin()) / kItemsPerStep)) ||
+          found == readings[i].end())
+        return std::vector<int64_t>();
       places.push_back((2 * (found - readings[i].begin())) +
                        (2 * TimeOfDay(seconds) / kSecondsPerDay));
     }

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <array>
 
-#include "interpreter/regex.h"
 #include "scheduler/search/text/dates.h"
 #include "scheduler/search/text/tokens.h"
 
@@ -53,6 +52,7 @@ class LayoutSearch {
     const Recipe* date = Read(layouts);
     for (const size_t row : sheet_.rows()) {
       if (!sheet_.At(date, row).failed()) continue;
+      if (sheet_.split().meter().exhausted()) return nullptr;
       const std::u32string layout = count < kMostLayouts ? Choose(row, day_first) : U"";
       if (layout.empty() && row < sheet_.split().table().rows()) return nullptr;
       if (layout.empty()) continue;
@@ -71,7 +71,7 @@ class LayoutSearch {
   // The layout for this row that reads the most of the column. Empty if none reads the row.
   std::u32string Choose(size_t row, std::optional<bool> day_first) {
     std::vector<std::pair<std::u32string, const Recipe*>> left;
-    for (const std::u32string& layout : LayoutsOf(ToUtf32(sheet_.At(input_, row)))) {
+    for (const std::u32string& layout : LayoutsOf(sheet_.Characters(sheet_.At(input_, row)))) {
       if (const Recipe* date = Read(layout); !sheet_.At(date, row).failed())
         left.emplace_back(layout, date);
     }
@@ -84,7 +84,9 @@ class LayoutSearch {
       const auto fails = [&](const auto& reading) {
         return sheet_.At(reading.second, other).failed();
       };
-      if (!std::ranges::all_of(left, fails)) std::erase_if(left, fails);
+      auto kept = left;
+      std::erase_if(kept, fails);
+      if (!kept.empty() && !sheet_.split().meter().exhausted()) left = std::move(kept);
     }
     if (left.size() < 2) return left.empty() ? U"" : left[0].first;
     had_to_guess_ = true;
@@ -105,7 +107,7 @@ Recipes ReadDatetimes(Sheet& sheet) {
     const auto has_digit = [&](size_t row) {
       return std::ranges::any_of(sheet.At(input, row), IsDigitCharacter, &Value::AsChar);
     };
-    if (input == nullptr || !sheet.split().EveryRow(has_digit)) continue;
+    if (!sheet.split().EveryRow(has_digit)) continue;
     LayoutSearch search(sheet, input);
     const Recipe* date = search.Run(std::nullopt);
     Recipes dates = {date};

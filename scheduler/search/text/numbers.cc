@@ -36,7 +36,8 @@ Shown NumeralsAt(Sheet& sheet, Rests rests, std::u32string_view marks) {
   bool is_grouped = false;
   bool ends_in_zero = false;
   for (const size_t row : sheet.split().rows()) {
-    const std::u32string text = ToUtf32(rests[row]);
+    if (meter.exhausted()) return {};
+    const std::u32string text = sheet.Characters(rests[row]);
     Regex::Match parts;
     meter.Evaluate(kMaxLength, [&] {
       parts = numeral->First(meter.machine(), text);

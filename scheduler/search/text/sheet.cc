@@ -5,6 +5,7 @@
 #include <set>
 
 #include "interpreter/pattern.h"
+#include "interpreter/regex.h"
 #include "scheduler/judge/prices.h"
 
 namespace levin::search {
@@ -12,6 +13,7 @@ namespace {
 
 constexpr size_t kUnlabelledRowsKept = 24;
 constexpr Value kNotYetKnown = Value::Failed(Failure::kTooDeep);
+constexpr Value kOutOfSteps = Value::Failed(Failure::kOutOfSteps);
 constexpr Value kNoRecipe = Value::Failed(Failure::kRequested);
 
 }  // namespace
@@ -33,7 +35,7 @@ Sheet::Sheet(Split& split)
   const bool is_branch = split.goal().rows != split.table().all_rows();
   std::set<std::string> patterns;
   for (const size_t row : split.rows()) patterns.insert(pattern_of(row));
-  for (size_t row = split.table().rows(); row < kept_rows_; ++row) {
+  for (size_t row = split.table().rows(); row < kept_rows_ && !split.meter().exhausted(); ++row) {
     const std::string pattern = pattern_of(row);
     if (is_branch ? patterns.contains(pattern) : !pattern.empty()) rows_.push_back(row);
   }
@@ -62,8 +64,9 @@ Recipes Sheet::Inputs(Type type) {
     for (size_t row = 0; row < kept_rows_; ++row) variable.values.push_back(Frame(row)[slot]);
     variable.cost = split_.table().Variable(slot).cost;
     if (variable.type == type) inputs.push_back(&variable);
-    if (type == Type::Str() && variable.type == Type::Optional(type))
-      inputs.push_back(Call("default", {Text(U""), &variable}));
+    if (type != Type::Str() || variable.type != Type::Optional(type)) continue;
+    if (const Recipe* text = Call("default", {Text(U""), &variable}); NeverFails(text))
+      inputs.push_back(text);
   }
   return inputs;
 }
@@ -119,14 +122,28 @@ Value Sheet::At(const Recipe* recipe, size_t row) {
     arguments[i] = At(recipe->arguments[i], row);
     if (arguments[i].failed()) return arguments[i];
   }
-  Machine& machine = split_.meter().machine();
+  StepMeter& meter = split_.meter();
+  if (!meter.Charge(4)) return kOutOfSteps;
+  Machine& machine = meter.machine();
   Value* mark = machine.Mark();
-  const Value value = split_.Keep(split_.meter().Evaluate(
-      kMaxLength, [&] { return recipe->function->Call(machine, arguments.data()); }));
+  const auto fuel = static_cast<int64_t>(std::min<uint64_t>(kMaxLength, meter.remaining()));
+  const Value value = split_.Keep(
+      meter.Evaluate(fuel, [&] { return recipe->function->Call(machine, arguments.data()); }));
   machine.Release(mark);
-  split_.meter().Charge(4);
-  if (row < kept_rows_) recipe->values[row] = value;
+  // What gave up for want of this allowance's steps may be asked for again under another.
+  if (row < kept_rows_ && !(value.gave_up() && meter.exhausted())) recipe->values[row] = value;
   return value;
+}
+
+std::u32string Sheet::Characters(Value text) {
+  split_.meter().Charge(1 + (text.size() / kItemsPerStep));
+  return ToUtf32(text);
+}
+
+std::string Sheet::PatternAt(const Recipe& recipe, size_t row) {
+  const Value text = At(&recipe, row);
+  if (text.failed() || !split_.meter().Charge(text.size() / kItemsPerStep)) return "";
+  return PatternOf(text, Type::Str());
 }
 
 bool Sheet::NeverFails(const Recipe* recipe) {
@@ -147,11 +164,10 @@ bool Sheet::Fits(const Recipe* recipe, Rests rests, bool at_end) {
 int Sheet::Unease(const Recipe& recipe) {
   constexpr double kFailureBits = 16;
   constexpr double kOddTextBits = 6;
+  if (unlabelled().empty()) return 0;
   const Value first = At(&recipe, rows_.front());
-  const std::string pattern = PatternOf(first, Type::Str());
-  const auto is_alike = [&](size_t row) {
-    return PatternOf(At(&recipe, row), Type::Str()) == pattern;
-  };
+  const std::string pattern = PatternAt(recipe, rows_.front());
+  const auto is_alike = [&](size_t row) { return PatternAt(recipe, row) == pattern; };
   const auto is_as_long = [&](size_t row) { return At(&recipe, row).size() == first.size(); };
   const bool has_pattern = split_.EveryRow(is_alike);
   const bool has_length = split_.row_count() >= 3 && split_.EveryRow(is_as_long);

@@ -51,8 +51,11 @@ class Sheet {
   // Item `index` of a list, counting from the end if it is negative.
   const Recipe* Item(int64_t index, const Recipe* list);
 
-  // A failure for a null recipe. The value lives as long as the Split.
+  // A failure for a null recipe, and for one not yet worked out once the steps have run out. The
+  // value lives as long as the Split.
   Value At(const Recipe* recipe, size_t row);
+  // A copy of the characters of a text, which is paid for. Empty for a failure.
+  std::u32string Characters(Value text);
   bool NeverFails(const Recipe* recipe);
   // Whether the recipe's text is how each of `rests` starts, or ends, and is not always empty.
   bool Fits(const Recipe* recipe, Rests rests, bool at_end = false);
@@ -62,6 +65,7 @@ class Sheet {
 
  private:
   const Value* Frame(size_t row) const;
+  std::string PatternAt(const Recipe& recipe, size_t row);
   const Recipe* Literal(Value value, Type type);
 
   Split& split_;

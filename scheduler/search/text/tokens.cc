@@ -67,10 +67,10 @@ std::u32string MarksIn(Sheet& sheet, const Recipe* text) {
   std::u32string marks;
   for (const size_t row : sheet.split().rows()) {
     const Value value = text == nullptr ? sheet.split().output(row) : sheet.At(text, row);
-    sheet.split().meter().Charge(value.size());
-    for (const char32_t c : ToUtf32(value)) {
-      if (marks.size() < kMostMarks && IsMarkCharacter(c) && marks.find(c) == std::u32string::npos)
-        marks += c;
+    if (sheet.split().meter().exhausted()) break;
+    for (const char32_t c : sheet.Characters(value)) {
+      if (IsMarkCharacter(c) && marks.find(c) == std::u32string::npos) marks += c;
+      if (marks.size() == kMostMarks) return marks;
     }
   }
   return marks;

@@ -32,6 +32,7 @@ std::u32string PatternLike(std::u32string_view text, Likeness likeness);
 std::u32string SetOf(std::u32string_view prefix, std::u32string_view marks);
 
 // The first few marks that a text has on any of the goal's rows, or the outputs if it is null.
+// It reads only as many rows as there are steps for.
 std::u32string MarksIn(Sheet& sheet, const Recipe* text);
 
 }  // namespace levin::search
