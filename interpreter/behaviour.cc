@@ -134,7 +134,7 @@ std::optional<Role> FindRoleOf(const Function& function) {
   Trials trials;
   for (const FunctionPtr& builtin : Builtins()) {
     if (builtin->arity() != function.arity() || builtin->kind() == Function::Kind::kGet ||
-        !builtin->subject().is_variable() ||
+        !builtin->subject().is_variable() || !CanBeTried(*builtin) ||
         !MayFit(builtin->type().result(), function.type().result())) {
       continue;
     }

@@ -50,7 +50,8 @@ struct Builtin {
   bool compares = false;
   // Whether its Python gives a list even where the result is text, which must then be joined.
   bool python_lists = false;
-  // What a function of any list is mostly used on. A search uses those for records on nothing else.
+  // What a function of any list is mostly used on. A search uses those for records only on those,
+  // and on a problem's own tuples.
   enum class Habit : uint8_t { kAnything, kText, kNotText, kRecords };
   Habit habit = Habit::kAnything;
   // How the length of its value follows from that of its last argument.

@@ -72,6 +72,7 @@ Value Function::Call(Machine& machine, const Value* arguments) const {
       return arguments[0][field_];
     case Kind::kFold:
     case Kind::kItems:
+    case Kind::kDepths:
       return expansion_->Call(machine, arguments);
     case Kind::kCase: {
       const Value fields = arguments[0].From(1);

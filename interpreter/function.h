@@ -32,7 +32,8 @@ class Function {
     kMake,
     kCase,
     kFold,
-    kItems
+    kItems,
+    kDepths
   };
 
   // Makes a function of the closed term `code`: its lambda's parameters, or none if it is not a
@@ -52,6 +53,8 @@ class Function {
   // Lists the nodes of a record that contains itself, or the other fields in such a union. Null for
   // any other type, and for a union whose other fields are not all of one type.
   static FunctionPtr Items(Type subject);
+  // The depth of each of those items. Null where Items is.
+  static FunctionPtr Depths(Type subject);
   // Any member of a family, from its kind(), field() and subject().
   static FunctionPtr Member(Kind kind, uint32_t number, Type subject);
   // Use FindBuiltin instead, which shares one instance.
@@ -84,7 +87,7 @@ class Function {
   // The record or union that a member is for, with a variable for each argument. A variable for
   // any other function.
   Type subject() const { return subject_; }
-  // For kFold and kItems, the same function defined by recursion. Otherwise null.
+  // For kFold, kItems and kDepths, the same function defined by recursion. Otherwise null.
   const FunctionPtr& expansion() const { return expansion_; }
   // Requires is_defined().
   const Term& code() const { return *code_; }

@@ -45,7 +45,7 @@ void FindSubjects(const TypedTerm& typed, std::span<const LabelledCall> calls, S
 
 // The place in `subject` of each of the call's labels, or nothing if the call does not suit it.
 std::optional<std::vector<size_t>> PlacesIn(Type subject, const LabelledCall& call) {
-  if (call.kind == Function::Kind::kItems) {
+  if (call.kind == Function::Kind::kItems || call.kind == Function::Kind::kDepths) {
     const bool suits = call.labels.empty() && Function::Items(subject) != nullptr;
     return suits ? std::optional(std::vector<size_t>()) : std::nullopt;
   }
@@ -68,8 +68,9 @@ std::optional<std::vector<size_t>> PlacesIn(Type subject, const LabelledCall& ca
 }
 
 std::string NamesIn(const LabelledCall& call) {
-  return call.kind == Function::Kind::kItems ? "tree-items"
-                                             : fmt::to_string(fmt::join(call.labels, ", "));
+  if (call.kind == Function::Kind::kItems) return "tree-items";
+  if (call.kind == Function::Kind::kDepths) return "tree-depths";
+  return fmt::to_string(fmt::join(call.labels, ", "));
 }
 
 Term CallOfMember(const LabelledCall& call, Type subject, std::span<const Term> given) {

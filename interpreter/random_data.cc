@@ -55,9 +55,9 @@ Datum DrawSmall(Type type, int levels, int& room, Random& random) {
 }  // namespace
 
 Datum RandomDatum(Type type, Random& random) {
-  constexpr int kLevels = 4;
+  constexpr int kDepths = 4;
   int room = kMostParts;
-  return DrawSmall(type, kLevels, room, random);
+  return DrawSmall(type, kDepths, room, random);
 }
 
 WildData::WildData(std::span<const Term> programs) {

@@ -13,7 +13,8 @@ namespace {
 
 // As FindBuiltin, which cannot be called while it makes its own members of these families.
 FunctionPtr Tabled(std::string_view name) {
-  for (const auto table : {builtins::Lists(), builtins::HigherOrder(), builtins::Optionals()}) {
+  for (const auto table :
+       {builtins::Numbers(), builtins::Lists(), builtins::HigherOrder(), builtins::Optionals()}) {
     const auto row = std::ranges::find(table, name, &Builtin::name);
     if (row != table.end()) return Function::FromBuiltin(*row);
   }
@@ -91,29 +92,36 @@ Term FoldByRecursion(Type subject) {
   return Term::Lambda(arity, Term::Call(Function::Case(subject), std::move(arguments)));
 }
 
-// Within a function that lists a tree's items: those in the subtrees that `value` holds, followed
-// by `rest`.
-Term ItemsWithin(const Term& value, Type type, Type subject, Term rest) {
+// Within a function that lists a tree's items, or else their `depths`: those in the subtrees that
+// `value` holds, followed by `rest`.
+Term ItemsWithin(const Term& value, Type type, Type subject, bool depths, Term rest) {
   const Term nothing = Term::Call(Tabled("nil"), {});
   const auto before_rest = [&](const Term& items) {
     return rest == nothing ? items : Term::Call(Tabled("append"), {items, rest});
   };
-  if (type == subject) return before_rest(Term::Recurse({value}));
+  if (type == subject) {
+    const Term items = Term::Recurse({value});
+    return before_rest(depths ? Term::Call(Tabled("map"), {Term::Reference(Tabled("inc")), items})
+                              : items);
+  }
   if (WithInPlaceOf(Type(), subject, type) == type) return rest;
   if (!type.is_list() && !type.is_optional()) {
     for (size_t i = type.fields().size(); i-- > 0;)
       rest = ItemsWithin(Term::Call(Function::Field(type, i), {value}), type.fields()[i], subject,
-                         rest);
+                         depths, rest);
     return rest;
   }
   const Term each =
-      Term::Lambda(1, ItemsWithin(Term::Variable(0), type.element(), subject, nothing));
+      Term::Lambda(1, ItemsWithin(Term::Variable(0), type.element(), subject, depths, nothing));
   if (type.is_list()) return before_rest(Term::Call(Tabled("concat-map"), {each, value}));
   return before_rest(
       Term::Call(Tabled("default"), {nothing, Term::Call(Tabled("map-some"), {each, value})}));
 }
 
-Term ItemsByRecursion(Type subject, Type item) {
+Term ItemsByRecursion(Type subject, Type item, bool depths) {
+  const auto listed = [&](const Term& own, const Term& rest) {
+    return Term::Call(Tabled("cons"), {depths ? Term::Int(0) : own, rest});
+  };
   const Term tree = Term::Variable(0);
   std::vector<Term> arguments{tree};
   for (size_t variant = 0; variant < subject.variant_count(); ++variant) {
@@ -122,10 +130,11 @@ Term ItemsByRecursion(Type subject, Type item) {
     for (size_t i = types.size(); i-- > 0;) {
       const Term field = subject.is_union() ? Term::Variable(types.size() - 1 - i)
                                             : Term::Call(Function::Field(subject, i), {tree});
-      items = subject.is_union() && types[i] == item ? Term::Call(Tabled("cons"), {field, items})
-                                                     : ItemsWithin(field, types[i], subject, items);
+      items = subject.is_union() && types[i] == item
+                  ? listed(field, items)
+                  : ItemsWithin(field, types[i], subject, depths, items);
     }
-    if (subject.is_record()) return Term::Lambda(1, Term::Call(Tabled("cons"), {tree, items}));
+    if (subject.is_record()) return Term::Lambda(1, listed(tree, items));
     arguments.push_back(types.empty() ? items : Term::Lambda(types.size(), items));
   }
   return Term::Lambda(1, Term::Call(Function::Case(subject), std::move(arguments)));
@@ -210,8 +219,19 @@ FunctionPtr Function::Items(Type subject) {
   const Type type = Type::Function({subject}, Type::List(item));
   std::shared_ptr<Function> items =
       FamilyMember(Kind::kItems, builtins::kItemsFamily, 0, type, subject);
-  items->expansion_ = Define(ItemsByRecursion(subject, item), type);
+  items->expansion_ = Define(ItemsByRecursion(subject, item, false), type);
   return items;
+}
+
+FunctionPtr Function::Depths(Type subject) {
+  const FunctionPtr items = Items(subject);
+  if (items == nullptr) return nullptr;
+  const Type type = Type::Function({subject}, Type::List(Type::Int()));
+  std::shared_ptr<Function> depths =
+      FamilyMember(Kind::kDepths, builtins::kDepthsFamily, 0, type, subject);
+  depths->expansion_ =
+      Define(ItemsByRecursion(subject, items->type().result().element(), true), type);
+  return depths;
 }
 
 FunctionPtr Function::Member(Kind kind, uint32_t number, Type subject) {
@@ -228,6 +248,8 @@ FunctionPtr Function::Member(Kind kind, uint32_t number, Type subject) {
       return Fold(subject);
     case Kind::kItems:
       return Items(subject);
+    case Kind::kDepths:
+      return Depths(subject);
     default:
       return Constructor(subject, number);
   }

@@ -144,6 +144,19 @@ Value GroupBy(Machine& machine, Value key, Value list) {
   return groups.Finish();
 }
 
+Value GroupWhile(Machine& machine, Value test, Value list) {
+  Caller call(machine, test, 2);
+  Builder groups(machine);
+  for (size_t start = 0, end = 1; end <= list.size(); ++end) {
+    const Value goes_on = end < list.size() ? call(list[end - 1], list[end]) : Value::Bool(false);
+    if (goes_on.failed()) return goes_on;
+    if (goes_on.AsBool()) continue;
+    if (!groups.Add(list.Slice(start, end - start))) return machine.GiveUp();
+    start = end;
+  }
+  return groups.Finish();
+}
+
 Value Unfold(Machine& machine, Value done, Value item, Value next, Value seed) {
   Caller call_done(machine, done, 1);
   Caller call_item(machine, item, 1);
@@ -237,6 +250,9 @@ constexpr std::array kHigherOrder{
                  "group_by($0, $1, $r)",
                  "The items for which f is the same, together, in order of first appearance.",
                  kCompares | kForRecords),
+    Row<GroupWhile>("(group-while p xs)", "(a -> a -> bool) -> [a] -> [[a]]", kByRule,
+                    "_group_while($0, $1)", "group_while($0, $1, $r)",
+                    "The runs of items in which p holds for each item and the next.", kNotTextual),
     Row<Unfold>("(unfold done item next seed)", "(a -> bool) -> (a -> b) -> (a -> a) -> a -> [b]",
                 kByRule, "_unfold($0, $1, $2, $3)", "unfold($0, $1, $2, $3, $r)",
                 "item of seed, of (next seed) and so on, until done holds.", kPythonLists),

@@ -31,6 +31,23 @@ Value Until(Machine& machine, Value done, Value next, Value state) {
   return state;
 }
 
+// The closure that a recursive function gets for itself has captured that function.
+template <size_t kArity>
+Value CallSelf(const Code& code, Machine& machine, const Value* frame) {
+  std::array<Value, 1 + kArity> arguments{};
+  std::copy_n(frame, arguments.size(), arguments.begin());
+  arguments[0] = MakeClosure(machine, code, 1, {frame, 1});
+  return arguments[0].failed() ? arguments[0]
+                               : Caller(machine, frame[0], arguments.size()).Call(arguments);
+}
+
+template <typename... Values>
+Value Recurse(Machine& machine, Value function, Values... arguments) {
+  static constexpr Code kSelf{
+      .run = CallSelf<sizeof...(Values)>, .children = nullptr, .function = nullptr};
+  return kSelf.run(kSelf, machine, std::array{function, arguments...}.data());
+}
+
 Value NthWhere(Machine& machine, Value test, Value start, Value place) {
   if (place.AsInt() < 0) return Value::Failed(Failure::kOutOfRange);
   Caller call(machine, test, 1);
@@ -72,6 +89,13 @@ constexpr std::array kIteration{
     Row<Until>("(until done next x)", "(a -> bool) -> (a -> a) -> a -> a", kByRule,
                "_until($0, $1, $2)", "until($0, $1, $2, $r)",
                "The first of x, (next x) and so on for which done holds.", kPartial),
+    Row<Recurse<Value>>(
+        "(recurse f x)", "((a -> b) -> a -> b) -> a -> b", kByRule, "_recurse($0, $1)",
+        "recurse($0, $1, $r)",
+        "(f self x), where (self y) is (recurse f y): a function that calls itself.", kPartial),
+    Row<Recurse<Value, Value>>("(recurse2 f x y)", "((a -> b -> c) -> a -> b -> c) -> a -> b -> c",
+                               kByRule, "_recurse($0, $1, $2)", "recurse($0, $1, $2, $r)",
+                               "The same for a function of two arguments.", kPartial),
     Row<NthWhere>("(nth-where p a n)", "(int -> bool) -> int -> int -> int", kByRule,
                   "_nth_where($0, $1, $2)", "nth_where($0, $1, $2, $r)",
                   "Item n of the integers from a up for which p holds. Fails if n is negative.",

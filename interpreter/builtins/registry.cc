@@ -16,10 +16,10 @@ struct BuiltinRegistry {
       for (const Builtin& builtin : table) all.push_back(Function::FromBuiltin(builtin));
     }
     const Type tree = ParseType("tree where tree = | leaf | node(tree, int, tree)");
-    all.insert(all.end(),
-               {Function::List(1), Function::Tuple(2), Function::Get(0),
-                Function::Constructor(ParseType("{name: a}")), Function::Constructor(tree, 1),
-                Function::Case(tree), Function::Fold(tree), Function::Items(tree)});
+    all.insert(all.end(), {Function::List(1), Function::Tuple(2), Function::Get(0),
+                           Function::Constructor(ParseType("{name: a}")),
+                           Function::Constructor(tree, 1), Function::Case(tree),
+                           Function::Fold(tree), Function::Items(tree), Function::Depths(tree)});
     for (const FunctionPtr& function : all) by_name.emplace(function->builtin_name(), function);
   }
 

@@ -92,6 +92,9 @@ inline constexpr Builtin kItemsFamily =
     Form("(tree-items t)", "tree -> [int]", kEveryday,
          "The fields of a tree other than its subtrees, from the left, if they are of one type. Of "
          "a record that contains itself, every such record, outermost first.");
+inline constexpr Builtin kDepthsFamily =
+    Form("(tree-depths t)", "tree -> [int]", kUsual,
+         "The depth of each of those items, from 0 at the root.");
 
 // Makes the two entry points of a built-in from the C++ function that says what it means.
 template <auto kMeaning>

@@ -119,6 +119,20 @@ Value ParseInt(Machine& machine, Value text) {
   return machine.Int(number);
 }
 
+Value Integers(Machine& machine, Value text) {
+  const auto is_digit = [](Value c) { return c.AsChar() >= '0' && c.AsChar() <= '9'; };
+  machine.Touch(2 * text.size());
+  Builder numbers(machine);
+  for (const Value* start = std::ranges::find_if(text, is_digit); start != text.end();) {
+    const Value* end = std::find_if_not(start, text.end(), is_digit);
+    const Value number = ParseInt(machine, Value::Sequence(start, end - start));
+    if (number.failed()) return number;
+    if (!numbers.Add(number)) return machine.GiveUp();
+    start = std::find_if(end, text.end(), is_digit);
+  }
+  return numbers.Finish();
+}
+
 Value UndoShow(Machine& machine, Value text, Value* arguments) {
   arguments[0] = ParseInt(machine, text);
   return arguments[0].failed() ? arguments[0] : Value::Bool(true);
@@ -157,6 +171,10 @@ constexpr std::array kText{
     Row<ParseInt>("(parse-int s)", "str -> int", kUsual, "_parse_int($0)", "parse_integer($0, $r)",
                   "The integer that s spells. Fails unless s is digits from 0 to 9, after an "
                   "optional minus sign.",
+                  kPartial),
+    Row<Integers>("(integers s)", "str -> [int]", kRare,
+                  R"(list(map(int, re.findall("[0-9]+", $0))))", "integers_in($0, $r)",
+                  "What each run of digits from 0 to 9 spells. Signs and points only part them.",
                   kPartial),
     Row<IsInCategory<UC_CATEGORY_MASK_Nd>>("(digit? c)", "char -> bool", kRare, "$0.isdecimal()",
                                            "in_ranges(digit_ranges, $0)",

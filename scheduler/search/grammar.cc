@@ -20,6 +20,12 @@ size_t MostFreeVariables(const Universe& universe) {
   return universe.size() > 14 ? 2 : 3;
 }
 
+// A record, or a tuple that the problem itself has.
+bool IsRowOfData(const Universe& universe, TypeId id) {
+  const Type type = universe.type(id);
+  return type.is_record() || (type.kind() == Type::Kind::kTuple && universe.penalty(id) == 0);
+}
+
 int UseCost(const FunctionPtr& function, const Universe& universe,
             std::span<const TypeId> binding) {
   absl::InlinedVector<Type, 4> types;
@@ -106,7 +112,7 @@ void Grammar::AddInstances(const FunctionPtr& function, int cost, Binding& bindi
 void Grammar::AddInstance(const FunctionPtr& function, Type type, int cost,
                           const Binding& binding) {
   if (!function->is_defined() && function->builtin().habit == Builtin::Habit::kRecords &&
-      !universe_.type(binding.front()).is_record()) {
+      !IsRowOfData(universe_, binding.front())) {
     return;
   }
   int penalty = 0;

@@ -41,8 +41,10 @@ std::vector<Member> MembersFor(Type subject, Function::Kind family) {
     const FunctionPtr analysis = Function::Member(family, 0, subject);
     members.push_back({analysis, analysis->type()});
   }
-  if (const FunctionPtr items = family == kItems ? Function::Items(subject) : nullptr)
-    members.push_back({items, items->type()});
+  if (family == kItems || family == kDepths) {
+    if (const FunctionPtr listing = Function::Member(family, 0, subject))
+      members.push_back({listing, listing->type()});
+  }
   return members;
 }
 

@@ -9,7 +9,6 @@ namespace {
 
 // With fewer steps, a goal is only looked up.
 constexpr uint64_t kLeastStepsToSplit = 400;
-constexpr uint64_t kStepsToCompileNode = 20;
 
 }  // namespace
 

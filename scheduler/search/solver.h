@@ -9,6 +9,8 @@
 
 namespace levin::search {
 
+inline constexpr uint64_t kStepsToCompileNode = 20;
+
 // Solves goals in one table's context: by looking them up, by splitting them with inverse rules,
 // and by testing ahead. It spends whatever steps its meter has.
 class Solver {

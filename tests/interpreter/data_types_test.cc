@@ -80,6 +80,16 @@ TEST(DeclaredTypes, ListTheirItems) {
       InputError);
 }
 
+TEST(DeclaredTypes, ListTheirDepths) {
+  EXPECT_EQ(ValueOfConstant("(tree-depths (make node (make node (make leaf) 3 (make leaf)) 2 "
+                            "(make node (make node (make leaf) 5 (make leaf)) 4 (make leaf))))"),
+            "(list 1 0 2 1)");
+  EXPECT_EQ(ValueOfConstant(
+                R"((tree-depths (the "n where n = {kids: [n]}"
+      (record (kids (list (record (kids nil)) (record (kids nil))))))))"),
+            "(list 0 1 1)");
+}
+
 TEST(DeclaredTypes, AreTheSameIfDeclaredAlike) {
   const Type tree = ParseType("t where t = | leaf | node(f); f = | trees([t])");
   EXPECT_EQ(tree,

@@ -28,6 +28,18 @@ bool RunningTotals(Value source, Value output, ItemResults& results) {
   return source.empty() || Equal(source[0], output[0]);
 }
 
+// Each item after the first goes on with a group, or starts one.
+bool GroupsOfNeighbours(Value source, Value output, ItemResults& results) {
+  for (const Value group : output) {
+    const Value rest = source.From(results.size());
+    if (group.empty() || group.size() > rest.size() || !Equal(group, rest.Slice(0, group.size())))
+      return false;
+    results.push_back(results.empty() ? kUnclear : Value::Bool(false));
+    results.insert(results.end(), group.size() - 1, Value::Bool(true));
+  }
+  return results.size() == source.size();
+}
+
 // Of equal items, the first is taken to be the one that is kept.
 bool KeptItems(Value source, Value output, ItemResults& results) {
   if (source.size() < output.size()) return false;
@@ -129,8 +141,8 @@ struct Alignment {
 
   // None unless every row lines up.
   std::vector<Case> Cases(Split& split, Aligner align) const {
-    // Without a second list, a second parameter is the result before.
-    const bool takes_total = guide == nullptr && arity(split) == 2;
+    // Without a second list, a first parameter of two is the total or the item before.
+    const bool looks_back = guide == nullptr && arity(split) == 2;
     std::vector<Case> cases;
     ItemResults results;
     for (const size_t row : split.rows()) {
@@ -141,8 +153,9 @@ struct Alignment {
       for (size_t i = 0; i < results.size(); ++i) {
         if (results[i].failed()) continue;
         Case& next = cases.emplace_back(Case{row, {items[i]}, results[i]});
-        if (guide != nullptr) next.arguments[1] = guide->values[row][i];
-        if (takes_total) next.arguments = {split.output(row)[i - 1], items[i]};
+        if (guide != nullptr) next.arguments.push_back(guide->values[row][i]);
+        if (looks_back)
+          next.arguments = {(call->role == "scan" ? split.output(row) : items)[i - 1], items[i]};
       }
     }
     return cases;
@@ -274,6 +287,8 @@ void AlignFilter(Split& split) {
 }
 
 void AlignScan(Split& split) { AlignOneList(split, "scan", RunningTotals); }
+
+void AlignGroups(Split& split) { AlignOneList(split, "group-while", GroupsOfNeighbours); }
 
 void AlignCuts(Split& split) {
   AlignOneList(split, "take-while", UpToCut<true>, 0.6);

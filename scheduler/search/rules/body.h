@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "absl/functional/function_ref.h"
 #include "scheduler/search/split.h"
 
@@ -12,7 +13,7 @@ namespace levin::search {
 // A call that a lambda must get right: on this row of the table, with these arguments.
 struct Case {
   size_t row;
-  std::array<Value, 3> arguments;
+  absl::InlinedVector<Value, 3> arguments;
   Value output;
 };
 

@@ -194,6 +194,17 @@ class FormatSearch {
 
 }  // namespace
 
+void FindFormatTest(Split& split) {
+  if (!split.grammar().BuiltinCost("matches?")) return;
+  Sheet sheet(split);
+  const Rows yes = split.RowsWhere([&](size_t row) { return split.output(row).AsBool(); });
+  for (const auto& [test, rows] : ListFormatTests(sheet)) {
+    if (rows == yes) split.Offer(sheet.ToSolution(*test));
+    if (rows == (split.goal().rows & ~yes))
+      split.Offer(split.Call(split.Role("not"), {sheet.ToSolution(*test)}));
+  }
+}
+
 void SplitByFormat(Split& split) {
   // Branches within branches are made here, all at once.
   if (split.row_count() >= 2 && split.goal().rows == split.table().all_rows() &&

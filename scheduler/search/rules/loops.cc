@@ -109,6 +109,7 @@ class RoundsSearch {
     return *split_.Call(
         choice_, {functions_.Of(loop.guard), functions_.Of(loop.step), functions_.Of(loop.other)});
   }
+  Solution DoneOf(const Loop& loop) { return functions_.Of(loop.done); }
   Solution Start() const { return split_.Of(split_.table().Variable(slot_)); }
 
   // Whether the loop takes the right number of rounds on that row. `visit` sees each state but the
@@ -238,6 +239,24 @@ std::optional<std::vector<size_t>> RoundsByRow(Split& split, const Count& count)
   return rounds;
 }
 
+// The `unfold` of a loop that makes the outputs' items in order, or else `backwards`.
+std::optional<Solution> SolveItems(Split& split, const Production& unfold, RoundsSearch& search,
+                                   const Loop& loop, bool backwards, double fraction) {
+  std::vector<Case> cases;
+  for (const size_t row : split.rows()) {
+    const Value items = split.output(row);
+    search.Follow(loop, row, [&](size_t round, Value state) {
+      cases.push_back(
+          {row, {split.Keep(state)}, items[backwards ? items.size() - 1 - round : round]});
+    });
+  }
+  if (!IsFunction(split, cases, 1, Reach::kEverything)) return std::nullopt;
+  const Solution step = search.StepOf(loop);
+  const auto item = SolveBody(split, unfold, std::move(cases), loop.done->cost + step.cost,
+                              fraction, Reach::kEverything, 1);
+  return split.Call(&unfold, {search.DoneOf(loop), item, step, search.Start()});
+}
+
 void CountRoundsOnRows(Split& split) {
   const auto rounds =
       RoundsByRow(split, [](Value output) { return static_cast<size_t>(output.AsInt()); });
@@ -251,7 +270,7 @@ void CountRoundsOnRows(Split& split) {
       RoundsSearch search(split, functions, slot, *rounds);
       for (const Loop& loop : search.Run()) {
         split.Offer(
-            split.Call(length, {split.Call(unfold, {functions.Of(loop.done), functions.State(),
+            split.Call(length, {split.Call(unfold, {search.DoneOf(loop), functions.State(),
                                                     search.StepOf(loop), search.Start()})}));
       }
     }
@@ -309,16 +328,12 @@ void InvertUnfold(Split& split) {
     RoundsSearch search(split, functions, slot, *rounds);
     size_t rank = 0;
     for (const Loop& loop : search.Run()) {
-      std::vector<Case> cases;
-      for (const size_t row : split.rows()) {
-        search.Follow(loop, row, [&](size_t round, Value state) {
-          cases.push_back({row, {split.Keep(state)}, split.output(row)[round]});
-        });
-      }
-      const Solution step = search.StepOf(loop);
-      const auto item = SolveBody(split, *unfold, std::move(cases), loop.done->cost + step.cost,
-                                  FractionOfRank(rank++), Reach::kEverything, 1);
-      split.Offer(split.Call(unfold, {functions.Of(loop.done), item, step, search.Start()}));
+      const double fraction = FractionOfRank(rank++);
+      split.Offer(SolveItems(split, *unfold, search, loop, false, fraction));
+      const Production* reverse = split.Role("reverse");
+      if (reverse != nullptr && !split.best())
+        split.Offer(
+            split.Call(reverse, {SolveItems(split, *unfold, search, loop, true, fraction)}));
     }
   }
 }

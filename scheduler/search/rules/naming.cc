@@ -1,5 +1,5 @@
 // Naming values that lie between the inputs and the output: the search starts afresh with those as
-// its only variables, and each one that it uses is a goal of its own.
+// its only variables.
 #include <algorithm>
 #include <cmath>
 
@@ -7,32 +7,38 @@
 #include "scheduler/judge/words.h"
 #include "scheduler/search/rules/body.h"
 #include "scheduler/search/rules/rules.h"
+#include "scheduler/search/text/dates.h"
 
 namespace levin::search {
 namespace {
 
-// `term_for(i, spent)` finds the term for values[i], given that the rest costs `spent`.
-void SolveThrough(Split& split, std::span<const Goal> values, int least_cost, double fraction,
-                  absl::FunctionRef<std::optional<Solution>(size_t i, int spent)> term_for) {
+// A term that is to be a variable, with its value on each row of the table.
+struct Named {
+  Solution solution;
+  Goal values;
+};
+
+void SolveThrough(Split& split, std::span<const Named> names, double fraction) {
   std::vector<TypeId> types;
-  std::ranges::transform(values, std::back_inserter(types), &Goal::type);
+  std::vector<Term> terms;
+  int least_cost = split.bound();
+  for (const auto& [solution, values] : names) {
+    types.push_back(values.type);
+    terms.push_back(solution.term);
+    least_cost = std::min(least_cost, solution.cost);
+  }
   std::vector<Case> cases;
   for (const size_t row : split.rows()) {
     Case& call = cases.emplace_back(Case{row, {}, split.output(row)});
-    for (size_t i = 0; i < values.size(); ++i) call.arguments[i] = values[i].outputs[row];
+    for (const Named& name : names) call.arguments.push_back(name.values.outputs[row]);
   }
   const int variable_cost = split.grammar().variable_cost();
   std::optional<Solution> rest = SolveCases(split, std::move(types), split.goal().type,
                                             std::move(cases), least_cost - variable_cost, fraction);
   if (!rest) return;
-  std::vector<Term> terms(values.size(), Term::Hole());
-  for (size_t i = 0; i < values.size(); ++i) {
-    const auto uses = static_cast<int>(CountUses(rest->term, values.size() - 1 - i));
-    if (uses == 0) continue;
-    const std::optional<Solution> named = term_for(i, rest->cost);
-    if (!named) return;
-    terms[i] = named->term;
-    rest->cost += uses * (named->cost - variable_cost);
+  for (size_t i = 0; i < names.size(); ++i) {
+    const auto uses = static_cast<int>(CountUses(rest->term, names.size() - 1 - i));
+    rest->cost += uses * (names[i].solution.cost - variable_cost);
   }
   split.Offer(Solution{Substitute(rest->term, terms), rest->cost});
 }
@@ -92,41 +98,50 @@ void NameHolder(Split& split) {
   std::ranges::stable_sort(ranked, {}, &std::pair<double, const Entry*>::first);
   for (size_t rank = 0; rank < std::min(ranked.size(), kHoldersTried); ++rank) {
     const Entry& holder = *ranked[rank].second;
-    const Goal held =
-        split.Subgoal(split.goal().type, [&](size_t row) { return holder.values[row]; });
-    SolveThrough(split, {&held, 1}, holder.cost, FractionOfRank(rank),
-                 [&](size_t, int) { return split.Of(holder); });
+    const Named held{split.Of(holder), split.Subgoal(split.goal().type, [&](size_t row) {
+                       return holder.values[row];
+                     })};
+    SolveThrough(split, {&held, 1}, FractionOfRank(rank));
   }
 }
 
-// A number that a text spells, or that is worked out from those, as 135 is from "2:15".
-void NameNumerals(Split& split) {
+// A number that an input spells is a goal on text.
+void NameNumeral(Split& split) {
   const Production* parse = split.Role("parse-int");
   const TypeId text = parse->RoleSlot(0).type;
-  std::vector<std::vector<Value>> numerals(split.table().rows());
-  for (const size_t row : split.rows()) numerals[row] = NumeralsOn(split, row, text);
   const Goal spelt = split.Subgoal(text, [&](size_t row) {
-    const auto found = std::ranges::find(numerals[row], split.output(row).AsInt(), NumberIn);
-    return found == numerals[row].end() ? Value::Empty() : *found;
+    const std::vector<Value> numerals = NumeralsOn(split, row, text);
+    const auto found = std::ranges::find(numerals, split.output(row).AsInt(), NumberIn);
+    return found == numerals.end() ? Value::Empty() : *found;
   });
-  if (split.EveryRow([&](size_t row) { return !spelt.outputs[row].empty(); })) {
+  if (split.EveryRow([&](size_t row) { return !spelt.outputs[row].empty(); }))
     split.Offer(split.Call(parse, {split.Solve(spelt, parse->cost, 1)}));
-    return;
+}
+
+// The numbers in the dates and times that the inputs hold: first each alone, and then together.
+void NameDateParts(Split& split) {
+  Sheet sheet(split);
+  const Recipes times = ReadDatetimes(sheet);
+  Recipes parts;
+  for (size_t i = 0; i < times.size(); ++i) {
+    for (size_t k = 0; k < i; ++k)
+      parts.push_back(sheet.Call("days-between", {times[k], times[i]}));
+    for (const std::string_view part :
+         {"month-of", "weekday-of", "year-of", "day-of", "hour-of", "minute-of"})
+      parts.push_back(sheet.Call(part, {times[i]}));
   }
-  const size_t count = numerals[split.rows().front()].size();
-  if (count == 0 || count > Case().arguments.size() ||
-      !split.EveryRow([&](size_t row) { return numerals[row].size() == count; }))
-    return;
-  std::vector<Goal> numbers;
-  numbers.reserve(count);
-  for (size_t i = 0; i < count; ++i) {
-    numbers.push_back(split.Subgoal(split.goal().type, [&](size_t row) {
-      return Value::Small(NumberIn(numerals[row][i]).value_or(0));
-    }));
+  std::vector<Named> names;
+  const TypeId number = split.universe().Find(Type::Int());
+  for (const Recipe* part : parts) {
+    if (!sheet.NeverFails(part)) continue;
+    const Goal values = split.Subgoal(number, [&](size_t row) { return sheet.At(part, row); });
+    const Value first = values.outputs[split.rows().front()];
+    if (!split.EveryRow([&](size_t row) { return Equal(values.outputs[row], first); }))
+      names.push_back({sheet.ToSolution(*part), values});
   }
-  SolveThrough(split, numbers, parse->cost, 0.15, [&](size_t i, int spent) {
-    return split.Solve(numbers[i], spent, 1.0 / static_cast<double>(count - i), true);
-  });
+  for (const Named& name : names)
+    SolveThrough(split, {&name, 1}, 1.0 / static_cast<double>(names.size() + 1));
+  if (names.size() > 1) SolveThrough(split, names, 1);
 }
 
 }  // namespace levin::search

@@ -5,6 +5,7 @@
 #include <limits>
 #include <vector>
 
+#include "scheduler/judge/regularities.h"
 #include "scheduler/search/lines.h"
 #include "scheduler/search/members.h"
 #include "scheduler/search/sequence/recurrence.h"
@@ -15,6 +16,7 @@ namespace {
 bool AnyType(Type /*type*/) { return true; }
 bool IsInteger(Type type) { return type == Type::Int(); }
 bool IsBoolean(Type type) { return type == Type::Bool(); }
+bool IsIntegerOrBoolean(Type type) { return IsInteger(type) || IsBoolean(type); }
 bool IsText(Type type) { return type == Type::Str(); }
 bool MayBeText(Type type) { return IsText(type) || type == Type::Optional(Type::Str()); }
 bool IsList(Type type) { return type.is_list(); }
@@ -27,6 +29,9 @@ bool HasConstructors(Type type) {
 bool IsRecordOrDecimal(Type type) { return type.is_record() || IsDecimal(type); }
 bool HasOnlyScalars(const Task& task) {
   return std::ranges::all_of(task.type.parameters(), &Type::is_scalar);
+}
+bool TakesItsOwnResult(const Task& task) {
+  return std::ranges::count(task.type.parameters(), task.type.result()) != 0;
 }
 bool MayBeKey(Type type) { return type == Type::Str() || type.is_record(); }
 
@@ -45,16 +50,19 @@ std::vector<Rule> ListRules() {
       {"tiers", "if", IsIntOrDecimal, SplitIntoTiers, 0.1, nullptr, IsRecordOrDecimal},
       {"whole-tiers", "if", IsInteger, SplitIntoTiers, 0.1, HasOnlyScalars},
       {"rate", "*.", IsDecimal, FitRates, 2},
-      {"numerals", "parse-int", IsInteger, NameNumerals, 3},
+      {"numerals", "parse-int", IsInteger, NameNumeral, 3},
+      {"date-parts", "", IsIntegerOrBoolean, NameDateParts, 2, ReadsText},
+      {"pattern", "", IsBoolean, FindFormatTest, 1, ReadsText},
       {"threshold", "", IsBoolean, FitThreshold, 0.5},
       {"arithmetic", "", IsInteger, InvertArithmetic, 1},
       {"text", "append", IsText, ConcatenateText, 10},
       {"formats", "if", MayBeText, SplitByFormat, 10},
       {"map", "map", IsList, AlignMap, 4},
       {"filter", "filter", IsList, AlignFilter, 4},
+      {"groups", "group-while", IsList, AlignGroups, 1},
       {"unnesting", "concat-map", IsList, AlignInnerLists, 2, nullptr, IsRecord},
       {"subtrees", "", AnyType, DeduceTreeFold, 4, nullptr, CanBeFolded},
-      {"depths", "", AnyType, NameDepths, 2, nullptr, CanBeFolded},
+      {"tree-edit", "make", CanBeFolded, EditTree, 4, TakesItsOwnResult},
       {"tree-fold", "", AnyType, TryTreeFolds, 6, nullptr, CanBeFolded},
       {"narrowing", "", IsList, NameHolder, 1.5},
   };
@@ -76,6 +84,7 @@ std::vector<Rule> ListRules() {
       {"unfold", "unfold", IsList, InvertUnfold, 0.3},
       {"rounds", "until", IsInteger, CountRounds, 1, GivesCounts},
       {"self-calls", "recur", IsInteger, GuessSelfCalls, 0.3, HasScatteredCounts},
+      {"two-lists", "cons", IsList, WalkTwoLists, 2, HasTwoLists},
       {"connective", "", IsBoolean, SplitByConnective, 0.7},
       {"sieve", "concat", IsList, AlignSieve, 0.5},
       {"summary", "", AnyType, InvertSummary, 1},

@@ -13,6 +13,7 @@ void InvertFields(Split& split);
 void AlignMap(Split& split);
 void AlignFilter(Split& split);
 void AlignScan(Split& split);
+void AlignGroups(Split& split);
 void AlignCuts(Split& split);
 void AlignParts(Split& split);
 void AlignZip(Split& split);
@@ -25,10 +26,12 @@ void FitThreshold(Split& split);
 
 // formats.cc
 void SplitByFormat(Split& split);
+void FindFormatTest(Split& split);
 
 // naming.cc
 void NameHolder(Split& split);
-void NameNumerals(Split& split);
+void NameNumeral(Split& split);
+void NameDateParts(Split& split);
 
 // loops.cc
 void InvertUntil(Split& split);
@@ -36,9 +39,12 @@ void InvertUnfold(Split& split);
 bool GivesCounts(const Task& task);
 void CountRounds(Split& split);
 
-// self_calls.cc
+// recursion.cc
 bool HasScatteredCounts(const Task& task);
 void GuessSelfCalls(Split& split);
+bool HasTwoLists(const Task& task);
+void WalkTwoLists(Split& split);
+void EditTree(Split& split);
 
 // fold.cc
 void InvertFold(Split& split);
@@ -56,7 +62,6 @@ void SplitIntoTiers(Split& split);
 // trees.cc
 void DeduceTreeFold(Split& split);
 void TryTreeFolds(Split& split);
-void NameDepths(Split& split);
 
 // concatenation.cc
 void InvertConcatenation(Split& split);

@@ -1,8 +1,7 @@
-// Folds over a type that contains itself. There are three ways to the functions of one:
+// Folds over a type that contains itself. There are two ways to the functions of one:
 //
 //   by deduction  the results for a node's subtrees are known, so each node is a case
 //   by trial      each constructor's function is enumerated in turn, and run on the examples
-//   by depths     the tree gives way to the list of its nodes' depths, for the other rules to use
 #include <algorithm>
 #include <array>
 #include <set>
@@ -10,13 +9,11 @@
 #include "interpreter/hash.h"
 #include "interpreter/parts.h"
 #include "interpreter/random_data.h"
-#include "interpreter/rewrite.h"
 #include "scheduler/search/enumerator.h"
 #include "scheduler/search/members.h"
 #include "scheduler/search/rules/body.h"
 #include "scheduler/search/rules/rules.h"
 #include "scheduler/search/rules/tree_fold.h"
-#include "scheduler/search/sequence.h"
 #include "scheduler/search/tuning.h"
 
 namespace levin::search {
@@ -274,60 +271,6 @@ class FoldTrial {
   std::vector<Datum> made_up_;
 };
 
-// The list that a field holds once each subtree in it is a list. Nothing if it has no subtrees, or
-// holds them in any other way than as one, a list or an optional.
-std::optional<Term> ResultsIn(const Term& field, Type type, Type subject) {
-  if (type == subject) return field;
-  if (type == Type::List(subject)) return CallOf("concat", {field});
-  if (type == Type::Optional(subject)) return CallOf("default", {CallOf("nil", {}), field});
-  return std::nullopt;
-}
-
-// The fold of variable 0 into the list of the depths of its nodes.
-Term DepthsOf(Type subject) {
-  const Term nothing = CallOf("nil", {});
-  std::vector<Term> arguments{Term::Variable(0)};
-  for (size_t variant = 0; variant < subject.variant_count(); ++variant) {
-    const std::span<const Type> types = subject.fields(variant);
-    Term below = nothing;
-    for (uint32_t index = 0; index < types.size(); ++index) {
-      if (const auto results =
-              ResultsIn(Term::Variable(index), types[types.size() - 1 - index], subject))
-        below = below == nothing ? *results : CallOf("append", {*results, below});
-    }
-    const Term depths =
-        CallOf("cons", {Term::Int(0), CallOf("map", {Term::Reference(FindBuiltin("inc")), below})});
-    arguments.push_back(types.empty() ? nothing : Term::Lambda(types.size(), depths));
-  }
-  return Term::Call(Function::Fold(subject), std::move(arguments));
-}
-
-void SolveThroughDepths(Split& split, const Entry& source, Type subject) {
-  // That of a rare built-in, which is what a standard library would make it.
-  constexpr int kDepthsCost = 7;
-  const Term depths = DepthsOf(subject);
-  const CompiledTerm code(Term::Lambda(1, depths));
-  StepMeter& meter = split.meter();
-  std::vector<Case> cases;
-  std::vector<Value> outputs;
-  for (const size_t row : split.rows()) {
-    Value* mark = meter.machine().Mark();
-    const Value list = split.Keep(meter.Evaluate(
-        16 * meter.FuelFor(1), [&] { return code.Call(meter.machine(), &source.values[row]); }));
-    meter.machine().Release(mark);
-    if (list.failed()) return;
-    cases.push_back({row, {list}, outputs.emplace_back(split.output(row))});
-  }
-  const TypeId numbers = split.universe().Find(Type::List(Type::Int()));
-  Context context = BodyContext(split.table(), {&numbers, 1}, cases, Reach::kEverything);
-  if (source.production == nullptr) context.variables[source.shape.count] = kNoType;
-  const std::optional<Solution> rest = SolveInTable(split, std::move(context), split.goal().type,
-                                                    outputs, split.bound() - kDepthsCost);
-  if (!rest) return;
-  split.Offer(Solution{Substitute(rest->term, {{Substitute(depths, {{split.Of(source).term}})}}),
-                       rest->cost + (kDepthsCost * static_cast<int>(CountUses(rest->term, 0)))});
-}
-
 }  // namespace
 
 void DeduceTreeFold(Split& split) {
@@ -339,14 +282,6 @@ void DeduceTreeFold(Split& split) {
 void TryTreeFolds(Split& split) {
   ForEachTree(split, [&](const Entry& source, Type subject) {
     FoldTrial(TreeFold(split, source, subject)).Run();
-  });
-}
-
-void NameDepths(Split& split) {
-  // The depths are worked out with the standard library.
-  if (!split.grammar().open_literals()) return;
-  ForEachTree(split, [&](const Entry& source, Type subject) {
-    SolveThroughDepths(split, source, subject);
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <ranges>
 #include <set>
 #include <utility>
@@ -17,7 +18,7 @@ using Patterns = std::vector<std::u32string>;
 
 constexpr auto kTokenPatterns = std::to_array<std::u32string_view>(
     {UR"(\d+)", UR"(\w+)", UR"(\S+)", kLetters, U"[A-Z]", U"[A-Z]+", U"[a-z]+", U"[A-Z][a-z]*",
-     UR"(\d)", UR"(-?\d+)", UR"([\d.]+)", kNumeral, U".+"});
+     UR"(\d)", UR"(-?\d+)", UR"([\d.]+)", kNumeral, U".+", UR"(\b\w)"});
 constexpr auto kReplacedPatterns =
     std::to_array<std::u32string_view>({UR"(\s+)", UR"(\W+)", UR"(\D)", UR"(\d+)", UR"([^\d.])",
                                         UR"([\W\d]+)", U"[A-Z]", UR"(\B[A-Z])", UR"(\B[A-Z]+)"});
@@ -28,6 +29,15 @@ constexpr size_t kWhole = SIZE_MAX;
 std::u32string WithoutCase(std::u32string folded) {
   for (char32_t& c : folded) c = c >= U'A' && c <= U'Z' ? c + (U'a' - U'A') : std::min(c, U'\x80');
   return folded;
+}
+
+// The starts of `text` that have up to `count` tokens, from the empty one up.
+std::vector<std::u32string_view> FirstTokens(std::u32string_view text, size_t count) {
+  std::vector<std::u32string_view> starts;
+  for (size_t end = 0; end <= text.size() && starts.size() <= count; ++end) {
+    if (IsTokenEdge(text, end)) starts.push_back(text.substr(0, end));
+  }
+  return starts;
 }
 
 // Patterns for what is beside a stretch, given the tokens there from the nearest outwards.
@@ -115,10 +125,80 @@ void Cuts::CutTokens(const Recipe* input) {
       Consider(sheet_.Item(index, all), index < 3);
       if (index < kFurthestItem / 2) Consider(sheet_.Item(-index - 1, all), index == 0);
     }
-    Consider(sheet_.Call("concat", {all}), false);
-    for (const char32_t mark : separators)
-      Consider(sheet_.Call("join", {sheet_.Text({&mark, 1}), all}), false);
+    JoinTokens(all, separators);
+    // The token at one end may be treated in another way than the rest.
+    const auto has_few = [&](size_t row) { return sheet_.At(all, row).size() < 3; };
+    if (split_.EveryRow(has_few)) continue;
+    for (const std::string_view rest : {"cdr", "init"})
+      JoinTokens(sheet_.Call(rest, {all}), separators);
   }
+}
+
+void Cuts::JoinTokens(const Recipe* tokens, std::u32string_view separators) {
+  const auto needs_capitals = [&](const Recipe* joined) {
+    return joined != nullptr && joined->cost < split_.bound() && Occurs(joined, kWhole) &&
+           !AddInSomeCase(joined);
+  };
+  if (needs_capitals(sheet_.Call("concat", {tokens})))
+    AddInSomeCase(sheet_.Each("concat-map", "capitalize", tokens));
+  for (const char32_t mark : separators) {
+    const Recipe* separator = sheet_.Text({&mark, 1});
+    if (needs_capitals(sheet_.Call("join", {separator, tokens})))
+      AddInSomeCase(sheet_.Call("join", {separator, sheet_.Each("map", "capitalize", tokens)}));
+  }
+}
+
+void Cuts::ReplaceWords(const Recipe* input) {
+  constexpr size_t kMostReplacements = 4;
+  const Recipe* text = input;
+  const auto is_right = [&](size_t row) { return Equal(sheet_.At(text, row), split_.output(row)); };
+  for (size_t count = 0; count < kMostReplacements && text != nullptr; ++count) {
+    const auto wrong = std::ranges::find_if_not(split_.rows(), is_right);
+    if (wrong == split_.rows().end()) break;
+    text = MendFirstDifference(text, *wrong);
+  }
+  if (text != input) Consider(text, false);
+}
+
+const Recipe* Cuts::MendFirstDifference(const Recipe* text, size_t row) {
+  constexpr size_t kMostTokens = 3;
+  // How far a text agrees with the outputs in all. Where it is right, its end counts too.
+  const auto agreement = [&](const Recipe* recipe) {
+    size_t total = 0;
+    for (const size_t other : split_.rows()) {
+      const Value value = sheet_.At(recipe, other);
+      const Value output = split_.output(other);
+      total +=
+          std::ranges::mismatch(value, output, {}, &Value::bits, &Value::bits).in1 - value.begin();
+      total += Equal(value, output) ? 1 : 0;
+    }
+    return total;
+  };
+  const std::u32string given = sheet_.Characters(sheet_.At(text, row));
+  const std::u32string wanted = sheet_.Characters(split_.output(row));
+  size_t start = std::ranges::mismatch(given, wanted).in1 - given.begin();
+  while (!IsTokenEdge(given, start) || !IsTokenEdge(wanted, start)) --start;
+  const Recipe* best = nullptr;
+  size_t most = agreement(text);
+  for (const std::u32string_view old :
+       FirstTokens(std::u32string_view(given).substr(start), kMostTokens)) {
+    // A word that one row alone has would be a line in a table of the examples.
+    const Recipe* from = sheet_.Text(old);
+    const Rows holding = split_.RowsWhere([&](size_t other) {
+      const Value value = sheet_.At(text, other);
+      return !value.failed() && PlaceOf(*from->literal, value, split_.meter()) < value.size();
+    });
+    if (old.empty() || (std::popcount(holding) < 2 && !std::ranges::all_of(old, IsMarkCharacter)))
+      continue;
+    for (const std::u32string_view put :
+         FirstTokens(std::u32string_view(wanted).substr(start), kMostTokens)) {
+      const Recipe* mended = sheet_.Call("replace", {from, sheet_.Text(put), text});
+      if (!sheet_.NeverFails(mended) || agreement(mended) <= most) continue;
+      most = agreement(mended);
+      best = mended;
+    }
+  }
+  return best;
 }
 
 void Cuts::Replace(const Recipe* input) {
@@ -130,6 +210,7 @@ void Cuts::Replace(const Recipe* input) {
   // What is replaced in a text leaves most of it.
   const size_t row = split_.rows().front();
   if (3 * outputs_[row].size() < sheet_.At(input, row).size()) return;
+  ReplaceWords(input);
   const std::u32string marks = MarksIn(sheet_, nullptr).substr(0, 2);
   for (const std::u32string_view view : kReplacedPatterns) {
     if (split_.meter().exhausted()) return;
@@ -250,7 +331,8 @@ void Cuts::Consider(const Recipe* cut, bool shortened) {
     AddInSomeCase(sheet_.Call("take", {sheet_.Number(length), cut}));
 }
 
-void Cuts::AddInSomeCase(const Recipe* cut) {
+bool Cuts::AddInSomeCase(const Recipe* cut) {
+  bool is_added = false;
   for (const std::string_view change : {"", "lower", "upper", "capitalize"}) {
     const Recipe* cased = change.empty() ? cut : sheet_.Call(change, {cut});
     uint64_t key = 0;
@@ -265,8 +347,10 @@ void Cuts::AddInSomeCase(const Recipe* cut) {
     Alike& alike = is_new ? found_.emplace_back() : found_[place->second];
     alike.recipes.push_back(cased);
     alike.is_settled = false;
-    if (change.empty()) return;
+    is_added = true;
+    if (change.empty()) break;
   }
+  return is_added;
 }
 
 const Cuts::Alike& Cuts::Settle(Alike& alike) {

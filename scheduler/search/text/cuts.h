@@ -29,14 +29,19 @@ class Cuts {
   };
 
   void CutTokens(const Recipe* input);
+  void JoinTokens(const Recipe* tokens, std::u32string_view separators);
   void CutByContext(const Recipe* input, size_t row, size_t start, size_t length);
   void CutStretches(const Recipe* input, size_t row);
   void Replace(const Recipe* input);
+  void ReplaceWords(const Recipe* input);
+  // The replacement of a few tokens that takes `text` furthest along the outputs, or null.
+  const Recipe* MendFirstDifference(const Recipe* text, size_t row);
 
   // Whether every output has the first `length` characters of the cut, in any case.
   bool Occurs(const Recipe* cut, size_t length);
   void Consider(const Recipe* cut, bool shortened);
-  void AddInSomeCase(const Recipe* cut);
+  // False if no case will do.
+  bool AddInSomeCase(const Recipe* cut);
   const Alike& Settle(Alike& alike);
 
   Sheet& sheet_;

@@ -99,28 +99,58 @@ class LayoutSearch {
   bool had_to_guess_ = false;
 };
 
+// Adds the ways to read the first date or time in a text.
+void ReadFirst(Sheet& sheet, const Recipe* text, Recipes& times) {
+  LayoutSearch search(sheet, text);
+  const Recipe* date = search.Run(std::nullopt);
+  Recipes dates = {date};
+  if (date != nullptr && search.had_to_guess()) dates = {date, search.Run(true), search.Run(false)};
+  // Attempts differ in which comes first. If several fit, they are rivals, and the user is asked.
+  std::ranges::rotate(
+      dates,
+      dates.begin() + static_cast<ptrdiff_t>(sheet.split().table().context().seed % dates.size()));
+  dates.push_back(sheet.Call("parse-time", {sheet.Text(U""), text}));
+  // Among other numerals, as in a phone number, one is seldom a time.
+  const Recipe* numerals = sheet.Call("matches", {sheet.Text(UR"(\d+)"), text});
+  if (sheet.split().EveryRow([&](size_t row) { return sheet.At(numerals, row).size() == 1; }))
+    dates.push_back(sheet.Call("parse-time", {sheet.Text(U"%H%M"), text}));
+  std::ranges::copy_if(dates, std::back_inserter(times),
+                       [&](const Recipe* time) { return sheet.NeverFails(time); });
+}
+
+// A day or a month without its year, or null.
+const Recipe* ReadWithoutYear(Sheet& sheet, const Recipe* text) {
+  const auto is_short = [&](size_t row) { return sheet.At(text, row).size() <= 2; };
+  for (const std::u32string_view layout : {U"%b %d", U"%d %b", U"%b", U"%m"}) {
+    if (layout == U"%m" && !sheet.split().EveryRow(is_short)) break;
+    const Recipe* date = sheet.Call("parse-date", {sheet.Text(layout), text});
+    if (sheet.NeverFails(date)) return date;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 Recipes ReadDatetimes(Sheet& sheet) {
   Recipes times = sheet.Inputs(Type::Datetime());
+  Split& split = sheet.split();
   for (const Recipe* input : sheet.Inputs(Type::Str())) {
+    const size_t known = times.size();
     const auto has_digit = [&](size_t row) {
       return std::ranges::any_of(sheet.At(input, row), IsDigitCharacter, &Value::AsChar);
     };
-    if (!sheet.split().EveryRow(has_digit)) continue;
-    LayoutSearch search(sheet, input);
-    const Recipe* date = search.Run(std::nullopt);
-    Recipes dates = {date};
-    if (date != nullptr && search.had_to_guess())
-      dates = {date, search.Run(true), search.Run(false)};
-    // Attempts differ in which comes first. If several fit, they are rivals, and the user is asked.
-    std::ranges::rotate(
-        dates, dates.begin() +
-                   static_cast<ptrdiff_t>(sheet.split().table().context().seed % dates.size()));
-    for (const std::u32string_view layout : {U"", U"%H%M"})
-      dates.push_back(sheet.Call("parse-time", {sheet.Text(layout), input}));
-    std::ranges::copy_if(dates, std::back_inserter(times),
-                         [&](const Recipe* time) { return sheet.NeverFails(time); });
+    if (split.EveryRow(has_digit)) ReadFirst(sheet, input, times);
+    if (times.size() == known) {
+      if (const Recipe* date = ReadWithoutYear(sheet, input)) times.push_back(date);
+      continue;
+    }
+    // A cell may have both ends of a period.
+    for (const std::u32string_view pattern :
+         {UR"(\d+[-/.]\d+[-/.]\d+)", UR"(\w+ \w+,? \d{4})", UR"(\d+:\S+ ?\w*)"}) {
+      const Recipe* all = sheet.Call("matches", {sheet.Text(pattern), input});
+      if (split.EveryRow([&](size_t row) { return sheet.At(all, row).size() > 1; }))
+        ReadFirst(sheet, sheet.Item(-1, all), times);
+    }
   }
   return times;
 }

@@ -92,10 +92,13 @@ Recipes ReadNumbers(Sheet& sheet) {
   Recipes numbers = sheet.Inputs(Type::Decimal());
   for (const Recipe* integer : sheet.Inputs(Type::Int()))
     numbers.push_back(sheet.Call("decimal", {integer}));
+  // The first number of each input.
+  Recipes firsts = numbers;
   for (const Recipe* input : sheet.Inputs(Type::Str())) {
     const Recipe* first = sheet.Call("parse-number", {sheet.Text(U",."), input});
     if (!sheet.NeverFails(first)) continue;
     numbers.push_back(first);
+    firsts.push_back(first);
     if (MarksIn(sheet, input).find(U',') != std::u32string::npos) {
       for (const std::u32string_view marks : {U".,", U" ,"})
         numbers.push_back(sheet.Call("parse-number", {sheet.Text(marks), input}));
@@ -106,6 +109,14 @@ Recipes ReadNumbers(Sheet& sheet) {
       numbers.push_back(sheet.Call("parse-decimal", {sheet.Item(static_cast<int64_t>(i), all)}));
     for (int64_t i = 1; i <= 2 && count > 2; ++i)
       numbers.push_back(sheet.Call("parse-decimal", {sheet.Item(-i, all)}));
+  }
+  for (size_t i = 0; i < firsts.size() && i < kMostNumerals; ++i) {
+    for (size_t k = 0; k < i; ++k) {
+      for (const std::string_view operation : {"+.", "*.", "-.", "/."})
+        numbers.push_back(sheet.Call(operation, {firsts[k], firsts[i]}));
+      for (const std::string_view operation : {"-.", "/."})
+        numbers.push_back(sheet.Call(operation, {firsts[i], firsts[k]}));
+    }
   }
   std::erase_if(numbers, [&](const Recipe* number) {
     return !sheet.split().EveryRow(
@@ -163,6 +174,27 @@ const Recipe* NumberFormats::Rounding(const Recipe* number, std::span<const int6
   return nullptr;
 }
 
+const Recipe* NumberFormats::Calculation(std::span<const int64_t> shown) {
+  const auto is_whole = [](int64_t units) { return units % kDecimalOne == 0; };
+  if (shown.size() < 3 || !std::ranges::all_of(shown, is_whole) ||
+      std::ranges::count(shown, shown[0]) == std::ssize(shown))
+    return nullptr;
+  size_t i = 0;
+  const Goal goal = split_.Subgoal(split_.universe().Find(Type::Int()),
+                                   [&](size_t) { return Value::Small(shown[i++] / kDecimalOne); });
+  const std::optional<Solution> number = split_.Solve(goal, 0, 0.05);
+  return number ? sheet_.Call("decimal", {sheet_.Of(*number)}) : nullptr;
+}
+
+void NumberFormats::AddChanged(const Recipe* number, std::span<const int64_t> shown,
+                               absl::FunctionRef<bool(const Recipe*)> add) {
+  for (const Recipe* scaled : Scalings(number, shown)) {
+    if (split_.meter().exhausted() || add(scaled) || add(Rounding(scaled, shown))) continue;
+    // Any constant fits one row.
+    if (shown.size() > 1) add(Shifted(scaled, shown));
+  }
+}
+
 Recipes NumberFormats::At(Rests rests) {
   Recipes found;
   for (const std::u32string_view marks : {U",.", U".,"}) {
@@ -181,11 +213,9 @@ Recipes NumberFormats::At(Rests rests) {
           return add(Shifted(rounded, shown.numbers));
         }))
       continue;
-    for (const Recipe* number : numbers_) {
-      for (const Recipe* scaled : Scalings(number, shown.numbers)) {
-        if (!split_.meter().exhausted() && !add(scaled)) add(Rounding(scaled, shown.numbers));
-      }
-    }
+    for (const Recipe* number : numbers_) AddChanged(number, shown.numbers, add);
+    // Only padding calls for this: `show` has an inverse of its own.
+    if (found.empty() && shown.formats[0].starts_with(U"00")) add(Calculation(shown.numbers));
   }
   return found;
 }

@@ -1,12 +1,13 @@
 #include "scheduler/search/text/sheet.h"
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include "interpreter/pattern.h"
 #include "interpreter/regex.h"
+#include "interpreter/rewrite.h"
 #include "scheduler/judge/prices.h"
+#include "scheduler/search/sequence.h"
 
 namespace levin::search {
 namespace {
@@ -89,20 +90,45 @@ const Recipe* Sheet::Number(int64_t number, Type type) {
   return Value::FitsInline(number) ? Literal(Value::Small(number), type) : nullptr;
 }
 
+Recipe* Sheet::Add(int cost, std::initializer_list<const Recipe*> arguments) {
+  if (std::ranges::count(arguments, nullptr) != 0) return nullptr;
+  split_.meter().Charge(16);
+  Recipe& recipe = recipes_.emplace_back();
+  recipe.arguments = arguments;
+  recipe.cost = cost;
+  for (const Recipe* argument : arguments) recipe.cost += argument->cost;
+  recipe.values.assign(kept_rows_, kNotYetKnown);
+  return &recipe;
+}
+
 const Recipe* Sheet::Call(std::string_view builtin,
                           std::initializer_list<const Recipe*> arguments) {
   const std::optional<int> price = split_.grammar().BuiltinCost(builtin);
-  if (!price || std::ranges::count(arguments, nullptr) != 0) return nullptr;
-  split_.meter().Charge(16);
-  Recipe& call = recipes_.emplace_back();
-  call.function = FindBuiltin(builtin);
-  call.arguments = arguments;
-  call.cost = *price;
-  for (const Recipe* argument : arguments) call.cost += argument->cost;
-  if (const auto notation = call.function->builtin().notation)
-    call.cost += ToCost(notation(*call.arguments[0]->literal)) - call.arguments[0]->cost;
-  call.values.assign(kept_rows_, kNotYetKnown);
-  return &call;
+  Recipe* call = price ? Add(*price, arguments) : nullptr;
+  if (call == nullptr) return nullptr;
+  call->function = FindBuiltin(builtin);
+  if (const auto notation = call->function->builtin().notation)
+    call->cost += ToCost(notation(*call->arguments[0]->literal)) - call->arguments[0]->cost;
+  return call;
+}
+
+const Recipe* Sheet::Of(const Solution& term, std::initializer_list<const Recipe*> arguments) {
+  Recipe* recipe = Add(term.cost, arguments);
+  if (recipe == nullptr) return nullptr;
+  split_.meter().Charge(kStepsToCompileNode * term.term.size());
+  recipe->term = term.term;
+  recipe->code = std::make_unique<CompiledTerm>(
+      Term::Lambda(split_.table().variable_count() + arguments.size(), term.term));
+  return recipe;
+}
+
+const Recipe* Sheet::Each(std::string_view mapper, std::string_view builtin, const Recipe* list) {
+  const std::optional<int> outer = split_.grammar().BuiltinCost(mapper);
+  const std::optional<int> inner = split_.grammar().BuiltinCost(builtin);
+  if (!outer || !inner) return nullptr;
+  return Of(
+      {CallOf(mapper, {Term::Reference(FindBuiltin(builtin)), Term::Variable(0)}), *outer + *inner},
+      {list});
 }
 
 const Recipe* Sheet::Item(int64_t index, const Recipe* list) {
@@ -114,21 +140,24 @@ const Recipe* Sheet::Item(int64_t index, const Recipe* list) {
 
 Value Sheet::At(const Recipe* recipe, size_t row) {
   if (recipe == nullptr) return kNoRecipe;
-  if (recipe->function == nullptr) return recipe->literal.value_or(Frame(row)[recipe->slot]);
+  if (recipe->is_leaf()) return recipe->literal.value_or(Frame(row)[recipe->slot]);
   if (row < kept_rows_ && recipe->values[row].bits() != kNotYetKnown.bits())
     return recipe->values[row];
-  std::array<Value, 3> arguments{};
-  for (size_t i = 0; i < recipe->arguments.size(); ++i) {
-    arguments[i] = At(recipe->arguments[i], row);
-    if (arguments[i].failed()) return arguments[i];
+  absl::InlinedVector<Value, kMaxArity> arguments;
+  if (recipe->code != nullptr)
+    arguments.assign(Frame(row), Frame(row) + split_.table().variable_count());
+  for (const Recipe* argument : recipe->arguments) {
+    if (arguments.emplace_back(At(argument, row)).failed()) return arguments.back();
   }
   StepMeter& meter = split_.meter();
   if (!meter.Charge(4)) return kOutOfSteps;
   Machine& machine = meter.machine();
   Value* mark = machine.Mark();
   const auto fuel = static_cast<int64_t>(std::min<uint64_t>(kMaxLength, meter.remaining()));
-  const Value value = split_.Keep(
-      meter.Evaluate(fuel, [&] { return recipe->function->Call(machine, arguments.data()); }));
+  const Value value = split_.Keep(meter.Evaluate(fuel, [&] {
+    return recipe->code != nullptr ? recipe->code->Call(machine, arguments.data())
+                                   : recipe->function->Call(machine, arguments.data());
+  }));
   machine.Release(mark);
   // What gave up for want of this allowance's steps may be asked for again under another.
   if (row < kept_rows_ && !(value.gave_up() && meter.exhausted())) recipe->values[row] = value;
@@ -191,10 +220,11 @@ int Sheet::Unease(const Recipe& recipe) {
 
 Solution Sheet::ToSolution(const Recipe& recipe) const {
   if (recipe.literal) return {Term::Quote(*recipe.literal, recipe.type), recipe.cost};
-  if (recipe.function == nullptr)
+  if (recipe.is_leaf())
     return {Term::Variable(split_.table().variable_count() - 1 - recipe.slot), recipe.cost};
   std::vector<Term> arguments;
   for (const Recipe* argument : recipe.arguments) arguments.push_back(ToSolution(*argument).term);
+  if (recipe.term) return {Substitute(*recipe.term, arguments), recipe.cost};
   return {Term::Call(recipe.function, std::move(arguments)), recipe.cost};
 }
 

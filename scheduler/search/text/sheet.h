@@ -4,6 +4,8 @@
 
 #include <deque>
 #include <initializer_list>
+#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,8 +16,13 @@
 namespace levin::search {
 
 struct Recipe {
-  // Null for a variable or a literal.
+  bool is_leaf() const { return function == nullptr && code == nullptr; }
+
+  // The built-in that it calls, if it is one call.
   FunctionPtr function;
+  // Or else a term in the goal's variables and then the arguments, and the code for that.
+  std::optional<Term> term;
+  std::unique_ptr<const CompiledTerm> code;
   absl::InlinedVector<const Recipe*, 3> arguments;
   // Of a literal or a variable.
   Type type;
@@ -48,6 +55,10 @@ class Sheet {
   const Recipe* Number(int64_t number, Type type = Type::Int());
   // Null if an argument is, or if the vocabulary lacks that built-in.
   const Recipe* Call(std::string_view builtin, std::initializer_list<const Recipe*> arguments);
+  // `term` has a variable past the goal's for each argument, and its cost leaves those out.
+  const Recipe* Of(const Solution& term, std::initializer_list<const Recipe*> arguments = {});
+  // `map` or `concat-map` of a built-in.
+  const Recipe* Each(std::string_view mapper, std::string_view builtin, const Recipe* list);
   // Item `index` of a list, counting from the end if it is negative.
   const Recipe* Item(int64_t index, const Recipe* list);
 
@@ -66,6 +77,7 @@ class Sheet {
  private:
   const Value* Frame(size_t row) const;
   std::string PatternAt(const Recipe& recipe, size_t row);
+  Recipe* Add(int cost, std::initializer_list<const Recipe*> arguments);
   const Recipe* Literal(Value value, Type type);
 
   Split& split_;

@@ -12,16 +12,6 @@
 namespace levin {
 namespace {
 
-Vocabulary StandardLibrary() {
-  Vocabulary vocabulary = VocabularyOf("if");
-  vocabulary.functions.clear();
-  for (const FunctionPtr& function : Builtins()) {
-    if (function->builtin().price > 0)
-      vocabulary.functions.push_back({function, function->builtin().price});
-  }
-  return vocabulary;
-}
-
 // Amounts up to 400 with two places, and a few texts that recur.
 Datum DrawLikeData(Type type, Random& random) {
   constexpr std::array kWords{"oak", "elm", "fir", "yew"};
@@ -66,7 +56,7 @@ TEST_P(DataRule, FindsWhatTheOtherRulesCannotFindAsSoon) {
   const Vocabulary vocabulary = StandardLibrary();
   const auto& [rule, name, type, program, examples] = GetParam();
   const Task task = DataTask(type, program, examples);
-  const Swept found = SweepTask(task, vocabulary, 23);
+  const Swept found = SweepTask(task, vocabulary, 25);
   ASSERT_EQ(found.verdict.fit, Verdict::Fit::kExact);
   EXPECT_TRUE(Fits(DataTask(type, program, 20, 1), found.program))
       << Print(found.program, {}, task.type);
@@ -111,11 +101,42 @@ INSTANTIATE_TEST_SUITE_P(
                  "(lambda (t) (fold-tree t (leaf (make leaf)) (node (lambda (l x r) (make node r x "
                  "l)))))",
                  3},
-        DataCase{"depths", "Level", "rose -> int -> int",
-                 "(lambda (t n) (count (mod n 3) (fold-tree t (rose (lambda (x xss) (cons 0 (map "
-                 "inc (concat xss))))))))",
-                 24}),
+        DataCase{"tree-edit", "Insertion", "tree -> int -> tree",
+                 "(lambda (t n) (recurse (lambda (f u) (case u (leaf (make node (make leaf) n "
+                 "(make leaf))) "
+                 "(node (lambda (l x r) (if (< n x) (make node (f l) x r) (make node l x (f "
+                 "r))))))) t))",
+                 24},
+        DataCase{
+            "two-lists", "Merge", "[int] -> [int] -> [int]",
+            "(lambda (xs ys) (recurse2 (lambda (f a b) (if (or (null? a) (null? b)) (append a b) "
+            "(if (< (car b) (car a)) (cons (car a) (f (cdr a) b)) (cons (car b) (f a (cdr b)))))) "
+            "xs ys))",
+            24},
+        DataCase{"two-lists", "Alternation", "[int] -> [int] -> [int]",
+                 "(lambda (xs ys) (recurse2 (lambda (f a b) (if (null? a) b (cons (car a) (f b "
+                 "(cdr a))))) xs ys))",
+                 24},
+        DataCase{"groups", "Runs", "[int] -> [[int]]",
+                 "(lambda (xs) (group-while (lambda (x y) (< (- y x) 13)) xs))", 40}),
     [](const auto& tested) { return tested.param.name; });
+
+TEST(DataRules, ATreesHeightFollowsFromItsDepths) {
+  const std::string height =
+      "(lambda (t) (fold-tree t (rose (lambda (x hs) (inc (fold max 0 hs))))))";
+  const Swept found = SweepTask(DataTask("rose -> int", height, 10), StandardLibrary(), 19);
+  EXPECT_TRUE(Fits(DataTask("rose -> int", height, 40, 1), found.program))
+      << Print(found.program, {});
+}
+
+TEST(DataRules, TuplesAreTotalledByKey) {
+  const std::string type = "[(str, int)] -> [(str, int)]";
+  const std::string totals =
+      "(lambda (rs) (map (lambda (g) (tuple (get 0 (car g)) (sum (map (lambda (r) (get 1 r)) g)))) "
+      "(group-by (lambda (r) (get 0 r)) rs)))";
+  const Swept found = SweepTask(DataTask(type, totals, 8), StandardLibrary(), 23);
+  EXPECT_TRUE(Fits(DataTask(type, totals, 40, 1), found.program));
+}
 
 TEST(DataRules, ATableNeedsKeysThatRecur) {
   Task task;

@@ -17,7 +17,8 @@ struct LoopCase {
 class LoopRule : public testing::TestWithParam<LoopCase> {};
 
 TEST_P(LoopRule, FindsALoopThatTheOtherRulesCannotFindAsSoon) {
-  Vocabulary vocabulary = VocabularyOf("if = < + - * div mod even? dec nth last list length");
+  Vocabulary vocabulary =
+      VocabularyOf("if = < + - * div mod even? dec nth last list length reverse");
   vocabulary.constants.push_back({Term::Int(2), 4});
   vocabulary.constants.push_back({Term::Int(3), 4});
   for (const char* loop : {"until", "unfold", "recur"})
@@ -41,6 +42,14 @@ INSTANTIATE_TEST_SUITE_P(
                  "(lambda (n) (unfold (lambda (x) (= x 0)) (lambda (x) (mod x 3)) (lambda (x) (div "
                  "x 3)) n))",
                  "5 17 100 44 2 260 81 731 58 1999 26 4000"},
+        LoopCase{"unfold", "Backwards",
+                 "(lambda (n) (reverse (unfold (lambda (x) (= x 0)) (lambda (x) (mod x 3)) (lambda "
+                 "(x) (div x 3)) n)))",
+                 "5 17 100 44 2 260 81 731 58 1999 26 4000"},
+        LoopCase{
+            "self-calls", "ThreeSelfCalls",
+            "(lambda (n) (recur (lambda (i xs) (+ (last xs) (nth (- i 3) xs))) (list 1 0 2) n))",
+            "3 12 7 18 5 25 9 20 31 16"},
         LoopCase{"rounds", "TwoKindsOfStep",
                  "(lambda (n) (length (unfold (lambda (x) (= x 1)) (lambda (x) x) "
                  "(lambda (x) (if (even? x) (div x 2) (dec x))) n)))",

@@ -28,6 +28,17 @@ inline Vocabulary VocabularyOf(const std::string& names, bool open_literals = tr
   return vocabulary;
 }
 
+// The set `core`.
+inline Vocabulary StandardLibrary() {
+  Vocabulary vocabulary = VocabularyOf("if");
+  vocabulary.functions.clear();
+  for (const FunctionPtr& function : Builtins()) {
+    if (function->builtin().price > 0)
+      vocabulary.functions.push_back({function, function->builtin().price});
+  }
+  return vocabulary;
+}
+
 // Adds what `program` makes of `inputs` as an example, unless it fails.
 inline void AddExample(Task& task, const Term& program, std::vector<Datum> inputs) {
   Evaluator evaluator(program);

@@ -19,12 +19,7 @@ class TextColumn : public testing::TestWithParam<ColumnCase> {};
 
 TEST_P(TextColumn, IsFilledFromAFewExamples) {
   const auto& [name, rule, examples, others] = GetParam();
-  Vocabulary vocabulary = VocabularyOf("if");
-  vocabulary.functions.clear();
-  for (const FunctionPtr& function : Builtins()) {
-    if (function->builtin().price > 0)
-      vocabulary.functions.push_back({function, function->builtin().price});
-  }
+  const Vocabulary vocabulary = StandardLibrary();
   Task task{.type = ParseType("str -> str"), .examples = {}, .constants = {}, .sketch = {}};
   Task rest = task;
   std::vector<std::vector<Datum>> inputs;
@@ -88,6 +83,42 @@ INSTANTIATE_TEST_SUITE_P(
                    "text",
                    {{"1530 g", "1.5 kg"}, {"260 g", "0.3 kg"}, {"12040 g", "12.0 kg"}},
                    {{"999 g", "1.0 kg"}}},
+        ColumnCase{"AllTokensButOne",
+                   "text",
+                   {{"max row count", "maxRowCount"},
+                    {"is open", "isOpen"},
+                    {"a big red bus", "aBigRedBus"}},
+                   {{"top", "top"}, {"one of the last few", "oneOfTheLastFew"}}},
+        ColumnCase{"Words",
+                   "text",
+                   {{"Oak & Elm + co", "Oak and Elm plus co"},
+                    {"1 + 2 + 3", "1 plus 2 plus 3"},
+                    {"R&D", "RandD"},
+                    {"a+ b & c & d", "aplus b and c and d"},
+                    {"fir", "fir"}},
+                   {{"x & y & z + w", "x and y and z plus w"}}},
+        ColumnCase{"SecondDate",
+                   "text",
+                   {{"2020-01-05 to 2020-03-09", "9 Mar"}, {"2019-11-30 to 2021-12-25", "25 Dec"}},
+                   {{"2018-06-01 to 2018-07-14", "14 Jul"}}},
+        ColumnCase{"MonthAlone",
+                   "text",
+                   {{"March", "03"}, {"November", "11"}, {"July", "07"}},
+                   {{"May", "05"}}},
+        ColumnCase{"NextNumber",
+                   "text",
+                   {{"A0099", "A0100"}, {"A0417", "A0418"}, {"A0009", "A0010"}},
+                   {{"A0999", "A1000"}}},
+        ColumnCase{
+            "PaddedCalculation",
+            "text",
+            {{"754 s", "34"}, {"65 s", "05"}, {"1802 s", "02"}, {"2999 s", "59"}, {"431 s", "11"}},
+            {{"127 s", "07"}}},
+        ColumnCase{"LongCell",
+                   "text",
+                   {{"id=7;" + std::string(1200, 'a') + ";x", std::string(1200, 'A')},
+                    {"id=412;" + std::string(1500, 'b') + ";yz", std::string(1500, 'B')}},
+                   {{"id=30;cc;w", "CC"}}},
         ColumnCase{"Branches",
                    "formats",
                    {{"Mary Keller", "Mary"},
@@ -99,6 +130,28 @@ INSTANTIATE_TEST_SUITE_P(
                     {"Niklaus Wirth", "Niklaus"}},
                    {{"Knuth, Donald E", "Donald"}, {"Tony Hoare", "Tony"}}}),
     [](const auto& tested) { return tested.param.name; });
+
+// Sweeps a task whose examples are `program` on all but the last two of `inputs`.
+void ExpectFoundBy(const char* rule, const std::string& program,
+                   const std::vector<std::string>& inputs) {
+  const Task task = TaskOf(program, {inputs.begin(), inputs.end() - 2});
+  const Swept found = SweepTask(task, StandardLibrary(), 22);
+  EXPECT_TRUE(Fits(TaskOf(program, inputs), found.program)) << Print(found.program, {}, task.type);
+  EXPECT_GT(found.rules.at(std::countr_zero(RuleNamed(rule))).goals_met, 0);
+}
+
+TEST(TextRules, ANumberFollowsFromThePartsOfADate) {
+  ExpectFoundBy("date-parts", R"((lambda (s) (+ (* 7 (month-of (parse-date "" s))) 100)))",
+                {R"("3 May 2020")", R"("19 Dec 1999")", R"("1 Jan 2031")", R"("28 Aug 2004")",
+                 R"("7 Oct 2015")", R"("30 Jun 1987")", R"("11 Feb 2022")"});
+}
+
+TEST(TextRules, AYesOrNoFollowsFromAPattern) {
+  ExpectFoundBy("pattern", R"((lambda (s) (matches? "\\d{3}" s)))",
+                {R"("a 123")", R"("1 2 3 4")", R"("x407y")", R"("12 and 34")", R"("none")",
+                 R"("900")", R"("5, 61")", R"("to 77a8")", R"("q 3 550 z")", R"("ab")",
+                 R"("no. 812, 4")", R"("41")", R"("9 9 99")", R"("lot 205")"});
+}
 
 }  // namespace
 }  // namespace levin

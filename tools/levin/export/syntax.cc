@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
 #include "interpreter/rewrite.h"
 
 namespace levin::exports {
@@ -69,9 +70,9 @@ Module WithFolds(Module module) {
     });
   }
   for (const FunctionPtr& fold : folds) {
-    const std::string& type = fold->subject().name();
-    module.Add(fold->expansion(),
-               fold->kind() == Function::Kind::kFold ? "fold-" + type : type + "-items");
+    // As the family is called, with the type's name for the word "tree".
+    module.Add(fold->expansion(), absl::StrReplaceAll(std::string(fold->builtin_name()),
+                                                      {{"tree", fold->subject().name()}}));
   }
   return module;
 }

@@ -30,7 +30,7 @@ bool IsLet(const Term& term);
 // Whether the body of `lambda` uses its parameter number `parameter`, counted from the left.
 bool UsesParameter(const Term& lambda, size_t parameter);
 
-// `term`, with each `fold-tree` and `tree-items` as a call of its expansion.
+// `term`, with each `fold-tree`, `tree-items` and `tree-depths` as a call of its expansion.
 Term ExpandFolds(const Term& term);
 
 // `module`, and the expansions that its routines then call.

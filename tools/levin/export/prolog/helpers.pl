@@ -267,6 +267,12 @@ until(Done, Next, State, Result) :-
         until(Done, Next, Following, Result)
     ).
 
+recurse(F, X, Result) :-
+    call(F, recurse(F), X, Result).
+
+recurse(F, X, Y, Result) :-
+    call(F, recurse(F), X, Y, Result).
+
 paranat(F, N, Start, Result) :-
     N >= 0,
     numbers_below(N, Ns),
@@ -426,6 +432,25 @@ parse_integer(Text, N) :-
     forall(member(C, Digits), ( C @>= '0', C @=< '9' )),
     number_chars(N, Text).
 
+integers_in(Text, Ns) :-
+    span(is_digit_or_not(false), Text, _, Start),
+    (   Start == []
+    ->  Ns = []
+    ;   span(is_digit_or_not(true), Start, Digits, Rest),
+        number_chars(N, Digits),
+        Ns = [N|Others],
+        integers_in(Rest, Others)
+    ).
+
+is_digit_or_not(Wanted, C, Truth) :-
+    (   C @>= '0',
+        C @=< '9'
+    ->  Truth = Wanted
+    ;   Wanted == true
+    ->  Truth = false
+    ;   Truth = true
+    ).
+
 character(Code, C) :-
     between(0, 0x10FFFF, Code),
     \+ between(0xD800, 0xDFFF, Code),
@@ -448,6 +473,19 @@ group_by(F, Xs, Groups) :-
 
 with_key(Pairs, Key, Xs) :-
     findall(X, member(Key-X, Pairs), Xs).
+
+group_while(P, Xs, Groups) :-
+    (   Xs = [X, Y|Rest]
+    ->  call(P, X, Y, Truth),
+        group_while(P, [Y|Rest], [Next|Others]),
+        (   Truth == true
+        ->  Groups = [[X|Next]|Others]
+        ;   Groups = [[X], Next|Others]
+        )
+    ;   Xs == []
+    ->  Groups = []
+    ;   Groups = [Xs]
+    ).
 
 look_up(Key, Table, Value) :-
     memberchk([Key, Found], Table),

@@ -149,6 +149,11 @@ def _until(done: Callable[[T], bool], step: Callable[[T], T], state: T) -> T:
     return state
 
 
+def _recurse(f: Callable[..., T], *arguments: Any) -> T:
+    """Call f, with a first argument by which it can call itself."""
+    return f(lambda *others: _recurse(f, *others), *arguments)
+
+
 def _paranat(f: Callable[[int, T], T], n: int, acc: T) -> T:
     """Combine the numbers below n, from 0 up."""
     if n < 0:
@@ -229,6 +234,12 @@ def _group_by(key: Callable[[T], Any], xs: Sequence[T]) -> list[list[T]]:
     """Gather the items with equal keys, in order of first appearance."""
     keys = [key(x) for x in xs]
     return [[x for x, k in zip(xs, keys) if k == wanted] for wanted in _unique(keys)]
+
+
+def _group_while(goes_on: Callable[[Any, Any], bool], xs: Items) -> list[Items]:
+    """Split xs between each two neighbours for which goes_on is false."""
+    cuts = [i for i in range(len(xs)) if i == 0 or not goes_on(xs[i - 1], xs[i])]
+    return [xs[start:end] for start, end in zip(cuts, cuts[1:] + [len(xs)])]
 
 
 def _lookup(key: T, table: Sequence[tuple[T, U]]) -> U:
