@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "fmt/core.h"
 #include "interpreter/builtins.h"
 #include "interpreter/evaluator.h"
@@ -11,6 +13,7 @@
 namespace levin::test {
 namespace {
 
+using ::testing::AnyOf;
 using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
@@ -60,6 +63,35 @@ TEST(Promotion, FoldsGiveRiseToMap) {
   EXPECT_EQ(usage.uses, 6);
   EXPECT_GT(usage.saved_bits, 0);
   EXPECT_NEAR(usage.saved_bits, bits_before - room.learner().description_bits(), 1e-6);
+}
+
+TEST(Promotion, FoldsOverATreeGiveRiseToItsMap) {
+  const std::string declaration = " where tree = | leaf | node(tree, int, tree)";
+  const auto mapping = [&](std::string_view item) {
+    return fmt::format(
+        "(lambda (t) (fold-tree (the \"tree{}\" t) (leaf (make leaf)) "
+        "(node (lambda (l x r) (make node l {} r)))))",
+        declaration, item);
+  };
+  Classroom room;
+  int number = 0;
+  for (const char* item :
+       {"(+ x 1)", "(* x x)", "(- 0 x)", "(if (< x 1) 0 x)", "(- x 1)", "(+ x x)"})
+    room.Solve(fmt::format("each{}", number++), "tree -> tree" + declaration, mapping(item));
+  const Changes changes = room.Promote();
+
+  ASSERT_EQ(changes.promoted.size(), 1);
+  const auto catalogue = room.learner().catalogue();
+  const auto mined = std::ranges::find(catalogue->library.entries(), LibraryEntry::Origin::kMined,
+                                       &LibraryEntry::origin);
+  ASSERT_NE(mined, catalogue->library.entries().end());
+  EXPECT_THAT(ToString(mined->function->type()),
+              AnyOf("tree -> (int -> int) -> tree", "(int -> int) -> tree -> tree"));
+  for (int i = 0; i < number; ++i)
+    EXPECT_THAT(room.Program(fmt::format("each{}", i)), HasSubstr("(" + mined->name() + " "));
+  EXPECT_EQ(room.Evaluate("(sum (tree-items (each1 (make node (make node (make leaf) 3 (make "
+                          "leaf)) 7 (make leaf)))))"),
+            58);
 }
 
 TEST(Promotion, LaterSolutionsAreRewrittenWithWhatWasMined) {

@@ -85,6 +85,30 @@ TEST_F(ClusterTest, RanksLearnWhatThreadsDo) {
   EXPECT_GT(remote_parts, 0);
 }
 
+TEST_F(ClusterTest, RanksLearnOnRecordsAndTreesWhatThreadsDo) {
+  const auto learn = [&](bool on_ranks) {
+    const TempBank data{{"height.yaml", R"(
+types: {tree: {leaf: [], node: [tree, int, tree]}}
+type: tree -> int
+examples:
+  - {input: leaf, output: 0}
+  - {input: {node: [{node: [leaf, 7, leaf]}, 9, {node: [leaf, 4, leaf]}]}, output: 2}
+  - {input: {node: [leaf, 8, {node: [{node: [leaf, 4, leaf]}, 5, leaf]}]}, output: 3})"},
+                        {"owed.yaml", R"(
+examples:
+  - {input: {due: 12345678901.12345678, paid: 0.10}, output: {owed: 12345678901.02345678}}
+  - {input: {due: 7, paid: null}, output: {owed: 7}}
+  - {input: {due: 99.99, paid: 50}, output: {owed: 49.99}})"}};
+    const Exit exit = Process(on_ranks ? Mpirun(2, Learn(data)) : Learn(data)).Wait();
+    EXPECT_EQ(exit.status, 0) << exit.err;
+    return exit.Json();
+  };
+  const boost::json::value ranked = learn(true);
+  EXPECT_EQ(WhatWasLearnt(ranked), WhatWasLearnt(learn(false)));
+  EXPECT_NE(ranked.at("workers").at(1).at("parts"), 0);
+  for (const char* id : {"height", "owed"}) EXPECT_EQ(ProblemIn(ranked, id).at("status"), "solved");
+}
+
 TEST_F(ClusterTest, ALostRankEndsTheJobAndLosesNothing) {
   const pid_t worker = Serve();
   ASSERT_TRUE(Eventually([&] { return RankOneHasWorked() && Sweeps() >= 7; }));

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "tests/tools/harness/daemon.h"
 #include "tests/tools/harness/process.h"
 
 namespace levin::test {
@@ -61,6 +62,22 @@ TEST_F(DataBank, KeepsItsProgramsAcrossRuns) {
   const TempBank other{{"levin.yaml", yaml.out}};
   EXPECT_EQ(Levin({"eval", "--bank", other.path(), "peel", R"({"core": ["y"]})"}).out, "\"y\"\n");
   EXPECT_EQ(Levin({"report", "--bank", bank.path(), "-o", other.PathOf("report.html")}).status, 0);
+}
+
+TEST_F(DataBank, AnswersOverTheSocketInItsOwnTypes) {
+  Learn();
+  const Daemon daemon(bank, {"--sweeps", "1"});
+  const auto eval = [&](const std::string& params) {
+    return Levin({"call", "--bank", bank.path(), "eval", params}).out;
+  };
+  EXPECT_EQ(eval(R"(["flip", [{"node": ["leaf", 8, {"node": ["leaf", 9, "leaf"]}]}]])"),
+            R"({"value": {"node": [{"node": ["leaf", 9, "leaf"]}, 8, "leaf"]}})"
+            "\n");
+  const std::string bill = R"({"who": "Di", "due": 12345678901.12345678, "paid": null})";
+  EXPECT_EQ(eval(R"(["owed", [)" + bill + "]]"), R"({"value": {"owed": 12345678901.12345678}})"
+                                                 "\n");
+  EXPECT_EQ(Eval("owed", bill).out, R"({"owed": 12345678901.12345678})"
+                                    "\n");
 }
 
 TEST_F(DataBank, EachPrintedProgramRunsOnItsOwnInputs) {
