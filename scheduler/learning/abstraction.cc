@@ -1,6 +1,8 @@
 #include "scheduler/learning/abstraction.h"
 
 #include <algorithm>
+#include <numeric>
+#include <set>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -17,6 +19,7 @@
 #include "scheduler/learning/naming.h"
 #include "scheduler/learning/relinker.h"
 #include "scheduler/learning/shared_parts.h"
+#include "scheduler/search/joint/parts.h"
 
 namespace levin {
 namespace {
@@ -69,22 +72,39 @@ bool IsEvidence(const Answers& answers) {
   });
 }
 
+// A hash of the set of built-ins that a program calls, itself or through the patterns that it uses.
+uint64_t KindOf(const Term& program) {
+  std::set<uint64_t> symbols;
+  const auto add = [&](const Term& node) {
+    if (node.kind() == Term::Kind::kCall && !node.function()->is_defined())
+      symbols.insert(node.function()->symbol());
+  };
+  Walk(program, add);
+  for (const FunctionPtr& callee : AllCallees(program)) Walk(callee->code(), add);
+  return std::accumulate(symbols.begin(), symbols.end(), uint64_t{0}, Mix);
+}
+
 // Tasks that share an entry count once, or a bank's repeats would look like a pattern. Nor is
 // a disputed solution mined, since its callers would get round the price.
 std::vector<TaskKey> SampleTasks(const Knowledge& knowledge, std::span<const TaskKey> recent) {
   const absl::flat_hash_set<TaskKey> is_recent(recent.begin(), recent.end());
-  std::vector<std::tuple<bool, uint64_t, TaskKey>> order;
+  std::vector<std::tuple<size_t, bool, uint64_t, TaskKey>> order;
   for (const auto& [key, known] : knowledge.tasks()) {
     if (HasPrograms(known) && IsEvidence(known.answers) && knowledge.OwnsEntry(key) &&
         knowledge.library().Find(known.entry)->disputed_bits == 0) {
-      order.emplace_back(!is_recent.contains(key), Mix(knowledge.summary().version, key), key);
+      order.emplace_back(0, !is_recent.contains(key), Mix(knowledge.summary().version, key), key);
     }
   }
+  std::ranges::sort(order);
+  // The kinds of program take turns, or the commonest would fill the sample.
+  absl::flat_hash_map<uint64_t, size_t> turns;
+  for (auto& [turn, old, shuffle, key] : order)
+    turn = turns[KindOf(knowledge.tasks().at(key).answers.best()->program)]++;
   std::ranges::sort(order);
   order.resize(std::min(order.size(), kMaxMinedTasks));
   std::vector<TaskKey> keys;
   keys.reserve(order.size());
-  for (const auto& [old, shuffle, key] : order) keys.push_back(key);
+  for (const auto& [turn, old, shuffle, key] : order) keys.push_back(key);
   std::ranges::sort(keys);
   return keys;
 }

@@ -25,6 +25,7 @@ class StepMeter {
   StepMeter(const Limits& limits, const Checkpoint& checkpoint);
 
   Machine& machine() { return machine_; }
+  const Checkpoint& checkpoint() const { return checkpoint_; }
 
   // Spends steps. False means that the allowance is used up, and the caller should unwind.
   bool Charge(uint64_t steps) {

@@ -17,6 +17,7 @@ namespace {
 constexpr double kPreparationFraction = 1.0 / 8;
 constexpr double kStockFraction = 0.6;
 constexpr double kScoutFraction = 0.75;
+constexpr double kStockTestFraction = 0.08;
 constexpr double kApproachFraction = 0.25;
 constexpr double kAdaptationFraction = 0.25;
 constexpr double kLendingFraction = 0.1;
@@ -48,6 +49,7 @@ constexpr uint64_t kStepsPerCompanion = 48;
 constexpr uint64_t kStepsPerRemainder = 400;
 constexpr size_t kMostCompanions = 1000;
 constexpr size_t kMostRemainders = 32;
+constexpr int kCompanionItems = 16;
 constexpr double kCompanionTableSteps = 1 << 20;
 
 // A table on the goals' rows, as large as that fraction of the steps allows.
@@ -94,49 +96,71 @@ class JointSearch {
     Harvest harvest(*group_, *stock_, *prices_, meter);
     if (group_->observer() == nullptr && CanWriteFormulas(*plain_)) IndexSequences(harvest);
     if (!goals_) goals_ = GoalsOnCommonInputs(*group_, meter);
-    const double root = std::sqrt(static_cast<double>(effort_.steps) / kRootShareSteps);
-    if (goals_ || !stock_->solutions().empty())
-      share_count_ = static_cast<size_t>(std::clamp(root, kFewestShares, kMostShares));
-    if (coverage() < kLeastCoverage && group_->members.size() >= kFewestToScout) {
-      scout_count_ = static_cast<size_t>(std::clamp(root / 2, kFewestShares, kMostShares));
-      scout_fraction_ = share_count_ == 0 ? 1 : kScoutFraction;
-    }
+    PlanShares();
     return {std::move(harvest).Finish(), meter.steps(), meter.stopped()};
   }
 
-  size_t share_count() const { return scout_count_ + share_count_; }
+  size_t share_count() const { return shares_.size(); }
 
-  // The scouts take longest, so they come first.
   GroupFindings RunShare(size_t number, const Checkpoint& checkpoint) const {
-    return number < scout_count_ ? RunScout(number, checkpoint)
-                                 : RunCommonShare(number - scout_count_, checkpoint);
+    const Share& share = shares_[number];
+    StepMeter meter = MakeMeter(share.fraction, share.least_weight, checkpoint);
+    Harvest harvest(*group_, *stock_, *prices_, meter);
+    Random random(Mix(effort_.seed, number));
+    (this->*share.work)(share.slice, random, harvest);
+    return {std::move(harvest).Finish(), meter.steps(), meter.stopped()};
   }
 
  private:
+  using Work = void (JointSearch::*)(Slice, Random&, Harvest&) const;
+  struct Share {
+    Work work;
+    // Among the shares that do the same work.
+    Slice slice;
+    double fraction;
+    size_t least_weight;
+  };
+
+  // The longest come first.
+  void PlanShares() {
+    const double root = std::sqrt(static_cast<double>(effort_.steps) / kRootShareSteps);
+    const auto bounded = [](double count) {
+      return static_cast<uint64_t>(std::clamp(count, kFewestShares, kMostShares));
+    };
+    const bool has_common_work = goals_ || !stock_->solutions().empty();
+    if (coverage() < kLeastCoverage && group_->members.size() >= kFewestToScout)
+      Plan(&JointSearch::RunScout, bounded(root / 2), has_common_work ? kScoutFraction : 1);
+    if (sequence_goals_ != nullptr && !stock_->items().empty())
+      Plan(&JointSearch::RunStockTests, 1, kStockTestFraction, kPreparationWeight);
+    if (has_common_work) Plan(&JointSearch::RunCommonShare, bounded(root), 1);
+  }
+
+  // Adds `slices` shares, with that fraction of the steps that no share has yet.
+  void Plan(Work work, uint64_t slices, double fraction,
+            size_t least_weight = kLeastExampleWeight) {
+    for (uint64_t i = 0; i < slices; ++i)
+      shares_.push_back(
+          {work, {i, slices}, unplanned_ * fraction / static_cast<double>(slices), least_weight});
+    unplanned_ *= 1 - fraction;
+  }
+
   double coverage() const { return goals_ ? goals_->coverage() : 0; }
 
-  GroupFindings RunScout(size_t number, const Checkpoint& checkpoint) const {
-    StepMeter meter =
-        MakeMeter((1 - kPreparationFraction) * scout_fraction_ / static_cast<double>(scout_count_),
-                  kLeastExampleWeight, checkpoint);
-    Harvest harvest(*group_, *stock_, *prices_, meter);
-    Random random(Mix(~effort_.seed, number));
+  void RunScout(Slice /*slice*/, Random& random, Harvest& harvest) const {
     Effort effort = effort_;
     // With its own shares, it holds what one share may.
     effort.table_bytes = effort_.table_bytes / 5;
-    Scout(*stock_, std::move(effort), random, harvest, checkpoint);
-    return {std::move(harvest).Finish(), meter.steps(), meter.stopped()};
+    Scout(*stock_, std::move(effort), random, harvest);
   }
 
-  GroupFindings RunCommonShare(size_t number, const Checkpoint& checkpoint) const {
-    StepMeter meter = MakeMeter(
-        (1 - kPreparationFraction) * (1 - scout_fraction_) / static_cast<double>(share_count_),
-        kLeastExampleWeight, checkpoint);
-    Harvest harvest(*group_, *stock_, *prices_, meter);
-    Random random(Mix(effort_.seed, number));
+  void RunStockTests(Slice /*slice*/, Random& /*random*/, Harvest& harvest) const {
+    TryStockAsTests(*stock_, sequences_, harvest);
+  }
+
+  void RunCommonShare(Slice slice, Random& random, Harvest& harvest) const {
+    StepMeter& meter = harvest.meter();
     const Vocabulary vocabulary = stock_->DrawVocabulary(random, kItemsDrawn);
     Mutator mutator(group_->type(), vocabulary, *stock_, random);
-    const Slice slice{number, share_count_};
     const bool has_solutions = !stock_->solutions().empty();
     if (!group_->members.front().task->type.result().is_scalar())
       Within(meter, kApproachFraction, [&] { ApproachMembers(*stock_, random, harvest); });
@@ -145,7 +169,7 @@ class JointSearch {
       Within(meter, std::lerp(1, kAdaptationFraction, coverage()),
              [&] { AdaptSolutions(*stock_, slice, mutator, random, harvest); });
     }
-    if (!goals_) return {std::move(harvest).Finish(), meter.steps(), meter.stopped()};
+    if (!goals_) return;
 
     Matcher matcher(*goals_, sequence_goals_ != nullptr ? &sequences_ : nullptr, harvest);
     if (sequence_goals_ != nullptr) {
@@ -163,7 +187,6 @@ class JointSearch {
     if (sequence_goals_ != nullptr)
       Within(meter, kLoopFraction, [&] { MatchLoops(*table, random, matcher); });
     matcher.MatchEnumeration(*table, setup.grammar().universe().Find(group_->type().result()));
-    return {std::move(harvest).Finish(), meter.steps(), meter.stopped()};
   }
 
   StepMeter MakeMeter(double fraction, size_t least_weight, const Checkpoint& checkpoint) const {
@@ -189,7 +212,7 @@ class JointSearch {
     if (!goals) return;
     StepMeter& meter = harvest.meter();
     Random random(effort_.seed);
-    const AttemptSetup setup = SetUp(*plain_, random);
+    const AttemptSetup setup = SetUp(stock_->DrawVocabulary(random, kCompanionItems), random);
     const auto left = static_cast<double>(meter.remaining());
     const std::unique_ptr<Table> table = GrowTable(
         setup, *goals, kCompanionTableSteps / (left + (10 * kCompanionTableSteps)), meter);
@@ -211,9 +234,8 @@ class JointSearch {
   std::unique_ptr<const SharedGoals> goals_;
   // The same, if the members are sequences.
   const SequenceGoals* sequence_goals_ = nullptr;
-  size_t share_count_ = 0;
-  size_t scout_count_ = 0;
-  double scout_fraction_ = 0;
+  std::vector<Share> shares_;
+  double unplanned_ = 1 - kPreparationFraction;
 };
 
 }  // namespace search

@@ -89,9 +89,9 @@ class Frame : private Code {
   uint32_t needed_;
 };
 
-// Adds recurrences whose body sees the place and one earlier term. A term that takes one call to
-// make, grows with the place and stays below it says which.
-void AddRecurrences(const Table& table, size_t count, Random& random, std::deque<Frame>& frames) {
+// The terms that take one call to make, grow with the variable and stay below it. Those that are
+// `steep` stay at half of it or less.
+Urn<Term> EarlierPlaces(const Table& table, bool steep) {
   const TypeId integer = table.context().variables.front();
   Urn<Term> places;
   for (int cost = 1; cost <= std::min(table.top(integer), kDearestPlace); ++cost) {
@@ -99,7 +99,9 @@ void AddRecurrences(const Table& table, size_t count, Random& random, std::deque
       const std::span values(entry->values, table.rows());
       bool is_earlier = true;
       for (size_t row = 0; row < values.size() && is_earlier; ++row) {
-        is_earlier = values[row].is_small() && values[row].AsInt() < table.frame(row)->AsInt() &&
+        const int64_t number = table.frame(row)->AsInt();
+        is_earlier = values[row].is_small() &&
+                     values[row].AsInt() <= (steep ? number / 2 : number - 1) &&
                      values[row].AsInt() >= (row == 0 ? 0 : values[row - 1].AsInt());
       }
       if (!is_earlier || Equal(values.front(), values.back())) continue;
@@ -107,55 +109,99 @@ void AddRecurrences(const Table& table, size_t count, Random& random, std::deque
       if (place.height() == 2) places.Add(place, cost);
     }
   }
+  return places;
+}
+
+// Adds recurrences whose body sees the place and one earlier term.
+void AddRecurrences(const Table& table, size_t count, Random& random, std::deque<Frame>& frames) {
+  const Urn<Term> places = EarlierPlaces(table, false);
   for (size_t i = 0; i < count && !places.empty(); ++i) {
     const Sequence first{0, {static_cast<int64_t>(random.Below(2))}};
     const Formula formula(first, true);
     const Term earlier = Formula::Earlier(Shift(places.Draw(random), 1));
     const Term step = Term::Apply(Term::Lambda(2, Term::Hole()), {formula.Place(), earlier});
-    frames.emplace_back(formula.Program(step, 1), 3, integer, Entry::Bit(1));
+    frames.emplace_back(formula.Program(step, 1), 3, table.context().variables.front(),
+                        Entry::Bit(1));
   }
 }
 
-std::deque<Frame> DrawFrames(const Table& table, size_t count, Random& random) {
+bool IsData(const Slot& slot, TypeId type) { return !slot.is_lambda() && slot.type == type; }
+
+// The functions that make a number of a list, and perhaps of another number.
+class Summaries {
+ public:
+  Summaries(const Grammar& grammar, TypeId integer, TypeId list) {
+    for (const Production* production : grammar.productions(integer)) {
+      const bool takes_list =
+          production->arity > 0 && IsData(production->slots[production->arity - 1], list);
+      if (takes_list && (production->arity == 1 ||
+                         (production->arity == 2 && IsData(production->slots[0], integer))))
+        urn_.Add(production, production->cost);
+    }
+  }
+  bool empty() const { return urn_.empty(); }
+
+  // A program that calls one on `list`.
+  Term Draw(Term list, Random& random) const {
+    const Production& summary = *urn_.Draw(random);
+    std::vector<Term> arguments;
+    if (summary.arity == 2) arguments.push_back(Term::Int(static_cast<int64_t>(random.Below(2))));
+    arguments.push_back(std::move(list));
+    return Term::Lambda(1, Term::Call(summary.function, std::move(arguments)));
+  }
+
+ private:
+  Urn<const Production*> urn_;
+};
+
+// Adds loops over a list that is made of the number.
+void AddTraversals(const Table& table, TypeId list, const Summaries& summaries, size_t count,
+                   Random& random, std::deque<Frame>& frames) {
   const Grammar& grammar = table.grammar();
-  const TypeId integer = table.context().variables.front();
-  const TypeId list = grammar.universe().Find(Type::List(Type::Int()));
-  if (list == kNoType) return {};
-  const auto is_data = [](const Slot& slot, TypeId type) {
-    return !slot.is_lambda() && slot.type == type;
-  };
   Urn<const Production*> loops;
   for (const Production* production : grammar.productions(list)) {
     const Slot& function = production->slots[0];
     if (production->arity == 2 && function.is_lambda() && function.type != list &&
-        is_data(production->slots[1], list) &&
-        grammar.signature(function.signature).parameters == std::vector{integer}) {
+        IsData(production->slots[1], list) &&
+        grammar.signature(function.signature).parameters == table.context().variables) {
       loops.Add(production, production->cost);
     }
   }
-  Urn<const Production*> summaries;
-  for (const Production* production : grammar.productions(integer)) {
-    if (production->arity == 1 ? is_data(production->slots[0], list)
-                               : production->arity == 2 && is_data(production->slots[0], integer) &&
-                                     is_data(production->slots[1], list)) {
-      summaries.Add(production, production->cost);
-    }
-  }
   const Urn<Term> sources = Sources(table, list);
-
-  std::deque<Frame> frames;
-  while (!sources.empty() && !loops.empty() && !summaries.empty() && frames.size() < count) {
+  for (size_t i = 0; i < count && !sources.empty() && !loops.empty(); ++i) {
     const Production& loop = *loops.Draw(random);
-    const Production& summary = *summaries.Draw(random);
     const Term& source = sources.Draw(random);
     // Over a range, a body without the number gives a running total, which remainders cover.
     const bool is_range = !source.function()->is_defined();
-    std::vector<Term> arguments;
-    if (summary.arity == 2) arguments.push_back(Term::Int(static_cast<int64_t>(random.Below(2))));
-    arguments.push_back(Term::Call(loop.function, {Term::Lambda(1, Term::Hole()), source}));
-    frames.emplace_back(Term::Lambda(1, Term::Call(summary.function, std::move(arguments))), 0,
-                        loop.slots[0].type, Entry::Bit(1) | (is_range ? Entry::Bit(0) : 0));
+    const Term items = Term::Call(loop.function, {Term::Lambda(1, Term::Hole()), source});
+    frames.emplace_back(summaries.Draw(items, random), 0, loop.slots[0].type,
+                        Entry::Bit(1) | (is_range ? Entry::Bit(0) : 0));
   }
+}
+
+// Adds loops that shrink the number until nothing is left. A gentle step would only be a range.
+void AddDescents(const Table& table, const Summaries& summaries, size_t count, Random& random,
+                 std::deque<Frame>& frames) {
+  if (!table.grammar().BuiltinCost("unfold")) return;
+  const Urn<Term> steps = EarlierPlaces(table, true);
+  const Term is_done = Term::Lambda(1, CallOf("=", {Term::Variable(0), Term::Int(0)}));
+  for (size_t i = 0; i < count && !steps.empty(); ++i) {
+    const Term items = CallOf("unfold", {is_done, Term::Lambda(1, Term::Hole()),
+                                         Term::Lambda(1, steps.Draw(random)), Term::Variable(0)});
+    frames.emplace_back(summaries.Draw(items, random), 0, table.context().variables.front(),
+                        Entry::Bit(1));
+  }
+}
+
+std::deque<Frame> DrawFrames(const Table& table, size_t count, Random& random) {
+  std::deque<Frame> frames;
+  AddRecurrences(table, count / 4, random, frames);
+  const TypeId list = table.grammar().universe().Find(Type::List(Type::Int()));
+  if (list == kNoType) return frames;
+  const Summaries summaries(table.grammar(), table.context().variables.front(), list);
+  if (summaries.empty()) return frames;
+  AddTraversals(table, list, summaries, count, random, frames);
+  AddDescents(table, summaries, count / 4, random, frames);
   return frames;
 }
 
@@ -176,7 +222,6 @@ void MatchLoops(const Table& table, Random& random, Matcher& matcher) {
   StepMeter& meter = matcher.meter();
   const size_t count = std::clamp<size_t>(meter.remaining() / kStepsPerFrame, 4, kMostFrames);
   std::deque<Frame> frames = DrawFrames(table, count, random);
-  AddRecurrences(table, count / 4, random, frames);
   Table bodies(table.grammar(), BodyProbes(table.context().variables.front()));
   for (int cost = 1; cost < kMaxCost && !frames.empty() && !meter.exhausted(); ++cost) {
     for (Frame& frame : frames) {

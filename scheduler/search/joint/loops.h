@@ -1,7 +1,7 @@
 // A loop over the numbers up to n takes three calls before its body begins: one makes a list, one
 // takes a lambda, and one sums the list up. Enumeration in order of cost would first go through all
 // the arithmetic of that length. So a share draws a few such frames, and enumerates only bodies.
-// It does the same for loops that build on an earlier term.
+// It does the same for loops that build on an earlier term, and for those that shrink the number.
 #pragma once
 
 #include "interpreter/hash.h"

@@ -8,6 +8,7 @@ namespace levin::search {
 namespace {
 
 constexpr double kStoredTestFraction = 0.35;
+constexpr uint64_t kPatientSteps = 6000;
 
 // A test must give several numbers one value, which most programs do not.
 bool RepeatsValues(std::span<const Value> values) {
@@ -21,7 +22,7 @@ bool RepeatsValues(std::span<const Value> values) {
 
 Matcher::Matcher(const SharedGoals& goals, const Sequences* sequences, Harvest& harvest)
     : goals_(goals), harvest_(harvest) {
-  if (sequences != nullptr) sets_.emplace(*sequences, harvest);
+  if (sequences != nullptr) sets_.emplace(*sequences, kPatientSteps, harvest);
 }
 
 int64_t Matcher::Match(const CompiledTerm& code, int64_t fuel, absl::FunctionRef<Term()> spell) {

@@ -10,7 +10,6 @@ namespace levin::search {
 
 // Draws a member, spends the harvest's steps on an ordinary attempt at it, and tries what that
 // finds on every member. `effort` gives the room for tables and the rules that are off.
-void Scout(const Stock& stock, Effort effort, Random& random, Harvest& harvest,
-           const Checkpoint& checkpoint);
+void Scout(const Stock& stock, Effort effort, Random& random, Harvest& harvest);
 
 }  // namespace levin::search

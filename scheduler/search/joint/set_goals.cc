@@ -12,14 +12,14 @@ constexpr size_t kMostPartialTests = 48;
 constexpr int64_t kFirstProbe = 8;
 constexpr size_t kFewestProbes = 20;
 constexpr size_t kMostProbes = 64;
-// What a term may take before it shows promise, by excluding that many numbers for some goal.
-constexpr uint64_t kPatientSteps = 6000;
+constexpr uint64_t kProbingSteps = 6000;
+// A term shows promise by excluding this many numbers for some goal.
 constexpr size_t kPromisingCount = 16;
 
 }  // namespace
 
-SetSearch::SetSearch(const Sequences& sequences, Harvest& harvest)
-    : sequences_(sequences), harvest_(harvest), values_(kLargestTerm + 1) {
+SetSearch::SetSearch(const Sequences& sequences, uint64_t patience, Harvest& harvest)
+    : sequences_(sequences), patience_(patience), harvest_(harvest), values_(kLargestTerm + 1) {
   for (uint32_t member = 0; member < sequences.size(); ++member) {
     if (sequences[member]) AddGoals(member);
   }
@@ -60,7 +60,7 @@ bool SetSearch::DividesAnew() {
   absl::flat_hash_map<uint64_t, size_t> classes;
   uint64_t behaviour = 1;
   size_t probes = 0;
-  for (const uint64_t end = meter.steps() + kPatientSteps;
+  for (const uint64_t end = meter.steps() + kProbingSteps;
        probes < kMostProbes && (probes < kFewestProbes || meter.steps() < end); ++probes) {
     const Value value = At(kFirstProbe + static_cast<int64_t>(probes));
     if (!value.is_small()) return false;
@@ -91,7 +91,7 @@ void SetSearch::Try(Type type, int64_t steps, Run run, absl::FunctionRef<Term()>
   if (!DividesAnew()) return;
   // Large numbers are dear, so they are kept for terms that are quick or show promise on small
   // ones.
-  uint64_t patience = meter.steps() + kPatientSteps;
+  uint64_t patience = meter.steps() + patience_;
   for (Goal& goal : goals_) {
     const uint64_t looks = std::exchange(looks_, 0);
     patience += looks;
@@ -147,6 +147,22 @@ void SetSearch::Offer(const Goal& goal, std::initializer_list<const Test*> tests
                                formula.Place(-static_cast<int64_t>(given))});
       if (harvest_.Offer(goal.member, formula.Program(listed, given))) return;
     }
+  }
+}
+
+void TryStockAsTests(const Stock& stock, const Sequences& sequences, Harvest& harvest) {
+  constexpr int64_t kStepsOnSmallNumber = 100;
+  StepMeter& meter = harvest.meter();
+  SetSearch sets(sequences, kLongestRun / 4, harvest);
+  for (const Stock::Item& item : stock.items()) {
+    const Function& function = *item.function;
+    if (meter.exhausted()) return;
+    if (!IsLoopOnNumber(function)) continue;
+    const StepMeter::Allowance allowance(meter, 0.75);
+    sets.Try(
+        Ground(function.type()).result(), kStepsOnSmallNumber,
+        [&](const Value* number) { return function.Call(meter.machine(), number); },
+        [&] { return Term::Call(item.function, {Term::Variable(0)}); });
   }
 }
 

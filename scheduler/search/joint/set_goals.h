@@ -16,8 +16,8 @@ class SetSearch {
  public:
   using Run = absl::FunctionRef<Value(const Value* number)>;
 
-  // `sequences` must outlive it.
-  SetSearch(const Sequences& sequences, Harvest& harvest);
+  // `sequences` must outlive it. A term that shows no promise is given up after `patience` steps.
+  SetSearch(const Sequences& sequences, uint64_t patience, Harvest& harvest);
 
   // `run` gives the term's value at a number, in about `steps` for a small one, and `spell` the
   // term with that as its one variable. `type` is that of integers or of booleans.
@@ -55,6 +55,7 @@ class SetSearch {
   void Offer(const Goal& goal, std::initializer_list<const Test*> tests);
 
   const Sequences& sequences_;
+  uint64_t patience_;
   Harvest& harvest_;
   std::vector<Goal> goals_;
   // The term that is being tried.
@@ -65,5 +66,8 @@ class SetSearch {
   std::vector<std::pair<uint64_t, Value>> values_;
   uint64_t tries_ = 0;
 };
+
+// Tries the stock's heaviest loops as tests, on numbers far past those that are tabulated.
+void TryStockAsTests(const Stock& stock, const Sequences& sequences, Harvest& harvest);
 
 }  // namespace levin::search

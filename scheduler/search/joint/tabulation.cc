@@ -4,11 +4,14 @@
 
 namespace levin::search {
 
-void Tabulation::Add(const Function& function, size_t count, uint64_t steps, StepMeter& meter) {
+bool IsLoopOnNumber(const Function& function) {
   const Type type = Ground(function.type());
-  const bool is_on_numbers = type == Type::Function({Type::Int()}, Type::Int()) ||
-                             type == Type::Function({Type::Int()}, Type::Bool());
-  if (!function.loops() || !is_on_numbers || Has(function)) return;
+  return function.loops() && (type == Type::Function({Type::Int()}, Type::Int()) ||
+                              type == Type::Function({Type::Int()}, Type::Bool()));
+}
+
+void Tabulation::Add(const Function& function, size_t count, uint64_t steps, StepMeter& meter) {
+  if (!IsLoopOnNumber(function) || Has(function)) return;
   auto results = std::make_shared<Memo::Results>();
   const uint64_t end = meter.steps() + steps;
   while (results->size() < std::min(count, Memo::kArguments) && meter.Charge(1) &&

@@ -24,6 +24,9 @@ Value RunOnNumber(StepMeter& meter, int64_t fuel, int64_t number, const Run& run
   return result;
 }
 
+// Whether `function` loops, and gives a number or a truth for a number.
+bool IsLoopOnNumber(const Function& function);
+
 // What looping functions of a number give on 0, 1, 2 and so on, worked out once for all shares.
 class Tabulation {
  public:

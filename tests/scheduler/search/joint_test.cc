@@ -14,7 +14,7 @@ namespace {
 const Vocabulary& JointVocabulary() {
   static const Vocabulary vocabulary = VocabularyOf(
       "+ - * div mod inc dec = < if and or not nth recur nth-where map filter count sum from-to "
-      "reverse take");
+      "reverse take unfold");
   return vocabulary;
 }
 
@@ -81,6 +81,18 @@ TEST(JointSearch, BuildsOnAPartOfASolution) {
 
 TEST(JointSearch, FindsALoopThatNoSolutionHas) { ExpectSequences({kDivisorCount}, {}, 25); }
 
+TEST(JointSearch, FindsALoopThatShrinksTheNumber) {
+  ExpectSequences({"(lambda (n) (count 1 (unfold (lambda (m) (= m 0)) (lambda (m) (mod m 3)) "
+                   "(lambda (m) (div m 3)) n)))"},
+                  {}, 25);
+}
+
+TEST(JointSearch, TriesALoopAsATestOfNumbersPastThoseTabulated) {
+  ExpectSequences({"(lambda (n) (nth-where (lambda (i) (and (= (mod i 30) 7) (= 2 (" +
+                   kDivisorCount + " i)))) 3000 n))"},
+                  {kDivisorCount}, 26);
+}
+
 TEST(JointSearch, VariesTheNumbersOfASolution) {
   ExpectSequences({"(lambda (n) (mod (* n (* n (* n (* n n)))) 43))"},
                   {"(lambda (n) (mod (* n (* n (* n (* n n)))) 29))"}, 25);
@@ -104,7 +116,7 @@ TEST(JointSearch, ClimbsFromASolutionToItsKinOnOtherInputs) {
   };
   const std::vector<Task> tasks = {TaskOf(recolour(70, 31), {}, 8, 1),
                                    TaskOf(recolour(52, 88), {}, 8, 2)};
-  const std::map<uint32_t, Term> found = SearchTogether(GroupFor(tasks, {recolour(70, 31)}), 22);
+  const std::map<uint32_t, Term> found = SearchTogether(GroupFor(tasks, {recolour(70, 31)}), 24);
   ASSERT_EQ(found.size(), 2);
   EXPECT_EQ(found.at(0).size(), 3);
   EXPECT_TRUE(Fits(tasks[1], found.at(1)));
