@@ -13,17 +13,23 @@ struct Grounds {
   // The items of the lists that it spells out, as a fraction of those of the outputs. Each may only
   // repeat one.
   double tabled = 0;
-  // One, and one more for each `if`. Where examples show several cases, more may be hidden.
+  // One, and one more for each choice that it makes. Where examples show several cases, more may be
+  // hidden.
   double cases = 1;
   // The weight of the programs that disagree with it on other inputs, if it has 1. Each example
   // that one gets wrong quarters its weight, since an answer that rests on few is not secure.
   double rival_weight = 0;
   bool reads_text = false;
-  // How much of its text the outputs keep, from 0 to 1; but 0 if some keep all and some do not.
+  // How much of its word each output keeps, from 0 to 1, where the inputs are single words; but 0
+  // if some keep all and some do not.
   double unconditional_edit = 0;
   // How many new patterns the unlabelled texts have for each of the examples', and how many
   // regularities it breaks.
   double surprises = 0;
+  // PriceList::BorrowedBits.
+  double borrowed_bits = 0;
+  // Whether the examples' inputs fill their range, so that any other lies beyond them.
+  bool extrapolates = false;
 };
 
 // The odds that it fits only by chance.

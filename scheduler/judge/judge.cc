@@ -6,15 +6,18 @@
 #include <functional>
 #include <limits>
 #include <map>
+#include <ranges>
 #include <set>
 #include <string>
 #include <utility>
 
+#include "absl/container/flat_hash_set.h"
 #include "interpreter/hash.h"
 #include "interpreter/pattern.h"
 #include "scheduler/judge/evidence.h"
 #include "scheduler/judge/nearby.h"
 #include "scheduler/judge/variants.h"
+#include "scheduler/judge/words.h"
 
 namespace levin::search {
 namespace {
@@ -38,17 +41,26 @@ bool IsAtEdge(const Example& example, Type type) {
                          : input == Type::Int() && (value.AsInt() == 0 || value.AsInt() == 1);
 }
 
-double CountCases(const Term& program) {
-  const auto is_if = [](const Term& term) {
-    return term.kind() == Term::Kind::kCall && term.function()->builtin_name() == "if";
-  };
-  double cases = 1;
-  Walk(program, [&](const Term& term) {
-    const bool is_learned = term.kind() == Term::Kind::kCall && term.function()->is_defined() &&
-                            term.function()->arity() > 0;
-    if (is_if(is_learned ? term.function()->code().body() : term)) ++cases;
+// In `term`, and once in each function that it rests on.
+double CountChoices(const Term& term, absl::flat_hash_set<uint64_t>& counted) {
+  double choices = 0;
+  Walk(term, [&](const Term& node) {
+    if (node.kind() != Term::Kind::kCall) return;
+    const Function& function = *node.function();
+    if (function.builtin_name() == "if" || function.builtin_name() == "rewrite") ++choices;
+    if (function.is_defined() && counted.insert(function.id()).second)
+      choices += std::min(1.0, CountChoices(function.code(), counted));
   });
-  return cases;
+  return choices;
+}
+
+bool FillsRange(const Task& task) {
+  if (task.type.parameters().size() != 1 || task.type.parameters()[0] != Type::Int()) return false;
+  const auto [least, most] =
+      std::ranges::minmax(task.examples | std::views::transform([](const Example& example) {
+                            return example.inputs[0].value().AsInt();
+                          }));
+  return __int128_t{most} - least < std::ssize(task.examples);
 }
 
 double TabledFraction(const Term& program, const Task& task) {
@@ -68,7 +80,9 @@ double UnconditionalEdit(const Task& task) {
   double kept = 0;
   size_t unchanged = 0;
   for (const Example& example : task.examples) {
-    kept += Closeness(example.inputs[0].value(), example.output.value());
+    const Value text = example.inputs[0].value();
+    if (std::ranges::any_of(text, [](Value c) { return IsMark(c) || IsDigit(c); })) return 0;
+    kept += Closeness(text, example.output.value());
     unchanged += example.inputs[0] == example.output ? 1 : 0;
   }
   return unchanged % task.examples.size() == 0 ? kept / static_cast<double>(task.examples.size())
@@ -186,6 +200,28 @@ double Judge::Irregularity(const Term& program, uint64_t& behaviour) {
   return irregularity;
 }
 
+bool Judge::FailsOnShortLists(const Term& program) {
+  constexpr size_t kShortSizes = 3;
+  Evaluator evaluator(program, brief_limit_);
+  const std::vector<Datum>& whole = task_.examples.front().inputs;
+  for (size_t size = 0; size < kShortSizes; ++size) {
+    std::vector<Datum> inputs = whole;
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      const Value list = whole[i].value();
+      const Type type = task_.type.parameters()[i];
+      if (type.is_list() && type != Type::Str() && list.size() > size)
+        inputs[i] = Datum(list.Slice(0, size));
+    }
+    if (inputs != whole && Evaluate(evaluator, inputs).failed()) return true;
+  }
+  return false;
+}
+
+double Judge::Length(const Term& program, double irregularity) {
+  return prices_.ProgramBits(Annotate(program, task_.type), task_.constants) +
+         (kIrregularityBits * irregularity) + (FailsOnShortLists(program) ? kUnusualUseBits : 0);
+}
+
 double Judge::BlameOdds(const Grounds& grounds, size_t misses) const {
   if (misses == 0) return 0;
   double odds = FlukeOdds(grounds);
@@ -207,12 +243,12 @@ Verdict Judge::Examine(const Term& program) {
   if (!run.excusable) return verdict;
 
   const double irregularity = Irregularity(program, verdict.behaviour);
-  grounds_ = {.program_bits = prices_.ProgramBits(Annotate(program, task_.type), task_.constants) +
-                              (kIrregularityBits * irregularity),
+  absl::flat_hash_set<uint64_t> counted;
+  grounds_ = {.program_bits = Length(program, irregularity),
               .evidence_bits = run.explained_bits,
               .examples = static_cast<double>(task_.examples.size() - verdict.misses.size()),
               .tabled = TabledFraction(program, task_),
-              .cases = CountCases(program),
+              .cases = 1 + CountChoices(program, counted),
               .surprises = irregularity};
   const double bits =
       grounds_.program_bits + (static_cast<double>(verdict.misses.size()) * prices_.mistake_bits());
@@ -261,8 +297,7 @@ std::vector<Judge::Rival> Judge::FindRivals(const TypedTerm& program,
     if (!is_known_to_differ && std::ranges::equal(others, outputs)) return;
     if (!TryInferType(variant, task_.type)) return;
     uint64_t behaviour = 0;
-    const double bits = prices_.ProgramBits(Annotate(variant, task_.type), task_.constants) +
-                        (kIrregularityBits * Irregularity(variant, behaviour));
+    const double bits = Length(variant, Irregularity(variant, behaviour));
     const Rival rival{
         variant, misses,
         std::exp2(std::min(0.0, grounds_.program_bits - bits) - static_cast<double>(2 * misses))};
@@ -287,6 +322,23 @@ std::vector<Judge::Rival> Judge::FindRivals(const TypedTerm& program,
   return rivals;
 }
 
+std::optional<Term> Judge::Shorten(const Term& program) {
+  double least = Examine(program).bits;
+  std::optional<Term> shortest;
+  const uint64_t deadline = steps_ + kStepsToWeigh;
+  for (const Term& variant : SimplificationsOf(Annotate(program, task_.type), task_, prices_)) {
+    if (steps_ > deadline) break;
+    if (prices_.Bits(variant) >= least || CountMisses(variant, {}, 0) != 0 ||
+        !TryInferType(variant, task_.type))
+      continue;
+    if (const double bits = Examine(variant).bits; bits < least) {
+      least = bits;
+      shortest = variant;
+    }
+  }
+  return shortest;
+}
+
 Judge::Case Judge::Weigh(const Term& program, Verdict& verdict) {
   const std::vector<uint64_t> outputs = Outputs(program, {});
   const TypedTerm typed = Annotate(program, task_.type);
@@ -300,6 +352,8 @@ Judge::Case Judge::Weigh(const Term& program, Verdict& verdict) {
   Grounds& grounds = result.grounds;
   for (const Rival& rival : result.rivals) grounds.rival_weight += rival.weight;
   grounds.reads_text = ReadsText(task_);
+  grounds.borrowed_bits = prices_.BorrowedBits(program);
+  verdict.extrapolates = grounds.extrapolates = FillsRange(task_);
   grounds.unconditional_edit = UnconditionalEdit(task_);
   const double blame_odds = BlameOdds(grounds, verdict.misses.size());
   verdict.explains = verdict.margin > 0 && FlukeOdds(grounds) + blame_odds < 1;

@@ -40,6 +40,8 @@ class Judge {
   // Completes the verdict that Examine has just given, which must not be a miss, and returns the
   // case against the program. This takes a few times as long.
   Case Weigh(const Term& program, Verdict& verdict);
+  // The best of the programs that fit and differ from this exact one at one place, if it is better.
+  std::optional<Term> Shorten(const Term& program);
 
   const Regularities& regularities();
   // For each argument, from the last, whether it looks like no example's.
@@ -72,6 +74,8 @@ class Judge {
   std::span<const Probe> probes();
   // How many regularities it breaks on the probes. Adds its outputs to `behaviour`.
   double Irregularity(const Term& program, uint64_t& behaviour);
+  bool FailsOnShortLists(const Term& program);
+  double Length(const Term& program, double irregularity);
   // A hash of its outputs on the probes. Where it has none, that of `usual` stands in.
   std::vector<uint64_t> Outputs(const Term& program, std::span<const uint64_t> usual);
   std::vector<Rival> FindRivals(const TypedTerm& program, std::span<const uint32_t> excused,

@@ -21,20 +21,25 @@ inline constexpr int kMistakeBits = 10;
 // The confidence from which a program is trusted.
 inline constexpr double kTrustedConfidence = 0.9;
 
+// The odds that a series parts from a program that is as long as its terms, and their power for a
+// shorter one. Look-alikes come of searching a large bank, which tools/calibration does not.
+inline constexpr double kPartingOdds = 0.1;
+inline constexpr double kPartingPower = 2;
+
 // What each ground for doubt adds to the odds against a program. tools/calibration fits these.
 struct Calibration {
   // Some program that was not found is the one, and this one fits by chance.
-  double fluke = 0.051;
-  double fluke_power = 1.1;
+  double fluke = 0.066;
+  double fluke_power = 1.3;
   // A variant of the program is the one.
-  double rival = 1.3;
+  double rival = 0.73;
   // The function has a case that no example shows: on any input, on text, and on text where all the
   // examples are edited or none is.
-  double unseen_case = 0.13;
-  double unseen_text_case = 0.38;
-  double unseen_condition = 4.6;
+  double unseen_case = 0.11;
+  double unseen_text_case = 0.4;
+  double unseen_condition = 4.4;
   // It does something else with unlabelled inputs that look like no example's.
-  double novelty = 1.2;
+  double novelty = 1.9;
 };
 
 }  // namespace levin

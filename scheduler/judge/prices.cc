@@ -155,6 +155,7 @@ double TableBits(Value pairs, Type values) {
 }
 
 PriceList::PriceList(const Vocabulary& vocabulary) {
+  table_.open_literals = vocabulary.open_literals;
   table_.may_be_noisy = vocabulary.may_be_noisy;
   table_.mistake_rate = vocabulary.mistake_rate;
   table_.by_symbol.reserve(vocabulary.functions.size() + vocabulary.constants.size() + 1);
@@ -164,11 +165,26 @@ PriceList::PriceList(const Vocabulary& vocabulary) {
   for (const auto& [term, bits] : vocabulary.constants) table_.by_symbol.emplace(term.hash(), bits);
 }
 
+double PriceList::BorrowedBits(const Term& term) const {
+  double bits = 0;
+  for (const FunctionPtr& callee : Callees(term)) {
+    if (const auto found = table_.borrowed.find(callee->symbol()); found != table_.borrowed.end())
+      bits += found->second;
+  }
+  return bits;
+}
+
+void PriceList::NoteLearned(const Function& function, bool is_solution) {
+  const double bits = BorrowedBits(function.code()) + (is_solution ? Bits(function.code()) : 0);
+  if (bits > 0) table_.borrowed[function.symbol()] = bits;
+}
+
+// Two problems are seldom the same function, so examples that do not tell them apart should not
+// settle it.
 double PriceList::RepeatBits(const Term& program) const {
   const Term& body = program.body();
   if (body.kind() != Term::Kind::kCall || program != Term::Reference(body.function())) return 0;
-  const auto found = table_.repeats.find(body.function()->symbol());
-  return found == table_.repeats.end() ? 0 : found->second;
+  return std::clamp(BorrowedBits(program) - Bits(program), 0.0, kLeastCallBits);
 }
 
 double PriceList::mistake_bits() const {

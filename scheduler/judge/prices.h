@@ -36,7 +36,8 @@ class PriceList {
   // All that it holds, so that it can be sent to another process.
   struct Table {
     Prices by_symbol;
-    Prices repeats;
+    Prices borrowed;
+    bool open_literals = false;
     bool may_be_noisy = true;
     double mistake_rate = 0;
 
@@ -51,13 +52,12 @@ class PriceList {
   double NodeBits(const Term& term) const;
   // The sum of NodeBits over the term. Affinities only order a search, and are not counted.
   double Bits(const Term& term) const;
-  // What `program` pays on top for only passing its parameters on to a function.
-  double RepeatBits(const Term& program) const;
-  void SetRepeatBits(const Function& function, double bits) {
-    table_.repeats[function.symbol()] = bits;
-  }
-  // The whole price of a program for a task with these constants: Bits, RepeatBits and UseBits,
-  // and that of each parameter that it has no use for.
+  // The length of the code of the other tasks' solutions that a term rests on.
+  double BorrowedBits(const Term& term) const;
+  // Requires that its callees have been noted.
+  void NoteLearned(const Function& function, bool is_solution);
+  // The whole price of a program for a task with these constants: Bits and UseBits, and that of
+  // each parameter that it has no use for, and of being only a call of another task's solution.
   double ProgramBits(const TypedTerm& program, std::span<const Term> constants) const;
   // The price of saying that an example is wrong.
   double mistake_bits() const;
@@ -66,11 +66,15 @@ class PriceList {
   bool Lists(const Function& function) const {
     return table_.by_symbol.contains(function.symbol());
   }
+  bool Allows(const Term& literal) const {
+    return table_.open_literals || table_.by_symbol.contains(literal.hash());
+  }
   // Whether any of the task's examples may be wrong.
   bool MayBeNoisy(const Task& task) const;
 
  private:
   double TypedBits(const TypedTerm& node, std::span<const Term> constants) const;
+  double RepeatBits(const Term& program) const;
 
   Table table_;
 };

@@ -93,7 +93,8 @@ class Respeller {
       for (const FunctionPtr& function : BuiltinsAt(counted)) {
         const auto most = static_cast<int64_t>(std::min(value->value().size(), kLargestCount));
         for (int64_t count = 0; count <= most; ++count) {
-          if (Gives(*function, {Value::Small(count), value->value()}, *wanted))
+          if (Gives(*function, {Value::Small(count), value->value()}, *wanted) &&
+              prices_.Allows(Term::Int(count)))
             spellings.push_back(Term::Call(function, {Term::Int(count), source.term}));
         }
       }
@@ -143,6 +144,25 @@ std::vector<Term> VariantsOf(const TypedTerm& program, const Task& task, const P
     if (site.depth != program.term.arity()) return;
     for (Term& spelling : respeller.Respell(site.node))
       variants.push_back(site.rebuild(std::move(spelling)));
+  });
+  return variants;
+}
+
+std::vector<Term> SimplificationsOf(const TypedTerm& program, const Task& task,
+                                    const PriceList& prices) {
+  std::vector<Term> variants = VariantsOf(program, task, prices);
+  ForEachSite(program, [&](const Site& site) {
+    if (site.node.term.kind() != Term::Kind::kCall || !site.node.type.is_data()) return;
+    std::vector<const TypedTerm*> sources;
+    CollectSources(site.node, kDeepestSource, sources);
+    for (const TypedTerm* source : sources) {
+      if (source->type == site.node.type) variants.push_back(site.rebuild(source->term));
+      for (const FunctionPtr& function :
+           BuiltinsAt(Type::Function({source->type}, site.node.type))) {
+        if (prices.Lists(*function))
+          variants.push_back(site.rebuild(Term::Call(function, {source->term})));
+      }
+    }
   });
   return variants;
 }

@@ -15,6 +15,10 @@ namespace levin::search {
 // keeps only one of the terms that agree on the examples, so these stand in for the others.
 std::vector<Term> VariantsOf(const TypedTerm& program, const Task& task, const PriceList& prices);
 
+// Those, and the programs in which a call gives way to a part of it, or to one call on such a part.
+std::vector<Term> SimplificationsOf(const TypedTerm& program, const Task& task,
+                                    const PriceList& prices);
+
 // A number in a program.
 struct NumberSite {
   Term literal;

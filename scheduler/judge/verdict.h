@@ -39,6 +39,8 @@ struct Verdict {
   bool trusted = false;
   // Whether it more likely than not is the rule behind the examples, whatever other inputs need.
   bool explains = false;
+  // As Grounds::extrapolates.
+  bool extrapolates = false;
 
   // Whether it is approximate, and the exceptions are likely to be mistakes.
   bool blames_examples() const { return fit == Fit::kApproximate && explains; }
@@ -46,7 +48,8 @@ struct Verdict {
   bool convincing() const { return trusted || explains; }
 };
 
-// The weight of those of `others` that behave otherwise than `best`, if that has 1.
+// The weight of those of `others` that behave otherwise than `best`, if that has 1. Beyond
+// the range of the examples length tells little, so there they weigh as much as it does.
 double RivalWeight(const Verdict& best, std::span<const Verdict* const> others);
 
 // Sets the confidence and the trust, where other programs that were found have that weight.

@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t kProgramsKept = 4;
 // By how much the examples must favour a program that computes something else than a trusted one.
-constexpr double kClearlyShorterBits = 10;
+constexpr double kClearlyShorterBits = 5;
 
 bool RanksBefore(const Candidate& a, const Candidate& b) {
   if (Better(a.verdict, b.verdict)) return true;
@@ -37,14 +37,6 @@ void WeighAgainstEachOther(std::span<Candidate> programs) {
     SetConfidence(candidate.verdict, RivalWeight(candidate.verdict, verdicts));
 }
 
-// A rival may take a program's trust, but that must not open the way to taking its place.
-bool IsTrustedByItself(const Candidate* best) {
-  if (best == nullptr || !best->verdict.convincing()) return false;
-  Verdict alone = best->verdict;
-  SetConfidence(alone, 0);
-  return best->verdict.trusted || alone.trusted;
-}
-
 }  // namespace
 
 void Answers::Attach(std::shared_ptr<const Task> task, const PriceList& prices) {
@@ -55,14 +47,14 @@ void Answers::Attach(std::shared_ptr<const Task> task, const PriceList& prices) 
     Revise([&](const Candidate& earlier) { return Rejudge(earlier, earlier.program, prices); });
 }
 
-bool Answers::Add(std::vector<Candidate> found, BorrowedBits borrowed) {
+bool Answers::Add(std::vector<Candidate> found, const PriceList& prices) {
   // A program that is known already keeps its verdict.
   std::erase_if(found, [&](const Candidate& one) { return programs_->Has(one.program); });
   found.insert(found.begin(), programs_->Candidates().begin(), programs_->Candidates().end());
   return Rank(std::move(found), [&](const Candidate& rival, const Candidate& trusted) {
     const double gain = trusted.verdict.bits - rival.verdict.bits;
     return !programs_->Has(rival.program) && gain >= kClearlyShorterBits &&
-           gain >= borrowed(rival.program) - borrowed(trusted.program);
+           gain >= prices.BorrowedBits(rival.program) - prices.BorrowedBits(trusted.program);
   });
 }
 
@@ -85,8 +77,10 @@ void Answers::Revise(absl::FunctionRef<std::optional<Candidate>(const Candidate&
 }
 
 void Answers::Date(uint32_t solved_sweep, uint32_t improved_sweep) {
-  programs_ = std::make_shared<const BestPrograms>(
-      BestPrograms{programs_->programs, programs_->nearest_miss, solved_sweep, improved_sweep});
+  BestPrograms dated = *programs_;
+  dated.solved_sweep = solved_sweep;
+  dated.improved_sweep = improved_sweep;
+  programs_ = std::make_shared<const BestPrograms>(std::move(dated));
 }
 
 std::optional<Candidate> Answers::Rejudge(const Candidate& earlier, Term program,
@@ -109,7 +103,7 @@ Candidate Answers::Reprice(Candidate candidate, const PriceList& judged_by,
                            const PriceList& prices) {
   const Term& program = candidate.program;
   if (judged_by.Bits(program) == prices.Bits(program) &&
-      judged_by.RepeatBits(program) == prices.RepeatBits(program) &&
+      judged_by.BorrowedBits(program) == prices.BorrowedBits(program) &&
       (candidate.verdict.misses.empty() || judged_by.mistake_bits() == prices.mistake_bits())) {
     return candidate;
   }
@@ -121,8 +115,7 @@ bool Answers::Rank(std::vector<Candidate> programs, Preference is_favoured) {
   const BestPrograms& before = *programs_;
   if (std::ranges::equal(before.Candidates(), programs, SameCandidate)) return false;
   std::optional<Candidate> trusted;
-  if (IsTrustedByItself(before.best()) && !programs.empty() &&
-      programs[0].verdict.fit == Verdict::Fit::kExact)
+  if (before.was_trusted && !programs.empty() && programs[0].verdict.fit == Verdict::Fit::kExact)
     trusted = programs[0];
   std::ranges::sort(programs, RanksBefore);
   const auto first = std::ranges::find_if(programs, [&](const Candidate& rival) {
@@ -148,6 +141,7 @@ bool Answers::Rank(std::vector<Candidate> programs, Preference is_favoured) {
     }
   }
   WeighAgainstEachOther(after.programs);
+  after.was_trusted = trusted.has_value() || after.trusted();
   if (std::ranges::equal(before.Candidates(), after.Candidates(), SameCandidate)) return false;
 
   const bool has_same_best = before.best() != nullptr && after.best() != nullptr

@@ -16,9 +16,6 @@ namespace levin {
 // So the library cannot change what it computes.
 class Answers {
  public:
-  // The length of the code of the other tasks' solutions that a program rests on.
-  using BorrowedBits = absl::FunctionRef<double(const Term&)>;
-
   Answers() = default;
   Answers(BestPrograms stored, uint64_t sketch, bool unjudged)
       : programs_(std::make_shared<const BestPrograms>(std::move(stored))),
@@ -41,7 +38,7 @@ class Answers {
   // Supplies the task, and judges what has waited for it.
   void Attach(std::shared_ptr<const Task> task, const PriceList& prices);
   // Ranks programs that are new to the task among its own. Returns whether anything changed.
-  bool Add(std::vector<Candidate> found, BorrowedBits borrowed);
+  bool Add(std::vector<Candidate> found, const PriceList& prices);
   // Takes over the best program of `version`, if there is none here and it fits as well as there.
   void Inherit(const Answers& version, const PriceList& prices);
   // Puts revise(candidate) in the place of each candidate, or drops it, and ranks them again.

@@ -32,18 +32,6 @@ std::optional<Candidate> Modernise(const Knowledge& knowledge, const FormerNames
   return answers.Rejudge(candidate, alone, *knowledge.prices());
 }
 
-double BorrowedBits(const Knowledge& knowledge, const Term& program) {
-  std::vector<uint64_t> callees;
-  for (const FunctionPtr& callee : Callees(program)) callees.push_back(callee->id());
-  double bits = 0;
-  for (const uint64_t id : knowledge.library().Dependencies(callees)) {
-    const LibraryEntry& entry = *knowledge.library().Find(id);
-    if (entry.origin == LibraryEntry::Origin::kSolution)
-      bits += knowledge.prices()->Bits(entry.function->code());
-  }
-  return bits;
-}
-
 }  // namespace
 
 void NoteDepartures(const Library& before, const Library& after, FormerNames& former) {
@@ -62,8 +50,7 @@ bool AddPrograms(const Knowledge& knowledge, const FormerNames& former, Answers&
             : Modernise(knowledge, former, answers, candidate);
     if (current) programs.push_back(std::move(*current));
   }
-  return answers.Add(std::move(programs),
-                     [&](const Term& program) { return BorrowedBits(knowledge, program); });
+  return answers.Add(std::move(programs), *knowledge.prices());
 }
 
 }  // namespace levin

@@ -29,6 +29,8 @@ struct BestPrograms {
   // The sweep that first brought a program, and the one that brought the best.
   uint32_t solved_sweep = 0;
   uint32_t improved_sweep = 0;
+  // Whether the best, or one that it has taken over from, has been trusted. Someone may rely on it.
+  bool was_trusted = false;
 
   const Candidate* best() const { return programs.empty() ? nullptr : &programs.front(); }
   bool exact() const { return best() != nullptr && best()->verdict.fit == Verdict::Fit::kExact; }

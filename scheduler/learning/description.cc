@@ -17,11 +17,6 @@ double CallBits(const LibraryEntry& entry, size_t library_size) {
                              kMostCallBits);
 }
 
-double RepeatBits(const FunctionPtr& solution, const PriceList& prices) {
-  const double saving = prices.Bits(solution->code()) - prices.Bits(Term::Reference(solution));
-  return std::clamp(saving, 0.0, kLeastCallBits);
-}
-
 double MinedCallBits(const FunctionPtr& function) {
   return SureRoleOf(function) ? kRoleBits : kLeastCallBits;
 }

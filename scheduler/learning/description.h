@@ -12,10 +12,6 @@ namespace levin {
 double CallBits(const LibraryEntry& entry, size_t library_size);
 double MinedCallBits(const FunctionPtr& function);
 
-// What a program pays on top for being a call of another task's solution and no more. Two problems
-// are seldom the same function, so examples that do not tell them apart should not settle it.
-double RepeatBits(const FunctionPtr& solution, const PriceList& prices);
-
 // The definition of a mined function.
 double DefinitionBits(const FunctionPtr& function, const PriceList& prices);
 

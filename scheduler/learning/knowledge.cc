@@ -58,8 +58,8 @@ Vocabulary Knowledge::PricedEntries() const {
 void Knowledge::Reprice() {
   PriceList prices(PricedEntries());
   for (const LibraryEntry& entry : library_.entries()) {
-    if (entry.origin == LibraryEntry::Origin::kSolution)
-      prices.SetRepeatBits(*entry.function, RepeatBits(entry.function, prices));
+    if (entry.origin != LibraryEntry::Origin::kDefined)
+      prices.NoteLearned(*entry.function, entry.origin == LibraryEntry::Origin::kSolution);
   }
   prices_ = std::make_shared<const PriceList>(std::move(prices));
 }

@@ -65,7 +65,8 @@ json::value WriteCandidate(const Candidate& candidate, const Scope& scope) {
           {"behaviour", verdict.behaviour},
           {"odds", ExactText(verdict.odds)},
           {"confidence", ExactText(verdict.confidence)},
-          {"explains", verdict.explains}};
+          {"explains", verdict.explains},
+          {"extrapolates", verdict.extrapolates}};
 }
 
 // Format 1 kept none.
@@ -85,6 +86,7 @@ Candidate ReadCandidate(const json::value& value, const Scope& scope) {
     verdict.odds = ReadExact(value.at("odds"));
     verdict.confidence = ReadExact(value.at("confidence"));
     ReadField(value, "explains", verdict.explains);
+    ReadIfThere(value, "extrapolates", verdict.extrapolates);
   } else {
     // All that its trust tells, until a run judges it again.
     verdict.confidence = verdict.trusted ? kTrustedConfidence : kTrustedConfidence / 2;
@@ -105,6 +107,8 @@ KnownTask ReadKnownTask(const json::value& value, const Scope& scope) {
   }
   ReadField(value, "solved_sweep", best_programs.solved_sweep);
   ReadField(value, "improved_sweep", best_programs.improved_sweep);
+  best_programs.was_trusted = best_programs.trusted();
+  ReadIfThere(value, "was_trusted", best_programs.was_trusted);
   KnownTask known;
   uint64_t sketch = 0;
   ReadIfThere(value, "sketch", sketch);
@@ -289,6 +293,7 @@ Record TaskRecord(const Knowledge& knowledge, TaskKey key) {
   const json::value value = {{"candidates", candidates},
                              {"solved_sweep", known.answers.programs()->solved_sweep},
                              {"improved_sweep", known.answers.programs()->improved_sweep},
+                             {"was_trusted", known.answers.programs()->was_trusted},
                              {"entry", entry == nullptr ? "" : entry->name()},
                              {"problems", problems},
                              {"sketch", known.answers.sketch()},

@@ -23,10 +23,18 @@ int Collector::bound() const {
 
 int Collector::Add(const Solution& body) {
   if (!judge_) judge_.emplace(task_, prices_);
-  const Term program = Term::Lambda(task_.type.parameters().size(), SpellIdioms(body.term));
   const uint64_t steps = judge_->steps();
-  const Verdict verdict = judge_->Examine(program);
+  std::optional<Term> program =
+      Term::Lambda(task_.type.parameters().size(), SpellIdioms(body.term));
+  // A rule takes the first term that serves for each part, so a new best may have some to spare.
+  while (Keep(*program) && !task_.sketch && (program = judge_->Shorten(*program))) continue;
   meter_.Charge(kStepsToExamine + judge_->steps() - steps);
+  return bound();
+}
+
+bool Collector::Keep(const Term& program) {
+  const Verdict verdict = judge_->Examine(program);
+  const bool is_best = verdict.fit == Verdict::Fit::kExact && verdict.bits < best_bits_;
   if (verdict.fit != Verdict::Fit::kMiss) best_bits_ = std::min(best_bits_, verdict.bits);
   if (verdict.fit == Verdict::Fit::kExact) ++fitting_;
 
@@ -47,12 +55,12 @@ int Collector::Add(const Solution& body) {
     return kept.verdict.behaviour == verdict.behaviour;
   };
   const auto twin = std::ranges::find_if(kept_, is_twin);
-  if (twin != kept_.end() && !is_worse(*twin)) return bound();
+  if (twin != kept_.end() && !is_worse(*twin)) return false;
   if (twin != kept_.end()) kept_.erase(twin);
   const auto place = std::ranges::find_if(kept_, is_worse);
   kept_.insert(place, {program, verdict});
   if (kept_.size() > kMostKept) kept_.pop_back();
-  return bound();
+  return is_best;
 }
 
 bool Collector::HasTrusted() {

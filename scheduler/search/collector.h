@@ -33,6 +33,9 @@ class Collector {
     Verdict verdict;
   };
 
+  // Returns whether it is exact, and the best so far.
+  bool Keep(const Term& program);
+
   const Task& task_;
   const AttemptSetup& setup_;
   const PriceList& prices_;

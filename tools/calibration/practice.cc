@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "interpreter/evaluator.h"
 #include "interpreter/inference.h"
@@ -45,8 +44,7 @@ std::optional<PracticeProblem> PracticeGrammar::Draw(uint64_t seed) const {
   std::vector<Example>& rows = problem.task.examples;
   const size_t wanted = examples + kPracticeTests;
   for (size_t row = 0; row < 2 * wanted && rows.size() < wanted; ++row) {
-    const std::string text = absl::StrReplaceAll(fields.at(2), {{"${row}", std::to_string(row)}});
-    const Term input = Parse(Expand(text, '$', random), Scope());
+    const Term input = Parse(Expand(fields.at(2), '$', random), Scope());
     if (row == 0)
       problem.task.type = InferType(program, Type::Function({InferType(input)}, Type::Variable(0)));
     const std::vector<Datum> inputs = {EvaluateConstant(input).value()};

@@ -6,6 +6,7 @@
 #include "interpreter/errors.h"
 #include "interpreter/evaluator.h"
 #include "interpreter/hash.h"
+#include "interpreter/parser.h"
 #include "tests/scheduler/learning/classroom.h"
 
 namespace levin::test {
@@ -72,9 +73,9 @@ TEST(Versions, ATrustedProgramGivesWayOnlyToItsLikeOrToOneThatIsClearlyShorter) 
                                            {"cheap", "(lambda (x) (if (< x 2000) (* x x) 0))"},
                                            {"same", "(lambda (x) (* x (* x 1)))"}});
   std::vector<Vocabulary::PricedFunction>& functions = background.vocabulary.functions;
-  functions[functions.size() - 3].bits = 12;
+  functions[functions.size() - 3].bits = 19;
   functions[functions.size() - 2].bits = 1;
-  functions[functions.size() - 1].bits = 12.5;
+  functions[functions.size() - 1].bits = 19.5;
   Classroom room(kNoMining, background);
   room.Solve("square", "int -> int", "(lambda (x) (- (* x (+ x 1)) x))");
   EXPECT_THAT(room.Tell("square", "(lambda (x) (capped x))").improved, IsEmpty());
@@ -84,6 +85,24 @@ TEST(Versions, ATrustedProgramGivesWayOnlyToItsLikeOrToOneThatIsClearlyShorter) 
   EXPECT_EQ(room.Program("square"), "(lambda (x) (same x))");
   room.Tell("square", "(lambda (x) (cheap x))");
   EXPECT_EQ(room.Program("square"), "(lambda (x) (cheap x))");
+}
+
+TEST(Versions, AProgramThatHasLostItsTrustStillKeepsItsPlace) {
+  Classroom room(kNoMining);
+  const TaskKey key = room.Solve("cube", "int -> int", "(lambda (x) (* x (* x x)))");
+  const Candidate trusted = *room.learner().BestProgramsOf(key)->best();
+  const auto tell = [&](const char* program, double gain) {
+    Candidate other{Parse(program, {}), trusted.verdict};
+    other.verdict.bits -= gain;
+    other.verdict.odds = 1;
+    room.learner().Absorb(key, {other}, *room.learner().prices(), 1);
+  };
+  const char* const alike = "(lambda (x) (* (* x x) x))";
+  tell(alike, 1);
+  ASSERT_FALSE(room.learner().BestProgramsOf(key)->trusted());
+  room.Restart(kNoMining);
+  tell("(lambda (x) (if (< x 1000) (* x (* x x)) 0))", 2);
+  EXPECT_EQ(room.Program("cube"), alike);
 }
 
 TEST(Versions, ACallOfAnotherProblemsLongerGuessDoesNotDisplaceATrustedProgram) {

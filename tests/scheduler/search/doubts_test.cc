@@ -3,6 +3,8 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "interpreter/pattern.h"
+#include "interpreter/printer.h"
+#include "interpreter/type_reader.h"
 #include "scheduler/judge/evidence.h"
 #include "scheduler/judge/nearby.h"
 #include "tests/scheduler/search/searching.h"
@@ -62,6 +64,43 @@ TEST(Confidence, IsLowForATableOfTheExamples) {
   const Verdict verdict = VerdictOn(task, Parse(program, {}), WordPrices());
   EXPECT_LT(verdict.confidence, 0.5);
   EXPECT_FALSE(verdict.convincing());
+}
+
+TEST(Confidence, OfASeriesCountsTheSolutionsThatItCallsAndAnyRival) {
+  const std::string code = "(lambda (x) (+ (div (* 7 x) 5) (div (* x x) 11)))";
+  const FunctionPtr solution = Function::Define(Parse(code, {}), ParseType("int -> int"));
+  const Task task = SequenceTask(code, 24);
+  const Term call = Term::Reference(solution);
+  PriceList prices(StandardLibrary());
+  Verdict verdict = VerdictOn(task, call, prices);
+  ASSERT_TRUE(verdict.trusted);
+  prices.NoteLearned(*solution, true);
+  EXPECT_GT(VerdictOn(task, call, prices).odds, 2 * verdict.odds);
+
+  Verdict rival = verdict;
+  rival.bits += 40;
+  ++rival.behaviour;
+  SetConfidence(verdict, RivalWeight(verdict, std::array<const Verdict*, 1>{&rival}));
+  EXPECT_FALSE(verdict.trusted);
+}
+
+TEST(Ranking, PrefersAProgramThatWorksOnShortListsToo) {
+  const char* const total = "(lambda (xs) (take-while (lambda (x) (< 0 x)) xs))";
+  const Task task = TaskOf(total, {"(list 4 7 0 2)", "(list 5 0 0 9 1)", "(list 3 3 8 0)"});
+  const PriceList prices(StandardLibrary());
+  const Term partial = Parse("(lambda (xs) (take (index 0 xs) xs))", {});
+  EXPECT_TRUE(Better(VerdictOn(task, Parse(total, {}), prices), VerdictOn(task, partial, prices)));
+}
+
+TEST(Shorten, MendsAPartInsideALambda) {
+  const Term plain = Parse("(lambda (xs) (map (lambda (x) (inc (count x xs))) xs))", {});
+  const Task task = TaskOf(Print(plain, {}), {"(list 4 7 4)", "(list 5 0 0 0)", "(list 3 9)"});
+  const PriceList prices(StandardLibrary());
+  search::Judge judge(task, prices);
+  EXPECT_EQ(judge.Shorten(Parse(
+                "(lambda (xs) (map (lambda (x) (nth (count x xs) (cdr (range 9)))) xs))", {})),
+            plain);
+  EXPECT_EQ(judge.Shorten(plain), std::nullopt);
 }
 
 TEST(Doubts, NameTheCommonestNewPatternFirst) {
