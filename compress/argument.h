@@ -31,7 +31,7 @@ inline Site RightSite(const Node& parent, Site site) {
 
 // Whether `node` can fill a hole at `site`: no variable escapes its binder, and nothing that may
 // fail is evaluated where it was not before.
-inline bool Fits(const Node& node, Site site) {
+inline bool Fits(const Node& node, const Site& site) {
   if (!node.IsDetachable() || (node.free & BoundVariables(site.depth) & ~site.passed) != 0) {
     return false;
   }
@@ -48,11 +48,11 @@ inline int ArgumentOverhead(const Forest& forest, Site site) {
 }
 
 // The slow part of SameArgument.
-bool SameOpenArgument(const Forest& forest, NodeId a, Site a_site, NodeId b, Site b_site);
+bool SameOpenArgument(const Forest& forest, NodeId a, const Site& a_site, NodeId b, const Site& b_site);
 
 // Whether two subtrees give the same argument. Each fits its site, and the two sites pass equally
 // many variables.
-inline bool SameArgument(const Forest& forest, NodeId a, Site a_site, NodeId b, Site b_site) {
+inline bool SameArgument(const Forest& forest, NodeId a, const Site& a_site, NodeId b, const Site& b_site) {
   if (forest[b].free == 0 || (a_site.depth == b_site.depth && a_site.passed == b_site.passed)) {
     return a == b;
   }
