@@ -219,7 +219,7 @@ NodeId Inliner::Instantiate(NodeId id, std::span<const NodeId> arguments, int de
   const Node node = forest_[id];
   if (!node.has_holes) return id;
   if (node.kind == Kind::kHole) {
-    const Site site{.depth = depth, .passed = node.free, .applied = sites_[node.left].applied};
+    const Site site{.depth = depth, .applied = sites_[node.left].applied, .passed = node.free};
     const std::optional<NodeId> subtree = FromArgument(forest_, arguments[node.left], site);
     failed_ = failed_ || !subtree;
     return subtree.value_or(id);

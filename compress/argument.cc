@@ -84,7 +84,8 @@ std::optional<NodeId> EtaReduce(Forest& forest, NodeId id, int count) {
 
 }  // namespace
 
-bool SameOpenArgument(const Forest& forest, NodeId a, const Site& a_site, NodeId b, const Site& b_site) {
+bool SameOpenArgument(const Forest& forest, NodeId a, const Site& a_site, NodeId b,
+                      const Site& b_site) {
   return SameWhenRenumbered(
       forest, a, [&](int index) { return IndexInArgument(index, a_site); }, b,
       [&](int index) { return IndexInArgument(index, b_site); }, 0);

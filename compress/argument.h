@@ -9,12 +9,12 @@
 
 namespace levin::compress {
 
-// Where a hole lies in an abstraction's body.
+// Where a hole lies in an abstraction's body. It fits in two registers, which the inner loops need.
 struct Site {
-  int depth = 0;           // How many of the body's lambdas enclose it.
-  bool deferred = false;   // Whether running the body may skip it. Only for strict calls.
-  VariableSet passed = 0;  // The variables of those lambdas that the parameter is applied to.
-  int applied = 0;         // How many more arguments the body gives it. Only for eta-long calls.
+  int depth = 0;             // How many of the body's lambdas enclose it.
+  bool deferred = false;     // Whether running the body may skip it. Only for strict calls.
+  std::int16_t applied = 0;  // How many more arguments the body gives it. Only for eta-long calls.
+  VariableSet passed = 0;    // The variables of those lambdas that the parameter is applied to.
 };
 
 // The site of a child of `parent`, which lies at `site`.
@@ -48,11 +48,13 @@ inline int ArgumentOverhead(const Forest& forest, Site site) {
 }
 
 // The slow part of SameArgument.
-bool SameOpenArgument(const Forest& forest, NodeId a, const Site& a_site, NodeId b, const Site& b_site);
+bool SameOpenArgument(const Forest& forest, NodeId a, const Site& a_site, NodeId b,
+                      const Site& b_site);
 
 // Whether two subtrees give the same argument. Each fits its site, and the two sites pass equally
 // many variables.
-inline bool SameArgument(const Forest& forest, NodeId a, const Site& a_site, NodeId b, const Site& b_site) {
+inline bool SameArgument(const Forest& forest, NodeId a, const Site& a_site, NodeId b,
+                         const Site& b_site) {
   if (forest[b].free == 0 || (a_site.depth == b_site.depth && a_site.passed == b_site.passed)) {
     return a == b;
   }

@@ -1,6 +1,7 @@
 #include "compress/corpus.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace levin::compress {
 
@@ -13,15 +14,27 @@ Corpus::Corpus(const Forest& forest, std::span<const Program> programs)
       programs_(programs),
       has_alternatives_(std::ranges::adjacent_find(programs, {}, &Program::task) != programs.end()),
       occurrences_(forest.size()) {
-  for (const Program& program : programs) ++occurrences_[program.tree];
+  // The forest may be far larger than the programs, so its unused nodes are skipped a word at a
+  // time.
+  std::vector<std::uint64_t> reached(id_limit() / 64 + 1);
+  const auto reach = [&](NodeId id, std::uint32_t count) {
+    occurrences_[id] += count;
+    reached[id / 64] |= std::uint64_t{1} << id % 64;
+  };
+  for (const Program& program : programs) reach(program.tree, 1);
   const bool eta_long = forest.calls() == Calls::kEtaLong;
   std::vector<bool> is_function(eta_long ? id_limit() : 0);
-  for (NodeId id = id_limit(); id-- > 0;) {
-    if (occurrences_[id] == 0) continue;
+  while (!reached.empty()) {
+    if (reached.back() == 0) {
+      reached.pop_back();
+      continue;
+    }
+    const auto id = static_cast<NodeId>(64 * reached.size() - 1 - std::countl_zero(reached.back()));
+    reached.back() ^= std::bit_floor(reached.back());
     const Node& node = forest[id];
     if (node.IsLeaf()) continue;
-    occurrences_[node.left] += occurrences_[id];
-    if (node.kind == Kind::kApply) occurrences_[node.right] += occurrences_[id];
+    reach(node.left, occurrences_[id]);
+    if (node.kind == Kind::kApply) reach(node.right, occurrences_[id]);
     if (eta_long && node.kind == Kind::kApply) is_function[node.left] = true;
     // The other calls give data, and a strict one may fail where a lambda could not.
     const bool replaceable = forest.calls() == Calls::kBySubstitution ||

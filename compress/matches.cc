@@ -126,10 +126,15 @@ void Matcher::AddHoleBranches(std::span<const Match> matches, Cost margin, Split
           parameters[i].applied != site.applied) {
         continue;
       }
+      const bool is_alike = site.depth == parameters[i].depth && passed == parameters[i].passed;
       const Choice reuse{.kind = Kind::kHole, .value = i, .passed = passed};
       AddBranch(matches, reuse, margin, split, [&](const Match& match) {
         const NodeId argument = arena_[match.arguments + i];
-        return SameArgument(forest_, argument, parameters[i], match.next, site) ? match.saving : 0;
+        if (is_alike) return argument == match.next ? match.saving : 0;
+        return Fits(forest_[match.next], site) &&
+                       SameArgument(forest_, argument, parameters[i], match.next, site)
+                   ? match.saving
+                   : 0;
       });
     }
     if (parameters.size() == max_arity_) continue;
@@ -143,7 +148,7 @@ void Matcher::AddHoleBranches(std::span<const Match> matches, Cost margin, Split
   }
 }
 
-// `saving_after` is asked about matches that fit the hole, and is not positive for those it loses.
+// `saving_after` is not positive for the matches that it loses. Those that do not fit go too.
 template <typename SavingAfter>
 void Matcher::AddBranch(std::span<const Match> matches, const Choice& choice, Cost margin,
                         Split& split, SavingAfter saving_after) {
@@ -152,7 +157,8 @@ void Matcher::AddBranch(std::span<const Match> matches, const Choice& choice, Co
   Branch branch{.choice = choice, .first = static_cast<std::uint32_t>(split.matches.size())};
   for (std::uint32_t i = 0; i < matches.size(); ++i) {
     const Match& match = matches[i];
-    const int saving = Fits(forest_[match.next], site) ? std::max(saving_after(match), 0) : 0;
+    int saving = saving_after(match);
+    if (saving <= 0 || !Fits(forest_[match.next], site)) saving = 0;
     margin -= Cost{match.occurrences} * (match.saving - saving);
     if (margin < 0) return;
     if (saving == 0) continue;
