@@ -8,7 +8,9 @@
 namespace levin::compress {
 namespace {
 
-constexpr std::uint64_t kStepsPerTrial = 20'000;
+constexpr std::uint64_t kStepsPerTrial = 15'000;
+// Where the greedy library took this many times the trials' steps, hardly one of them would end.
+constexpr std::uint64_t kTooHardForTrials = 3;
 
 class Miner {
  public:
@@ -81,6 +83,7 @@ class Miner {
     if (options_.trials == 0 || !CanSearch()) return;
     const std::uint64_t budget =
         std::min(options_.trials * kStepsPerTrial, (options_.step_budget - steps_) / 2);
+    if (steps_ / kTooHardForTrials > budget) return;
     TrialsResult tried =
         TryOtherLibraries(forest_, library_, options_.search, options_.trials, budget);
     library_ = std::move(tried.library);

@@ -8,11 +8,13 @@
 namespace levin::compress {
 namespace {
 
-constexpr std::size_t kMostInlined = 3;
-constexpr std::size_t kSampleOneIn = 8;
-constexpr std::size_t kFewestSampled = 16;  // On average. A smaller corpus is searched whole.
-// After this many trials without a gain, another path from the start is the better bet.
-constexpr int kPatience = 40;
+constexpr std::size_t kMostInlined = 6;
+constexpr std::size_t kMostSpare = 2;
+// A sample is a half, a quarter or an eighth of the tasks, but on average has at least so many.
+constexpr std::size_t kSampleSizes = 3;
+constexpr std::size_t kFewestSampled = 16;
+// At first, a library may be kept though it costs this fraction more. That falls to nothing.
+constexpr double kFirstTolerance = 0.04;
 // A rewrite takes about as long as this many steps for each distinct subtree.
 constexpr std::uint64_t kStepsPerRewrite = 4;
 
@@ -28,16 +30,16 @@ class Explorer {
   TrialsResult Run(int trials) {
     Library best = start_;
     Library current = start_;
-    for (int idle = 0; trials > 0 && HasSteps(); --trials) {
+    for (int trial = 0; trial < trials && HasSteps(); ++trial) {
+      const double left = 1 - std::max(static_cast<double>(trial) / trials,
+                                       static_cast<double>(steps_) / static_cast<double>(budget_));
+      const double tolerance =
+          kFirstTolerance * left * std::generate_canonical<double, 32>(random_);
       std::optional<Library> next = Vary(current);
-      idle = next && next->cost() < current.cost() ? 0 : idle + 1;
-      // A tie is taken too, since a new order of the stages opens new moves.
-      if (next && next->cost() <= current.cost()) current = *std::move(next);
+      if (next && static_cast<double>(next->cost() - current.cost()) <=
+                      tolerance * static_cast<double>(current.cost()))
+        current = *std::move(next);
       if (current.cost() < best.cost()) best = current;
-      if (idle == kPatience) {
-        current = start_;
-        idle = 0;
-      }
     }
     return {.library = std::move(best), .steps = steps_, .stopped = stopped_};
   }
@@ -52,15 +54,27 @@ class Explorer {
     std::ranges::sort(inlined);
     std::optional<Library> rest = library.Without(inlined);
     steps_ += rewrite_steps_ * (size - inlined.front());
-    while (rest && rest->stages().size() < size) {
-      if (!HasSteps() || !AddFromSample(*rest)) return std::nullopt;
+    if (!rest) return std::nullopt;
+    // Two abstractions may do together what neither is worth alone, so some are added on trial.
+    const std::size_t most = size + random_() % (kMostSpare + 1);
+    while (rest->stages().size() < most && HasSteps() && AddFromSample(*rest)) continue;
+    while (rest && rest->stages().size() > size) rest = WithoutLeastUseful(*rest);
+    return rest && rest->stages().size() == size ? std::move(rest) : std::nullopt;
+  }
+
+  std::optional<Library> WithoutLeastUseful(const Library& library) {
+    std::optional<Library> best;
+    for (std::size_t stage = 0; stage < library.stages().size() && HasSteps(); ++stage) {
+      std::optional<Library> rest = library.Without(stage);
+      steps_ += rewrite_steps_ * (library.stages().size() - stage) / 2;
+      if (rest && (!best || rest->cost() < best->cost())) best = std::move(rest);
     }
-    return rest;
+    return best;
   }
 
   bool AddFromSample(Library& library) {
-    const std::size_t one_in =
-        std::clamp<std::size_t>(library.programs().size() / kFewestSampled, 1, kSampleOneIn);
+    const std::size_t one_in = std::clamp<std::size_t>(
+        library.programs().size() / kFewestSampled, 1, std::size_t{2} << random_() % kSampleSizes);
     const std::uint64_t salt = random_();
     std::vector<Program> sample;
     for (const Program& program : library.programs()) {
