@@ -72,6 +72,8 @@ class OpenTerm {
   OpenTerm(const Term& term, uint32_t variables) : code_(Term::Lambda(variables, term)) {}
 
   bool Gives(Value output, const Value* frame, StepMeter& meter) const;
+  // Puts `code` in the term's one hole.
+  void Fill(const Code& code) { code_.Fill(0, &code); }
 
  private:
   CompiledTerm code_;

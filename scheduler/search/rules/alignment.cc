@@ -1,6 +1,7 @@
 // Lining a stored list up with the output shows what a lambda made of each item. That gives cases
 // for the lambda, which is then searched for alone.
 #include <algorithm>
+#include <functional>
 
 #include "scheduler/judge/evidence.h"
 #include "scheduler/search/rules/body.h"
@@ -14,7 +15,7 @@ using ItemResults = std::vector<Value>;
 constexpr Value kUnclear = Value::Failed(Failure::kRequested);
 
 // Adds the results that would make `output` of `source`. False if there are none.
-using Aligner = bool (*)(Value source, Value output, ItemResults& results);
+using Aligner = absl::FunctionRef<bool(Value source, Value output, ItemResults& results)>;
 
 bool OneForOne(Value source, Value output, ItemResults& results) {
   if (source.size() != output.size()) return false;
@@ -82,6 +83,17 @@ bool EqualParts(Value source, Value output, ItemResults& results) {
   if (size == 1 || size * source.size() != output.size()) return false;
   for (size_t i = 0; i < source.size(); ++i) results.push_back(output.Slice(i * size, size));
   return source.empty() || size > 1;
+}
+
+// Each item's part is as long as the list in its `field`, or else as the item itself.
+bool PartsLikeItems(std::optional<size_t> field, Value source, Value output, ItemResults& results) {
+  for (const Value item : source) {
+    const size_t size = (field ? item[*field] : item).size();
+    if (size > output.size()) return false;
+    results.push_back(output.Slice(0, size));
+    output = output.From(size);
+  }
+  return output.empty();
 }
 
 // Each item's part is a run of copies of it, which may be empty.
@@ -187,8 +199,9 @@ int Strangeness(Split& split, const Production& production, std::span<const Case
   return static_cast<int>(bits);
 }
 
-// The whole of a rule for a function of a lambda and one list.
-void AlignOneList(Split& split, std::string_view role, Aligner align, double fraction = 1) {
+// The whole of a rule for some instances of a function of a lambda and one list.
+void AlignOneList(Split& split, std::span<const Production* const> calls, Aligner align,
+                  double fraction) {
   constexpr size_t kMostSources = 40;
   // Long lists get fewer guesses, since all their cases are held at once.
   constexpr size_t kMostCasesHeld = size_t{1} << 16;
@@ -201,10 +214,11 @@ void AlignOneList(Split& split, std::string_view role, Aligner align, double fra
     bool is_sure;
   };
   std::vector<Guess> guesses;
-  for (const Production* call : split.grammar().WithRole(role, split.goal().type)) {
+  for (const Production* call : calls) {
     const size_t count = std::clamp<size_t>(split.meter().remaining() / 8000, 2, kMostSources);
     // Two calls in a row are one call with a longer lambda.
-    for (const Entry* source : FindAligned(split, call->RoleSlot(1).type, count, align, role)) {
+    for (const Entry* source :
+         FindAligned(split, call->RoleSlot(1).type, count, align, call->role)) {
       if (held > kMostCasesHeld || split.meter().exhausted()) break;
       const Alignment alignment{call, source};
       const size_t arity = alignment.arity(split);
@@ -223,6 +237,22 @@ void AlignOneList(Split& split, std::string_view role, Aligner align, double fra
     const double part = is_sure && rank == 0 ? 0.8 : FractionOfRank(rank) / 4;
     split.Offer(alignment.With(
         SolveBody(split, *alignment.call, std::move(cases), alignment.source->cost, part), split));
+  }
+}
+
+void AlignOneList(Split& split, std::string_view role, Aligner align, double fraction = 1) {
+  AlignOneList(split, split.grammar().WithRole(role, split.goal().type), align, fraction);
+}
+
+// (concat-map f xs), where f makes an item of the output for each in a list that x is or has.
+void AlignInnerLists(Split& split, const Production* call) {
+  const Type item = split.universe().type(call->RoleSlot(1).type).element();
+  const auto align_by = [&](std::optional<size_t> field) {
+    AlignOneList(split, {&call, 1}, std::bind_front(PartsLikeItems, field), 0.7);
+  };
+  if (item.is_list()) align_by(std::nullopt);
+  for (size_t field = 0; item.is_record() && field < item.fields().size(); ++field) {
+    if (item.fields()[field].is_list()) align_by(field);
   }
 }
 
@@ -296,6 +326,8 @@ void AlignCuts(Split& split) {
 }
 
 void AlignParts(Split& split) {
+  for (const Production* call : split.grammar().WithRole("concat-map", split.goal().type))
+    AlignInnerLists(split, call);
   AlignOneList(split, "concat-map", EqualParts, 0.7);
   // With at most one copy of each, it is a filter.
   const auto has_no_run = [&](size_t row) {

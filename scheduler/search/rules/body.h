@@ -20,6 +20,12 @@ struct Case {
 // How much a lambda's body may depend on.
 enum class Reach : uint8_t { kParameters, kEverything };
 
+// The fraction of its steps for a rule that spends all that it is given, which within a lambda is
+// seldom worth it.
+inline double FractionInLambda(const Split& split) {
+  return split.table().context().task == nullptr ? 0.3 : 1;
+}
+
 // Setting up a table takes about this many steps.
 inline constexpr uint64_t kStepsToStartTable = 300;
 

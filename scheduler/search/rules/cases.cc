@@ -1,4 +1,5 @@
-// A test picks out rows on which one term is right, and leaves the rest as a smaller goal.
+// A test picks out rows on which one term is right, and leaves the rest as a smaller goal. The
+// terms and tests are the stored ones, or else those that are found for each format of input.
 #include <algorithm>
 #include <array>
 
@@ -6,14 +7,26 @@
 #include "scheduler/judge/evidence.h"
 #include "scheduler/search/rules/comparison.h"
 #include "scheduler/search/rules/rules.h"
+#include "scheduler/search/text/format_tests.h"
 
 namespace levin::search {
 namespace {
 
-// A stored term, and the rows of a goal on which it is right.
+// A term, and the rows of a goal on which it is right.
 struct Cover {
+  int cost() const { return found ? found->cost : entry->cost; }
+  Solution ToSolution(const Split& split) const { return found ? *found : split.Of(*entry); }
+
+  // It is stored, or else was found.
   const Entry* entry;
   Rows rows;
+  std::optional<Solution> found = std::nullopt;
+};
+
+// What was found for the formats of a goal's inputs. A test's rows are those where it is true.
+struct Formats {
+  std::vector<Cover> terms;
+  std::vector<Cover> tests;
 };
 
 // The first of `covers` that is right on all of `rows`, or null.
@@ -61,10 +74,11 @@ std::optional<Solution> ThresholdFor(Split& split, const Entry& key, Rows rows) 
 
 class CaseSearch {
  public:
-  explicit CaseSearch(Split& split)
+  explicit CaseSearch(Split& split, const Formats* formats = nullptr)
       : split_(split),
         choose_(*split.Role("if")),
-        covers_(FindCovers(split, split.goal().rows, 0)) {
+        formats_(formats),
+        covers_(formats != nullptr ? formats->terms : FindCovers(split, split.goal().rows, 0)) {
     // An output that copies an input has few bits, and yet is seldom right by chance.
     constexpr double kRowBits = 3;
     const Type type = split.universe().type(split.goal().type);
@@ -76,20 +90,19 @@ class CaseSearch {
   }
 
   void Run() {
-    constexpr int kDearestKey = 12;
     constexpr size_t kMostBranches = 7;
-    if (split_.row_count() >= 5 && split_.grammar().open_literals()) {
-      for (const Type number : {Type::Decimal(), Type::Int()})
-        TryEach(number, kDearestKey + 1, 0.15, &CaseSearch::TryKey);
+    if (formats_ == nullptr) {
+      TryStoredTests();
+    } else {
+      for (const Cover& test : formats_->tests) TryTest(test);
     }
-    TryEach(Type::Bool(), split_.bound(), 0.35, &CaseSearch::TryTest);
     std::ranges::stable_sort(branches_, std::greater(), &Branch::worth);
-    absl::flat_hash_set<const Entry*> sources;
+    absl::flat_hash_set<const void*> sources;
     for (const Branch& branch : branches_) {
       if (!sources.insert(branch.source).second) continue;
       const int spent = choose_.cost + branch.test.cost + branch.term.cost;
-      const double fraction = FractionOfRank(sources.size() - 1);
-      Offer(branch, split_.Solve(split_.Within(~branch.rows), spent, fraction, true));
+      Offer(branch,
+            SolveRest(split_.Within(~branch.rows), spent, FractionOfRank(sources.size() - 1)));
       if (sources.size() == kMostBranches) break;
     }
   }
@@ -101,8 +114,8 @@ class CaseSearch {
   static constexpr int kPlainTestCost = 10;
 
   struct Branch {
-    // The stored term that the test is, or looks at.
-    const Entry* source;
+    // Stands for the term that the test is, or looks at.
+    const void* source;
     Solution test;
     // The term is right on `rows`, where the test gives `when`.
     bool when;
@@ -111,22 +124,44 @@ class CaseSearch {
     double worth;
   };
 
-  void TryEach(Type type, int bound, double fraction, void (CaseSearch::*attempt)(const Entry&)) {
+  std::optional<Solution> SolveRest(const Goal& rest, int spent, double fraction) {
+    if (formats_ == nullptr) return split_.Solve(rest, spent, fraction, true);
+    if (spent >= split_.bound() || split_.meter().exhausted()) return std::nullopt;
+    const StepMeter::Allowance allowance(split_.meter(), 1.6 * fraction);
+    Split part(split_.solver(), split_.rule(), rest, split_.bound() - spent);
+    CaseSearch(part, formats_).Run();
+    return part.best();
+  }
+
+  void TryStoredTests() {
+    constexpr int kDearestKey = 12;
+    if (split_.row_count() >= 5 && split_.grammar().open_literals()) {
+      for (const Type number : {Type::Decimal(), Type::Int()})
+        TryEach(number, kDearestKey + 1, 0.15, [&](const Entry& key) { TryKey(key); });
+    }
+    TryEach(Type::Bool(), split_.bound(), 0.35, [&](const Entry& test) {
+      TryTest({&test, split_.RowsWhere([&](size_t row) { return test.values[row].AsBool(); })});
+    });
+  }
+
+  void TryEach(Type type, int bound, double fraction,
+               absl::FunctionRef<void(const Entry&)> attempt) {
     const StepMeter::Allowance allowance(split_.meter(), fraction);
     split_.solver().Scan(split_.universe().Find(type), bound, 2 + (split_.row_count() / 2),
                          [&](const Entry& entry) {
-                           if (split_.NeverFails(entry)) (this->*attempt)(entry);
+                           if (split_.NeverFails(entry)) attempt(entry);
                            return true;
                          });
   }
 
-  void TryTest(const Entry& test) {
-    const Rows yes = split_.RowsWhere([&](size_t row) { return test.values[row].AsBool(); });
+  void TryTest(const Cover& test) {
+    const void* source = test.found ? static_cast<const void*>(&test) : test.entry;
+    const Rows yes = split_.goal().rows & test.rows;
     const Rows no = split_.goal().rows & ~yes;
     if (yes == 0 || no == 0 || !partitions_.insert(std::min(yes, no)).second) return;
     for (const bool when : {true, false}) {
       if (const auto term = TermFor(when ? yes : no))
-        Add({&test, split_.Of(test), when, when ? yes : no, *term, 0});
+        Add({source, test.ToSolution(split_), when, when ? yes : no, *term, 0});
     }
   }
 
@@ -149,14 +184,15 @@ class CaseSearch {
 
   std::optional<Solution> TermFor(Rows rows) {
     const Cover* cover = FirstCovering(covers_, rows, split_.meter());
-    const int bound = cover != nullptr ? cover->entry->cost : split_.bound();
+    const int bound = cover != nullptr ? cover->cost() : split_.bound();
     const auto literal = LiteralFor(split_.Within(rows), bound, split_.grammar(), split_.meter());
-    return literal || cover == nullptr ? literal : split_.Of(*cover->entry);
+    return literal || cover == nullptr ? literal : cover->ToSolution(split_);
   }
 
   // The bits of output that `term` explains on `rows`, less the cost of a branch for it.
   double Worth(Rows rows, const Solution& test, const Solution& term) const {
-    double worth = -choose_.cost - test.cost - term.cost;
+    // Each format needs a term in any case.
+    double worth = formats_ != nullptr ? -test.cost : -choose_.cost - test.cost - term.cost;
     for (const size_t row : split_.rows()) worth += ((rows >> row) & 1) != 0 ? row_bits_[row] : 0;
     return worth;
   }
@@ -166,11 +202,12 @@ class CaseSearch {
     branch.worth = Worth(branch.rows, branch.test, branch.term);
     const Rows rest = split_.goal().rows & ~branch.rows;
     if (const auto other = TermFor(rest)) {
-      if (std::min(branch.worth, Worth(rest, branch.test, *other)) > -2 * kGraceBits)
+      if (formats_ != nullptr ||
+          std::min(branch.worth, Worth(rest, branch.test, *other)) > -2 * kGraceBits)
         Offer(branch, other);
       return;
     }
-    if (branch.worth <= -kGraceBits) return;
+    if (formats_ == nullptr && branch.worth <= -kGraceBits) return;
     // One example may have an output of its own, if as plain a test as (= x 0) picks it out.
     if (std::has_single_bit(rest) && branch.test.cost <= kPlainTestCost) {
       Offer(branch,
@@ -186,11 +223,86 @@ class CaseSearch {
 
   Split& split_;
   const Production& choose_;
+  // Null for the stored terms and tests.
+  const Formats* formats_;
   std::vector<Cover> covers_;
   // What each output costs to write down.
   std::array<double, kMaxRows> row_bits_{};
   absl::flat_hash_set<Rows> partitions_;
   std::vector<Branch> branches_;
+};
+
+// Gathers rows into groups that one term serves.
+class Grouping {
+ public:
+  explicit Grouping(Split& split) : split_(split) {}
+
+  // The groups' terms, cheapest first. None if some row is left out.
+  std::vector<Cover> Run(std::span<const Rows> clusters) {
+    for (const Rows cluster : clusters) {
+      // Rows that look alike may still need different terms.
+      if (!Place(cluster) && !AllRows(cluster, [&](size_t row) { return Place(Rows{1} << row); }))
+        return {};
+    }
+    std::vector<Cover> terms;
+    terms.reserve(groups_.size());
+    for (const Group& group : groups_) terms.push_back({nullptr, group.right, group.term});
+    std::ranges::stable_sort(terms, {}, &Cover::cost);
+    return terms;
+  }
+
+ private:
+  static constexpr size_t kMostGroups = 5;
+
+  struct Group {
+    Solution term;
+    // Those that it was found for, and all on which it is right.
+    Rows rows;
+    Rows right;
+  };
+
+  // A term for those rows that costs less than `bound`.
+  std::optional<Group> Serve(Rows rows, int bound) {
+    std::optional<Solution> term =
+        split_.Solve(split_.Within(rows), std::max(split_.bound() - bound, 0), 0.2);
+    const auto literal = std::has_single_bit(rows) ? Literal(split_.output(std::countr_zero(rows)),
+                                                             split_.goal().type, split_.grammar())
+                                                   : std::nullopt;
+    if (literal && (!term || literal->cost < term->cost)) term = literal;
+    if (!term) return std::nullopt;
+    const OpenTerm code(term->term, split_.table().variable_count());
+    return Group{*term, rows, split_.RowsWhere([&](size_t row) {
+                   return code.Gives(split_.output(row), split_.table().frame(row), split_.meter());
+                 })};
+  }
+
+  // Puts the rows in a group that can take them in, or else in one of their own.
+  bool Place(Rows rows) {
+    // About what a test and its `if` cost.
+    constexpr int kBranchCost = 14;
+    for (Group& group : groups_) {
+      if ((rows & ~group.right) != 0) continue;
+      group.rows |= rows;
+      return true;
+    }
+    const std::optional<Group> alone = Serve(rows, split_.bound());
+    if (!alone) return false;
+    for (Group& group : groups_) {
+      const std::optional<Group> both =
+          (group.rows & ~alone->right) == 0
+              ? alone
+              : Serve(group.rows | rows, group.term.cost + alone->term.cost + kBranchCost);
+      if (!both) continue;
+      group = {both->term, group.rows | rows, both->right};
+      return true;
+    }
+    if (groups_.size() == kMostGroups) return false;
+    groups_.push_back(*alone);
+    return true;
+  }
+
+  Split& split_;
+  std::vector<Group> groups_;
 };
 
 // `settling` is the value of the first argument that decides the whole: true for `or`.
@@ -218,6 +330,34 @@ void InvertConnective(Split& split, const Production* connective, bool settling)
 
 void SplitIntoCases(Split& split) {
   if (split.row_count() >= 3) CaseSearch(split).Run();
+}
+
+void SplitByFormat(Split& split) {
+  // Branches within branches are made here, all at once.
+  if (split.row_count() < 2 || split.goal().rows != split.table().all_rows() ||
+      !split.grammar().BuiltinCost("matches?"))
+    return;
+  Sheet sheet(split);
+  Formats formats{Grouping(split).Run(ClusterByFormat(sheet)), {}};
+  if (formats.terms.empty()) return;
+  if (const Cover* only = FirstCovering(formats.terms, split.goal().rows, split.meter())) {
+    split.Offer(only->found);
+    return;
+  }
+  for (const auto& [test, rows] : ListFormatTests(sheet))
+    formats.tests.push_back({nullptr, rows, sheet.ToSolution(*test)});
+  CaseSearch(split, &formats).Run();
+}
+
+void FindFormatTest(Split& split) {
+  if (!split.grammar().BuiltinCost("matches?")) return;
+  Sheet sheet(split);
+  const Rows yes = split.RowsWhere([&](size_t row) { return split.output(row).AsBool(); });
+  for (const auto& [test, rows] : ListFormatTests(sheet)) {
+    if (rows == yes) split.Offer(sheet.ToSolution(*test));
+    if (rows == (split.goal().rows & ~yes))
+      split.Offer(split.Call(split.Role("not"), {sheet.ToSolution(*test)}));
+  }
 }
 
 void SplitByConnective(Split& split) {

@@ -1,8 +1,13 @@
 // Functions whose arguments follow from their result, so that each argument is a goal of its own.
-// A built-in declares how, in its row.
+// A built-in declares how, in its row. A constructor's are the parts of its result, and the table
+// of a `lookup` is the results themselves.
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cmath>
 
+#include "interpreter/parts.h"
+#include "scheduler/search/rules/body.h"
 #include "scheduler/search/rules/rules.h"
 
 namespace levin::search {
@@ -75,19 +80,109 @@ std::vector<Arguments> GuessArguments(Split& split, const Production& call,
   return guesses;
 }
 
-// Solves each goal in turn, given that the rest costs `cost`, to which theirs is added.
+// Solves each goal in turn, given that the rest costs `cost`, to which theirs is added. Fields may
+// have fields in turn, where a built-in is not undone twice in a row.
 std::optional<std::vector<Solution>> SolveEach(Split& split, std::span<const Goal> goals, int& cost,
-                                               bool again) {
+                                               bool are_fields) {
+  const Type type = split.universe().type(split.goal().type);
+  const bool has_labels = are_fields && (type.is_record() || type.is_union() || type.is_optional());
   std::vector<Solution> solutions;
   for (const Goal& goal : goals) {
     // Most are easy, and leave their steps to the next.
     std::optional<Solution> found =
-        split.Solve(goal, cost, &goal == &goals.back() ? 1 : 0.6, again);
+        split.Solve(goal, cost, &goal == &goals.back() ? 1 : 0.6, are_fields);
+    // One row has no other way to say a field that is its own.
+    if (!found && split.row_count() == 1 && has_labels && goal.type != kNoType)
+      found = Literal(goal.outputs[split.rows().front()], goal.type, split.grammar());
     if (!found) return std::nullopt;
     cost += found->cost;
     solutions.push_back(std::move(*found));
   }
   return solutions;
+}
+
+// Lists of each length count as a constructor, and so null and `some` as two.
+size_t ConstructorIn(Value value, Type type) {
+  return type.is_union() ? Parts(value, type).variant() : value.size();
+}
+
+// The one constructor of all the outputs, on a term for each of its fields.
+void SolveFields(Split& split, Type type) {
+  constexpr size_t kLongestList = 6;
+  const Parts parts(split.output(split.rows().front()), type);
+  if (parts.size() == 0 || (type.is_list() && parts.size() > kLongestList)) return;
+  FunctionPtr constructor = type.is_list() ? Function::List(parts.size()) : FindBuiltin("some");
+  if (!type.is_list() && !type.is_optional())
+    constructor = Function::Constructor(type, parts.variant());
+  // Enumeration leaves out the constructors with many fields.
+  const Production* offered = split.Role(constructor->builtin_name());
+  if (offered == nullptr && (constructor->arity() <= kMaxArity || !split.grammar().open_literals()))
+    return;
+  // A learned function that makes a list of one has that role too, but no more arguments.
+  const bool is_learned = offered != nullptr && offered->function->is_defined();
+  if (is_learned && offered->arity != parts.size()) return;
+
+  std::vector<Goal> goals;
+  goals.reserve(parts.size());
+  for (size_t i = 0; i < parts.size(); ++i) {
+    goals.push_back(split.Subgoal(split.universe().Find(parts[i].type), [&](size_t row) {
+      return Parts(split.output(row), type)[i].value;
+    }));
+  }
+  int cost = offered != nullptr ? offered->cost : ToCost(constructor->builtin().price);
+  // Longer lists pay for saying how long they are.
+  if (type.is_list()) cost += static_cast<int>(parts.size()) - 1;
+  const std::optional<std::vector<Solution>> fields = SolveEach(split, goals, cost, true);
+  if (!fields) return;
+  std::vector<Term> terms;
+  std::ranges::transform(*fields, std::back_inserter(terms), &Solution::term);
+  split.Offer(is_learned ? Compose(*offered, split.grammar(), *fields)
+                         : Solution{Term::Call(constructor, std::move(terms)), cost});
+}
+
+// The bits by which the rows whose key has come before bear out a table, or nothing if they
+// contradict it. `firsts` gets the first row with each key.
+std::optional<double> EvidenceForTable(Split& split, const Entry& key,
+                                       std::vector<size_t>& firsts) {
+  double bits = 0;
+  for (const size_t row : split.rows()) {
+    const auto seen = std::ranges::find_if(
+        firsts, [&](size_t other) { return Equal(key.values[other], key.values[row]); });
+    if (seen == firsts.end()) {
+      firsts.push_back(row);
+      continue;
+    }
+    if (!Equal(split.output(*seen), split.output(row))) return std::nullopt;
+    const Rows alike = split.RowsWhere(
+        [&](size_t other) { return Equal(split.output(other), split.output(row)); });
+    bits += std::log2(static_cast<double>(split.row_count() - 1) / (std::popcount(alike) - 1));
+  }
+  return bits;
+}
+
+void TryTable(Split& split, const Entry& key, Type key_type) {
+  constexpr size_t kFewestKeys = 3;
+  std::vector<size_t> firsts;
+  const std::optional<double> evidence = EvidenceForTable(split, key, firsts);
+  // A key has as many rivals as its cost allows, and one of them might do by chance.
+  if (!evidence || *evidence < key.cost || firsts.size() < kFewestKeys ||
+      2 * firsts.size() > split.row_count())
+    return;
+  std::vector<Datum> pairs;
+  pairs.reserve(firsts.size());
+  for (const size_t row : firsts)
+    pairs.push_back(Datum::Sequence({{Datum(key.values[row]), Datum(split.output(row))}}));
+  std::ranges::sort(pairs, [](const Datum& a, const Datum& b) {
+    int64_t fuel = INT64_MAX;
+    return Compare(a.value(), b.value(), fuel) < 0;
+  });
+  const Datum table = Datum::Sequence(pairs);
+  const Type type = Type::List(Type::Tuple({key_type, split.universe().type(split.goal().type)}));
+  const FunctionPtr lookup = FindBuiltin("lookup");
+  split.Offer(Solution{
+      Term::Call(lookup, {split.Of(key).term, Term::Quote(table.value(), type)}),
+      key.cost + ToCost(lookup->builtin().price +
+                        TableBits(table.value(), split.universe().type(split.goal().type)))});
 }
 
 }  // namespace
@@ -112,34 +207,51 @@ void InvertBuiltin(Split& split) {
   }
 }
 
-// (tuple a b ...) and (list a b ...): outputs of one length are solved place by place.
-void InvertFields(Split& split) {
-  constexpr size_t kLongestList = 6;
+// Where the outputs have several constructors, a test picks out the rows of the rarest.
+void InvertConstructor(Split& split) {
   const Type type = split.universe().type(split.goal().type);
-  const size_t size = split.output(split.rows().front()).size();
-  if (size == 0 || (type.is_list() && size > kLongestList)) return;
-  if (!split.EveryRow([&](size_t row) { return split.output(row).size() == size; })) return;
-  const Production* make = split.Role(type.is_list() ? "list" : "tuple");
-  // A learned function that makes a list of one has that role too, but no more arguments.
-  if (make == nullptr || (make->function->is_defined() && size != make->arity)) return;
-
-  std::vector<Goal> goals;
-  goals.reserve(size);
-  for (size_t i = 0; i < size; ++i) {
-    goals.push_back(split.Subgoal(split.universe().Find(type.arguments()[type.is_list() ? 0 : i]),
-                                  [&](size_t row) { return split.output(row)[i]; }));
-  }
-  // Longer lists pay for saying how long they are.
-  int cost = make->cost + (type.is_list() ? static_cast<int>(size) - 1 : 0);
-  const std::optional<std::vector<Solution>> fields = SolveEach(split, goals, cost, true);
-  if (!fields) return;
-  if (size == make->arity) {
-    split.Offer(Compose(*make, split.grammar(), *fields));
+  const auto rows_like = [&](size_t model) {
+    const size_t constructor = ConstructorIn(split.output(model), type);
+    return split.RowsWhere(
+        [&](size_t row) { return ConstructorIn(split.output(row), type) == constructor; });
+  };
+  const size_t model =
+      std::ranges::min(split.rows(), {}, [&](size_t row) { return std::popcount(rows_like(row)); });
+  const Rows rows = rows_like(model);
+  if (rows == split.goal().rows) {
+    SolveFields(split, type);
     return;
   }
-  std::vector<Term> items;
-  std::ranges::transform(*fields, std::back_inserter(items), &Solution::term);
-  split.Offer(Solution{Term::Call(Function::List(size), std::move(items)), cost});
+  const Production* choose = split.Role("if");
+  if (choose == nullptr || type.is_list()) return;
+  const StepMeter::Allowance allowance(split.meter(), FractionInLambda(split));
+  const Goal picks = split.Subgoal(
+      choose->RoleSlot(0).type, [&](size_t row) { return Value::Bool(((rows >> row) & 1) != 0); });
+  const std::optional<Solution> test = split.Solve(picks, choose->cost, 0.3);
+  if (!test) return;
+  const std::optional<Solution> rare =
+      split.Solve(split.Within(rows), choose->cost + test->cost, 0.5, true);
+  if (!rare) return;
+  split.Offer(split.Call(
+      choose, {test, rare,
+               split.Solve(split.Within(~rows), choose->cost + test->cost + rare->cost, 1, true)}));
+}
+
+// A key is a text that is given, or a number in a field.
+void LearnTable(Split& split) {
+  constexpr int kDearestKey = 14;
+  // A table is quick to make and explains nothing, so it waits until the others have had a chance.
+  constexpr uint64_t kLeastSteps = 20'000;
+  if (!split.grammar().open_literals() || split.meter().remaining() < kLeastSteps) return;
+  for (const Type type : {Type::Str(), Type::Int()}) {
+    split.solver().Scan(split.universe().Find(type), kDearestKey, 4 * split.row_count(),
+                        [&](const Entry& key) {
+                          if (IsGiven(key) && (type == Type::Str() || key.production != nullptr) &&
+                              split.NeverFails(key))
+                            TryTable(split, key, type);
+                          return true;
+                        });
+  }
 }
 
 }  // namespace levin::search

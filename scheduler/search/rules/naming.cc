@@ -1,7 +1,6 @@
 // Naming values that lie between the inputs and the output: the search starts afresh with those as
 // its only variables.
 #include <algorithm>
-#include <cmath>
 
 #include "interpreter/rewrite.h"
 #include "scheduler/judge/words.h"
@@ -43,23 +42,6 @@ void SolveThrough(Split& split, std::span<const Named> names, double fraction) {
   split.Offer(Solution{Substitute(rest->term, terms), rest->cost});
 }
 
-// The bits of a stored list that holds the output, and roughly those of the cuts still to make.
-double HolderBits(Split& split, const Entry& holder) {
-  constexpr double kCutBits = 13;
-  size_t before = 0;
-  size_t after = 0;
-  for (const size_t row : split.rows()) {
-    const size_t place = PlaceOf(split.output(row), holder.values[row], split.meter());
-    before += place;
-    after += holder.values[row].size() - split.output(row).size() - place;
-  }
-  const auto cut = [&](size_t items) {
-    const double mean = static_cast<double>(items) / static_cast<double>(split.row_count());
-    return items == 0 ? 0 : kCutBits + (3 * std::log2(1 + mean));
-  };
-  return holder.cost + cut(before) + cut(after);
-}
-
 // The runs of digits in the texts of one row, from left to right.
 std::vector<Value> NumeralsOn(Split& split, size_t row, TypeId text) {
   std::vector<Value> numerals;
@@ -74,36 +56,6 @@ std::vector<Value> NumeralsOn(Split& split, size_t row, TypeId text) {
 }
 
 }  // namespace
-
-// An output that is a stretch of an input is cut out in stages, by way of a stored term that holds
-// it and little else.
-void NameHolder(Split& split) {
-  constexpr size_t kMostHolders = 400;
-  constexpr size_t kHoldersTried = 4;
-  const auto holds = [&](Value whole, Value part) {
-    return part.empty() ||
-           (part.size() <= whole.size() && PlaceOf(part, whole, split.meter()) < whole.size());
-  };
-  if (split.EveryRow([&](size_t row) { return split.output(row).size() < 2; })) return;
-  // The cheapest holder is the input itself.
-  const std::vector<const Entry*> holders =
-      FindSources(split, split.goal().type, kMostHolders, holds);
-  if (holders.size() < 2) return;
-  std::vector<std::pair<double, const Entry*>> ranked;
-  const double unaided = HolderBits(split, *holders.front());
-  for (const Entry* holder : std::span(holders).subspan(1)) {
-    if (const double bits = HolderBits(split, *holder); bits < unaided + 4)
-      ranked.emplace_back(bits, holder);
-  }
-  std::ranges::stable_sort(ranked, {}, &std::pair<double, const Entry*>::first);
-  for (size_t rank = 0; rank < std::min(ranked.size(), kHoldersTried); ++rank) {
-    const Entry& holder = *ranked[rank].second;
-    const Named held{split.Of(holder), split.Subgoal(split.goal().type, [&](size_t row) {
-                       return holder.values[row];
-                     })};
-    SolveThrough(split, {&held, 1}, FractionOfRank(rank));
-  }
-}
 
 // A number that an input spells is a goal on text.
 void NameNumeral(Split& split) {

@@ -1,10 +1,7 @@
 // Functions that call themselves. No example gives the result of such a call, so it is guessed:
 //
-//   on two lists  it is the rest of the output, once an item has been made
-//   on a tree     it is the output's subtree in the same place
+//   on two lists  it is the rest of the output, once an item has been made, which gives cases
 //   on a count    the body is guessed instead, and run up from the first values
-//
-// The first two give cases for each part of the body.
 #include <algorithm>
 #include <array>
 #include <optional>
@@ -12,7 +9,6 @@
 #include <vector>
 
 #include "interpreter/hash.h"
-#include "interpreter/parts.h"
 #include "interpreter/rewrite.h"
 #include "scheduler/search/rules/body.h"
 #include "scheduler/search/rules/rules.h"
@@ -152,88 +148,6 @@ class ListWalk {
   int spent_ = 0;
 };
 
-// (recurse (lambda (self t) (case t ...)) t), which gives a tree like t. Unlike a fold's, its
-// functions see the subtrees as well as the results for those.
-class TreeEdit {
- public:
-  // A subtree that the output has unchanged was passed by, or else `visits_all` and gave itself.
-  TreeEdit(Split& split, size_t slot, bool visits_all)
-      : split_(split),
-        slot_(slot),
-        visits_all_(visits_all),
-        tree_(split.universe().type(split.goal().type)),
-        cases_(tree_.variant_count()) {}
-
-  std::optional<Solution> Solve(int price) {
-    for (const size_t row : split_.rows())
-      AddCases(row, split_.table().frame(row)[slot_], split_.output(row));
-    const FunctionPtr analysis = Function::Case(tree_);
-    int cost = price + ToCost(analysis->builtin().price) + (2 * split_.grammar().variable_cost());
-    std::vector<Term> arguments{Term::Variable(0)};
-    for (size_t variant = 0; variant < cases_.size(); ++variant) {
-      const std::optional<Solution> function = SolveFunction(variant, cost);
-      if (!function) return std::nullopt;
-      cost += function->cost;
-      arguments.push_back(function->term);
-    }
-    return Solution{CallOf("recurse", {Term::Lambda(2, Term::Call(analysis, std::move(arguments))),
-                                       OuterVariables(split_, 0)[slot_]}),
-                    cost};
-  }
-
- private:
-  // The arguments are the other variables, the node's fields, and the results for its subtrees.
-  void AddCases(size_t row, Value node, Value output) {
-    if (!split_.meter().Charge(30)) return;
-    const Parts fields(node, tree_);
-    const Parts edited(output, tree_);
-    Case call{row, {split_.table().frame(row), split_.table().frame(row + 1)}, output};
-    call.arguments[slot_] = Value::Empty();
-    for (const auto [field, type] : fields) call.arguments.push_back(field);
-    for (size_t i = 0; i < fields.size(); ++i) {
-      if (fields[i].type != tree_) continue;
-      const bool lines_up = edited.variant() == fields.variant();
-      const Value result = lines_up ? edited[i].value : fields[i].value;
-      const bool is_visited = lines_up && (visits_all_ || !Equal(result, fields[i].value));
-      if (is_visited) AddCases(row, fields[i].value, result);
-      // In place of a result that must go unused stands a tree that has nothing to do with it.
-      const size_t other = Mix(Hash(node), i) % split_.row_count();
-      call.arguments.push_back(is_visited || visits_all_ ? result
-                                                         : split_.output(split_.rows()[other]));
-    }
-    cases_[fields.variant()].push_back(std::move(call));
-  }
-
-  std::optional<Solution> SolveFunction(size_t variant, int spent) {
-    const std::span<const Type> fields = tree_.fields(variant);
-    const auto arity = static_cast<uint32_t>(fields.size());
-    const std::vector<Term> parameters = Term::Parameters(arity);
-    std::vector<TypeId> types = split_.table().context().variables;
-    std::vector<Term> terms = OuterVariables(split_, 2 + static_cast<int>(arity));
-    types[slot_] = kNoType;
-    for (const Type field : fields) types.push_back(split_.universe().Find(field));
-    terms.insert(terms.end(), parameters.begin(), parameters.end());
-    for (size_t i = 0; i < arity; ++i) {
-      if (fields[i] != tree_) continue;
-      types.push_back(split_.goal().type);
-      terms.push_back(Term::Apply(Term::Variable(arity + 1), {parameters[i]}));
-    }
-    const std::optional<Solution> body =
-        SolveCases(split_, std::move(types), split_.goal().type, cases_[variant], spent,
-                   variant + 1 == cases_.size() ? 1 : 0.3);
-    if (!body) return std::nullopt;
-    const Term term = Substitute(body->term, terms);
-    return Solution{arity == 0 ? term : Term::Lambda(arity, term), body->cost};
-  }
-
-  Split& split_;
-  size_t slot_;
-  bool visits_all_;
-  Type tree_;
-  // By constructor.
-  std::vector<std::vector<Case>> cases_;
-};
-
 constexpr int64_t kLargestCount = 200;
 constexpr size_t kMostEarlierValues = 3;
 // The first values are tried from 0 up to below this.
@@ -343,17 +257,6 @@ void WalkTwoLists(Split& split) {
       variables[slots[0]] == split.goal().type && variables[slots[1]] == split.goal().type;
   for (const std::vector<Stride>& strides : std::span(walks).last(are_alike ? walks.size() : 1)) {
     if (price) split.Offer(ListWalk(split, {slots[0], slots[1]}, strides).Solve(*price));
-  }
-}
-
-void EditTree(Split& split) {
-  const std::optional<int> price = split.grammar().BuiltinCost("recurse");
-  const std::vector<TypeId>& variables = split.table().context().variables;
-  const size_t slot = std::ranges::find(variables, split.goal().type) - variables.begin();
-  if (!price) return;
-  for (const bool visits_all : {false, true}) {
-    const StepMeter::Allowance allowance(split.meter(), visits_all ? 1 : 0.6);
-    split.Offer(TreeEdit(split, slot, visits_all).Solve(*price));
   }
 }
 

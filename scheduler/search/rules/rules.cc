@@ -19,19 +19,16 @@ bool IsBoolean(Type type) { return type == Type::Bool(); }
 bool IsIntegerOrBoolean(Type type) { return IsInteger(type) || IsBoolean(type); }
 bool IsText(Type type) { return type == Type::Str(); }
 bool MayBeText(Type type) { return IsText(type) || type == Type::Optional(Type::Str()); }
+bool IsNamed(Type type) { return type.is_named(); }
 bool IsList(Type type) { return type.is_list(); }
 bool HasFields(Type type) { return type.is_list() || type.kind() == Type::Kind::kTuple; }
 bool IsDecimal(Type type) { return type == Type::Decimal(); }
-bool IsRecord(Type type) { return type.is_record(); }
 bool HasConstructors(Type type) {
   return type.is_record() || type.is_union() || type.is_optional();
 }
 bool IsRecordOrDecimal(Type type) { return type.is_record() || IsDecimal(type); }
 bool HasOnlyScalars(const Task& task) {
   return std::ranges::all_of(task.type.parameters(), &Type::is_scalar);
-}
-bool TakesItsOwnResult(const Task& task) {
-  return std::ranges::count(task.type.parameters(), task.type.result()) != 0;
 }
 bool MayBeKey(Type type) { return type == Type::Str() || type.is_record(); }
 
@@ -45,7 +42,7 @@ void InvertRecur(Split& split) {
 std::vector<Rule> ListRules() {
   std::vector<Rule> rules = {
       {"recurrence", "recur", IsInteger, InvertRecur, 30, IsSequence},
-      {"fields", "", HasFields, InvertFields, 1},
+      {"fields", "", HasFields, InvertConstructor, 1},
       {"constructor", "", HasConstructors, InvertConstructor, 4},
       {"tiers", "if", IsIntOrDecimal, SplitIntoTiers, 0.1, nullptr, IsRecordOrDecimal},
       {"whole-tiers", "if", IsInteger, SplitIntoTiers, 0.1, HasOnlyScalars},
@@ -60,11 +57,8 @@ std::vector<Rule> ListRules() {
       {"map", "map", IsList, AlignMap, 4},
       {"filter", "filter", IsList, AlignFilter, 4},
       {"groups", "group-while", IsList, AlignGroups, 1},
-      {"unnesting", "concat-map", IsList, AlignInnerLists, 2, nullptr, IsRecord},
-      {"subtrees", "", AnyType, DeduceTreeFold, 4, nullptr, CanBeFolded},
-      {"tree-edit", "make", CanBeFolded, EditTree, 4, TakesItsOwnResult},
+      {"subtrees", "", IsNamed, DeduceTreeFold, 4, nullptr, CanBeFolded},
       {"tree-fold", "", AnyType, TryTreeFolds, 6, nullptr, CanBeFolded},
-      {"narrowing", "", IsList, NameHolder, 1.5},
   };
   for (const FunctionPtr& function : Builtins()) {
     const std::string_view name = function->builtin_name();

@@ -7,7 +7,8 @@ namespace levin::search {
 
 // inverses.cc
 void InvertBuiltin(Split& split);
-void InvertFields(Split& split);
+void InvertConstructor(Split& split);
+void LearnTable(Split& split);
 
 // alignment.cc
 void AlignMap(Split& split);
@@ -21,15 +22,12 @@ void AlignSieve(Split& split);
 
 // cases.cc
 void SplitIntoCases(Split& split);
+void SplitByFormat(Split& split);
+void FindFormatTest(Split& split);
 void SplitByConnective(Split& split);
 void FitThreshold(Split& split);
 
-// formats.cc
-void SplitByFormat(Split& split);
-void FindFormatTest(Split& split);
-
 // naming.cc
-void NameHolder(Split& split);
 void NameNumeral(Split& split);
 void NameDateParts(Split& split);
 
@@ -44,20 +42,10 @@ bool HasScatteredCounts(const Task& task);
 void GuessSelfCalls(Split& split);
 bool HasTwoLists(const Task& task);
 void WalkTwoLists(Split& split);
-void EditTree(Split& split);
 
 // fold.cc
 void InvertFold(Split& split);
 void PeelFold(Split& split);
-
-// records.cc
-void InvertConstructor(Split& split);
-void AlignInnerLists(Split& split);
-void LearnTable(Split& split);
-
-// rates.cc
-void FitRates(Split& split);
-void SplitIntoTiers(Split& split);
 
 // trees.cc
 void DeduceTreeFold(Split& split);
@@ -67,8 +55,12 @@ void TryTreeFolds(Split& split);
 void InvertConcatenation(Split& split);
 void ConcatenateText(Split& split);
 
-// Each in the file of its name.
+// arithmetic.cc
 void InvertArithmetic(Split& split);
+void FitRates(Split& split);
+void SplitIntoTiers(Split& split);
+
+// summary.cc
 void InvertSummary(Split& split);
 
 // rewriting.cc

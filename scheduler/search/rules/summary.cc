@@ -388,11 +388,8 @@ void SearchItems(Split& split, const SummarisedList& list) {
 
 void InvertSummary(Split& split) {
   constexpr uint64_t kLeastSteps = 10'000;
-  // This search spends all that it is given, which within a lambda is seldom worth it.
-  constexpr double kFractionInLambda = 0.3;
   if (split.row_count() < 3 || split.meter().remaining() < kLeastSteps) return;
-  const bool in_lambda = split.table().context().innermost != 0;
-  const StepMeter::Allowance part(split.meter(), in_lambda ? kFractionInLambda : 1);
+  const StepMeter::Allowance part(split.meter(), FractionInLambda(split));
   std::vector<SummarisedList> lists;
   for (const Form& form : kForms) {
     const auto outers = form.outer.empty()

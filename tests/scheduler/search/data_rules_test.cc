@@ -91,7 +91,7 @@ INSTANTIATE_TEST_SUITE_P(
         DataCase{"whole-tiers", "Surcharge", "int -> bool -> int",
                  "(lambda (n b) (+ (if (< n 10) 3 (if (< n 25) 8 (- (* n 3) 60))) (if b 7 0)))",
                  96},
-        DataCase{"unnesting", "Rows", "[{id: int, parts: [int]}] -> [{of: int, size: int}]",
+        DataCase{"expansion", "Rows", "[{id: int, parts: [int]}] -> [{of: int, size: int}]",
                  "(lambda (rs) (concat-map (lambda (r) (map (lambda (n) (record (of (get id r)) "
                  "(size (+ (* n 23) 11)))) (get parts r))) rs))",
                  5},
@@ -101,7 +101,7 @@ INSTANTIATE_TEST_SUITE_P(
                  "(lambda (t) (fold-tree t (leaf (make leaf)) (node (lambda (l x r) (make node r x "
                  "l)))))",
                  3},
-        DataCase{"tree-edit", "Insertion", "tree -> int -> tree",
+        DataCase{"subtrees", "Insertion", "tree -> int -> tree",
                  "(lambda (t n) (recurse (lambda (f u) (case u (leaf (make node (make leaf) n "
                  "(make leaf))) "
                  "(node (lambda (l x r) (if (< n x) (make node (f l) x r) (make node l x (f "
@@ -117,6 +117,9 @@ INSTANTIATE_TEST_SUITE_P(
                  "(lambda (xs ys) (recurse2 (lambda (f a b) (if (null? a) b (cons (car a) (f b "
                  "(cdr a))))) xs ys))",
                  24},
+        DataCase{"expansion", "InnerLists", "[[int]] -> [int]",
+                 "(lambda (xss) (concat-map (lambda (xs) (scan (lambda (a x) (+ (* a 13) x)) xs)) "
+                 "xss))"},
         DataCase{"groups", "Runs", "[int] -> [[int]]",
                  "(lambda (xs) (group-while (lambda (x y) (< (- y x) 13)) xs))", 40}),
     [](const auto& tested) { return tested.param.name; });

@@ -146,6 +146,12 @@ TEST(TextRules, ANumberFollowsFromThePartsOfADate) {
                  R"("7 Oct 2015")", R"("30 Jun 1987")", R"("11 Feb 2022")"});
 }
 
+TEST(TextRules, ANumberIsCutOutAsText) {
+  ExpectFoundBy("numerals", R"x((lambda (s) (parse-int (car (matches "=(\\d+)" s)))))x",
+                {R"("a1 b=7x2")", R"("c 930;4 d=412 5")", R"("=56;9 e")", R"("f;8 7 6 g=9000i 1")",
+                 R"("22;j=3")", R"("l 5 5 m=28;0 40")", R"("6 n;o=71,p 500")"});
+}
+
 TEST(TextRules, AYesOrNoFollowsFromAPattern) {
   ExpectFoundBy("pattern", R"((lambda (s) (matches? "\\d{3}" s)))",
                 {R"("a 123")", R"("1 2 3 4")", R"("x407y")", R"("12 and 34")", R"("none")",
