@@ -27,6 +27,8 @@ constexpr double kPlainPartWeight = 0.25;
 
 // A share's prices keep this much of the prior, favour what a few solutions use, and are shaken.
 constexpr double kPriorFraction = 0.2;
+// With this many solutions, their prices and items count half as much as with very many.
+constexpr double kHalfTrustAt = 16;
 constexpr int kFavouredSolutions = 2;
 constexpr double kFavourBits = 1;
 constexpr double kShakeBits = 3;
@@ -233,6 +235,12 @@ const Stock::Item& Stock::DrawSolution(Random& random) const {
   return solutions_[random.Weighted(solution_totals_)];
 }
 
+// A few solutions say little of what the other problems need.
+double Stock::Trust() const {
+  const auto count = static_cast<double>(solutions_.size());
+  return count / (count + kHalfTrustAt);
+}
+
 void Stock::FitPrices(Vocabulary& vocabulary) const {
   const auto uses = [&](const Function& function) {
     const auto found = uses_.find(function.symbol());
@@ -247,7 +255,7 @@ void Stock::FitPrices(Vocabulary& vocabulary) const {
   if (all_uses == 0) return;
   for (auto& [function, bits] : vocabulary.functions) {
     const double ratio = (uses(*function) / all_uses) / (std::exp2(-bits) / all_priors);
-    bits -= std::log2(std::lerp(ratio, 1, kPriorFraction));
+    bits -= std::log2(std::lerp(1, ratio, (1 - kPriorFraction) * Trust()));
   }
 }
 
@@ -272,7 +280,7 @@ Vocabulary Stock::DrawVocabulary(Random& random, int items) const {
   absl::flat_hash_set<uint64_t> added;
   for (const FunctionPtr& function : drawn) {
     if (WeightOf(*function) == 0 || !added.insert(function->id()).second) continue;
-    const double bits = std::log2(item_totals_.back() / WeightOf(*function));
+    const double bits = std::log2(item_totals_.back() / WeightOf(*function) / Trust());
     vocabulary.functions.push_back(
         {function, std::clamp<double>(bits, kLeastBits + 1, kMostCallBits)});
   }

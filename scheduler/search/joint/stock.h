@@ -58,6 +58,7 @@ class Stock {
   void TabulateAndMerge(StepMeter& meter);
   void Sort();
   double WeightOf(const Function& function) const;
+  double Trust() const;
   void FitPrices(Vocabulary& vocabulary) const;
 
   const Vocabulary& plain_;
