@@ -54,7 +54,7 @@ Library::~Library() = default;
 
 std::string Library::Add(LibraryEntry entry) {
   const std::vector<std::string> wanted = std::exchange(entry.names, {});
-  const bool may_shadow = entry.origin == LibraryEntry::Origin::kDefined;
+  const bool may_shadow = entry.origin == LibraryEntry::Origin::kDefined || entry.hides_builtin;
   const auto [place, is_new] = positions_.try_emplace(entry.function->id(), entries_.size());
   if (is_new) {
     const size_t vertex = boost::add_vertex(calls_->edges);

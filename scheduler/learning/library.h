@@ -39,6 +39,8 @@ struct LibraryEntry {
   uint32_t sweep = 0;
   // A retired entry still runs, but no search uses it and nothing current calls it.
   bool retired = false;
+  // Whether it was stored before a built-in took one of its names. Stored text still means it.
+  bool hides_builtin = false;
 
   const std::string& name() const { return names.front(); }
   // Whether it was a task's solution until a different one took its place.

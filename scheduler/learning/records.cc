@@ -10,6 +10,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "fmt/core.h"
+#include "interpreter/builtins.h"
 #include "interpreter/errors.h"
 #include "interpreter/parser.h"
 #include "interpreter/printer.h"
@@ -166,6 +167,8 @@ LibraryEntry ReadEntry(const json::value& value, const Scope& scope) {
   ReadIfThere(value, "disputed_bits", entry.disputed_bits);
   ReadField(value, "sweep", entry.sweep);
   ReadField(value, "retired", entry.retired);
+  entry.hides_builtin = std::ranges::any_of(
+      entry.names, [](const std::string& name) { return FindBuiltin(name) != nullptr; });
   return entry;
 }
 

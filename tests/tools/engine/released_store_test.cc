@@ -5,6 +5,8 @@
 
 #include <filesystem>
 
+#include "absl/strings/str_replace.h"
+#include "bank/store/store.h"
 #include "tests/tools/engine/sample_bank.h"
 #include "tests/tools/harness/daemon.h"
 
@@ -61,6 +63,22 @@ TEST_F(ReleasedStoreTest, ADeletedProblemThatComesBackHasItsAnswer) {
   - {input: Sophie, output: Dear Sophie}
 )");
   EXPECT_EQ(ProblemIn(StatusOf(bank), "greet").at("program"), R"((lambda (s) (append "Dear " s)))");
+}
+
+TEST_F(ReleasedStoreTest, AFunctionKeepsANameThatABuiltinHasTakenSince) {
+  {
+    StoreWriter store(bank.PathOf(".levin"));
+    Rows rows = StoreReader::Open(bank.PathOf(".levin"))->Read();
+    for (auto& [key, text] : rows.learned)
+      absl::StrReplaceAll({{"(f1 ", "(round "}, {"\"f1\"", "\"round\""}}, &text);
+    store.Commit(rows, {});
+  }
+  for (int run = 0; run < 3; ++run) {
+    EXPECT_EQ(Evaluate("squares-plus-five", "[1, 2]"), "[9, 6]\n");
+    EXPECT_EQ(Evaluate("(lambda (xs) (round 100 xs))", "[1, 2]"), "[104, 101]\n");
+    EXPECT_EQ(Evaluate("(lambda (x) (builtin.round 1 x))", "0.26"), "0.3\n");
+    LearnFor(bank, 1);
+  }
 }
 
 TEST_F(ReleasedStoreTest, ItsHistoryIsReplayed) {
