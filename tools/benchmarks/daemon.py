@@ -233,7 +233,7 @@ def measure_abuse(lab: Lab) -> None:
             fill(bank, easy_problem, cap * 8)
             for number in range(cap):
                 (bank / f"bulky{number}.json").write_text(bulky_problem(number, size))
-            # The costliest YAML: one flow collection, which only the general reader takes.
+            # The costliest YAML: a value for every two bytes.
             (bank / "flow.yaml").write_text("{examples: [[" + "1," * (size // 2) + "\n]]}")
             flood(bank, size)
             time.sleep(10)
