@@ -127,6 +127,9 @@ double UseBits(const FunctionPtr& function, std::span<const Type> binding) {
       // Which field then comes first is an accident of their names.
       builtin.compares && builtin.habit == Builtin::Habit::kNotText && first.is_record() &&
           binding.size() == 1,
+      // So is which word comes first in the alphabet.
+      builtin.compares && first == Type::Str() && !orders &&
+          like->builtin->type().result().is_variable() && binding.size() == 1,
       // Such a test splits examples much at random.
       orders && !IsNumber(first),
       orders && !first.is_scalar(),
