@@ -105,6 +105,7 @@ Cuts::Cuts(Sheet& sheet) : sheet_(sheet), split_(sheet.split()), outputs_(split_
 
 void Cuts::CutTokens(const Recipe* input) {
   constexpr int64_t kFurthestItem = 6;
+  constexpr size_t kWidestGroup = 8;
   const size_t first_row = split_.rows().front();
   Patterns patterns(kTokenPatterns.begin(), kTokenPatterns.end());
   for (const char32_t mark : MarksIn(sheet_, input))
@@ -116,6 +117,14 @@ void Cuts::CutTokens(const Recipe* input) {
   }
   patterns.emplace_back(UR"(\d+|\D+)");
   const std::u32string separators = MarksIn(sheet_, nullptr);
+  // The output may be the input in groups of one width.
+  const std::u32string& output = outputs_[first_row];
+  if (const size_t width = output.find_first_of(separators); width != 0 && width <= kWidestGroup) {
+    const std::string count = width == 1 ? "" : "{1," + std::to_string(width) + "}";
+    if (std::ranges::none_of(sheet_.At(input, first_row),
+                             [&](Value c) { return c.AsChar() == output[width]; }))
+      patterns.push_back(U"." + std::u32string(count.begin(), count.end()));
+  }
   for (const std::u32string& pattern : patterns) {
     if (split_.meter().exhausted()) return;
     const Recipe* all = sheet_.Call("matches", {sheet_.Text(pattern), input});

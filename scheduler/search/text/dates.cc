@@ -66,8 +66,29 @@ DateFormats::DateFormats(Sheet& sheet) : sheet_(sheet), split_(sheet.split()) {
   for (const Recipe* time : ReadDatetimes(sheet)) {
     Add(time);
     AddOtherDay(time);
-    if (!split_.EveryRow([&](size_t row) { return TimeOfDay(sheet_.At(time, row).AsInt()) == 0; }))
+    if (!split_.EveryRow(
+            [&](size_t row) { return TimeOfDay(sheet_.At(time, row).AsInt()) == 0; })) {
+      AddOtherHour(time);
       AddRounded(time);
+    }
+  }
+  if (moments_.empty()) AddCounted();
+}
+
+// A whole number may count the seconds or minutes since midnight, or the seconds since 1970.
+void DateFormats::AddCounted() {
+  const auto shows_time = [&](size_t row) {
+    const Recipe* output = sheet_.Text(sheet_.Characters(split_.output(row)));
+    return !sheet_.At(sheet_.Call("parse-time", {sheet_.Text(U""), output}), row).failed();
+  };
+  if (!shows_time(split_.rows().front())) return;
+  Recipes counts = sheet_.Inputs(Type::Int());
+  for (const Recipe* text : sheet_.Inputs(Type::Str()))
+    counts.push_back(sheet_.Call("parse-int", {text}));
+  const Recipe* start = sheet_.Number(0, Type::Datetime());
+  for (const Recipe* count : counts) {
+    for (const std::string_view add : {"add-seconds", "add-minutes"})
+      Add(sheet_.Call(add, {count, start}));
   }
 }
 
@@ -80,7 +101,8 @@ void DateFormats::Add(const Recipe* time) {
                                  sheet_.Call("format-date", {sheet_.Text(directive), time}));
   };
   const Recipe* source = time;
-  while (source->arguments.size() == 2 && source->function->builtin().notation == nullptr)
+  while (source->arguments.size() == 2 && source->arguments[0]->literal &&
+         source->function->builtin().notation == nullptr)
     source = source->arguments[1];
   const bool is_time_alone =
       source->function != nullptr && source->function->builtin_name() == "parse-time";
@@ -110,6 +132,21 @@ void DateFormats::AddOtherDay(const Recipe* time) {
   const int64_t days = day_of(shown) - day_of(sheet_.At(time, first));
   if (days != 0 && std::abs(days) <= kMostDays)
     Add(sheet_.Call("add-days", {sheet_.Number(days), time}));
+}
+
+// The outputs may be times of day that are all the same while later, as in another time zone.
+void DateFormats::AddOtherHour(const Recipe* time) {
+  const size_t first = split_.rows().front();
+  const Recipe* output = sheet_.Text(sheet_.Characters(split_.output(first)));
+  const Value shown = sheet_.At(sheet_.Call("parse-time", {sheet_.Text(U""), output}), first);
+  if (shown.failed() || split_.row_count() < 2) return;
+  const auto minute_of = [](Value value) { return TimeOfDay(value.AsInt()) / kSecondsPerMinute; };
+  constexpr int64_t kDay = kSecondsPerDay / kSecondsPerMinute;
+  const int64_t later = minute_of(shown) - minute_of(sheet_.At(time, first));
+  // The shorter way round the clock.
+  const int64_t minutes = ((later + kDay + (kDay / 2)) % kDay) - (kDay / 2);
+  if (minutes != 0 && minutes % 15 == 0)
+    Add(sheet_.Call("add-minutes", {sheet_.Number(minutes), time}));
 }
 
 // The outputs may show where the period that holds the time starts or ends.

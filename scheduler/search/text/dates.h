@@ -28,6 +28,8 @@ class DateFormats {
 
   void Add(const Recipe* time);
   void AddOtherDay(const Recipe* time);
+  void AddOtherHour(const Recipe* time);
+  void AddCounted();
   void AddRounded(const Recipe* time);
   // Adds the formats that go on from `format`, which has left `rests`.
   void Extend(const Moment& moment, const std::u32string& format, const std::vector<Value>& rests,

@@ -183,7 +183,7 @@ const Recipe* NumberFormats::Calculation(std::span<const int64_t> shown) {
   const Goal goal = split_.Subgoal(split_.universe().Find(Type::Int()),
                                    [&](size_t) { return Value::Small(shown[i++] / kDecimalOne); });
   const std::optional<Solution> number = split_.Solve(goal, 0, 0.05);
-  return number ? sheet_.Call("decimal", {sheet_.Of(*number)}) : nullptr;
+  return number ? sheet_.Of(*number) : nullptr;
 }
 
 void NumberFormats::AddChanged(const Recipe* number, std::span<const int64_t> shown,
@@ -214,8 +214,13 @@ Recipes NumberFormats::At(Rests rests) {
         }))
       continue;
     for (const Recipe* number : numbers_) AddChanged(number, shown.numbers, add);
-    // Only padding calls for this: `show` has an inverse of its own.
-    if (found.empty() && shown.formats[0].starts_with(U"00")) add(Calculation(shown.numbers));
+    if (!found.empty() || marks != U",.") continue;
+    const Recipe* whole = Calculation(shown.numbers);
+    if (const Recipe* text = sheet_.Call("show", {whole}); sheet_.Fits(text, rests)) {
+      found.push_back(text);
+    } else {
+      add(sheet_.Call("decimal", {whole}));
+    }
   }
   return found;
 }

@@ -29,7 +29,7 @@ class NumberFormats {
   // What could be made of `number` to give `shown`, which has one for each of the goal's rows.
   Recipes Scalings(const Recipe* number, std::span<const int64_t> shown);
   const Recipe* Rounding(const Recipe* number, std::span<const int64_t> shown);
-  // A whole number that the search finds for `shown`, as a decimal, or null.
+  // An integer that the search finds for `shown`, or null.
   const Recipe* Calculation(std::span<const int64_t> shown);
   // `number` plus the constant that gives `shown`, or null.
   const Recipe* Shifted(const Recipe* number, std::span<const int64_t> shown);
