@@ -1,6 +1,6 @@
 #include "bank/problem_editor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/json/value.hpp>
