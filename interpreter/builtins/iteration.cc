@@ -94,7 +94,7 @@ constexpr std::array kIteration{
         "recurse($0, $1, $r)",
         "(f self x), where (self y) is (recurse f y): a function that calls itself.", kPartial),
     Row<Recurse<Value, Value>>("(recurse2 f x y)", "((a -> b -> c) -> a -> b -> c) -> a -> b -> c",
-                               kByRule, "_recurse($0, $1, $2)", "recurse($0, $1, $2, $r)",
+                               kByRule, "_recurse2($0, $1, $2)", "recurse($0, $1, $2, $r)",
                                "The same for a function of two arguments.", kPartial),
     Row<NthWhere>("(nth-where p a n)", "(int -> bool) -> int -> int -> int", kByRule,
                   "_nth_where($0, $1, $2)", "nth_where($0, $1, $2, $r)",

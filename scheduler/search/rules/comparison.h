@@ -21,7 +21,7 @@ struct Interval {
   int64_t high = INT64_MIN;
 };
 
-// The cheapest `<` or `=` on that type, or null.
+// The cheapest test with that role, such as `<` or `=`, on that type, or null.
 const Production* Comparison(const Split& split, std::string_view role, TypeId operands);
 
 // A key is a number in the table of `owner`.

@@ -1,6 +1,7 @@
 // Functions that call themselves. No example gives the result of such a call, so it is guessed:
 //
 //   on two lists  it is the rest of the output, once an item has been made, which gives cases
+//   on a state    the same, where the output lists the states
 //   on a count    the body is guessed instead, and run up from the first values
 #include <algorithm>
 #include <array>
@@ -11,6 +12,7 @@
 #include "interpreter/hash.h"
 #include "interpreter/rewrite.h"
 #include "scheduler/search/rules/body.h"
+#include "scheduler/search/rules/comparison.h"
 #include "scheduler/search/rules/rules.h"
 #include "scheduler/search/sequence.h"
 
@@ -22,6 +24,43 @@ std::vector<Term> OuterVariables(const Split& split, int bound) {
   std::vector<Term> variables = Term::Parameters(split.table().variable_count());
   for (Term& variable : variables) variable = Shift(variable, bound);
   return variables;
+}
+
+// Solves cases over the table's variables, for a term within a recursion that rebinds `slots`.
+std::optional<Solution> SolveWithin(Split& split, std::span<const size_t> slots, TypeId type,
+                                    const std::vector<Case>& cases, int spent, double fraction) {
+  const std::optional<Solution> part =
+      SolveCases(split, split.table().context().variables, type, cases, spent, fraction);
+  if (!part) return std::nullopt;
+  std::vector<Term> variables = OuterVariables(split, 1 + static_cast<int>(slots.size()));
+  for (size_t i = 0; i < slots.size(); ++i)
+    variables[slots[i]] = Term::Variable(slots.size() - 1 - i);
+  return Solution{Substitute(part->term, variables), part->cost};
+}
+
+// That recursion, given its body.
+std::optional<Solution> Recursion(const Split& split, std::span<const size_t> slots, int price,
+                                  const std::optional<Solution>& body) {
+  if (!body) return std::nullopt;
+  std::vector<Term> arguments = {Term::Lambda(1 + slots.size(), body->term)};
+  for (const size_t slot : slots) arguments.push_back(OuterVariables(split, 0)[slot]);
+  return Solution{
+      CallOf(slots.size() == 1 ? "recurse" : "recurse2", std::move(arguments)),
+      price + body->cost + (static_cast<int>(slots.size()) * split.grammar().variable_cost())};
+}
+
+// The input with which every output starts, if there is one.
+std::optional<size_t> FirstItemAmongInputs(const Task& task) {
+  for (size_t slot = 0; slot < task.type.parameters().size(); ++slot) {
+    const auto starts_output = [&](const Example& example) {
+      const Value output = example.output.value();
+      return !output.empty() && Equal(output[0], example.inputs[slot].value());
+    };
+    if (Type::List(task.type.parameters()[slot]) == task.type.result() &&
+        std::ranges::all_of(task.examples, starts_output))
+      return slot;
+  }
+  return std::nullopt;
 }
 
 // How the two lists of a call come from those of its caller.
@@ -51,12 +90,7 @@ class ListWalk {
     const std::optional<Solution> rest = step ? SolvePart(list, rests_) : std::nullopt;
     if (!rest) return std::nullopt;
     const std::optional<Solution> done = stops_early_ ? SolvePart(truth, ends_) : IsStuck();
-    const std::optional<Solution> body = split_.Call(split_.Role("if"), {done, rest, step});
-    if (!body) return std::nullopt;
-    const std::vector<Term> outer = OuterVariables(split_, 0);
-    return Solution{
-        CallOf("recurse2", {Term::Lambda(3, body->term), outer[slots_[0]], outer[slots_[1]]}),
-        price + body->cost + (2 * split_.grammar().variable_cost())};
+    return Recursion(split_, slots_, price, split_.Call(split_.Role("if"), {done, rest, step}));
   }
 
  private:
@@ -96,8 +130,9 @@ class ListWalk {
   std::optional<Solution> IsStuck() const {
     const TypeId truth = split_.universe().Find(Type::Bool());
     const auto is_empty = [&](uint32_t list) {
-      return split_.Call(split_.grammar().FindRole("null?", truth),
-                         {Solution{Term::Variable(1 - list), split_.grammar().variable_cost()}});
+      return split_.Call(
+          Comparison(split_, "null?", split_.table().context().variables[slots_[list]]),
+          {Solution{Term::Variable(1 - list), split_.grammar().variable_cost()}});
     };
     if (strides_.size() == 1 && !strides_[0].shortens[1]) return is_empty(0);
     return split_.Call(split_.grammar().FindRole("or", truth), {is_empty(0), is_empty(1)});
@@ -105,14 +140,9 @@ class ListWalk {
 
   // A term within the lambda.
   std::optional<Solution> SolvePart(TypeId type, const std::vector<Case>& cases) {
-    std::optional<Solution> part =
-        SolveCases(split_, split_.table().context().variables, type, cases, spent_, 0.5);
-    if (!part) return std::nullopt;
-    spent_ += part->cost;
-    std::vector<Term> variables = OuterVariables(split_, 3);
-    variables[slots_[0]] = Term::Variable(1);
-    variables[slots_[1]] = Term::Variable(0);
-    return Solution{Substitute(part->term, variables), part->cost};
+    std::optional<Solution> part = SolveWithin(split_, slots_, type, cases, spent_, 0.5);
+    if (part) spent_ += part->cost;
+    return part;
   }
 
   std::optional<Solution> SolveStep(size_t number) {
@@ -258,6 +288,40 @@ void WalkTwoLists(Split& split) {
   for (const std::vector<Stride>& strides : std::span(walks).last(are_alike ? walks.size() : 1)) {
     if (price) split.Offer(ListWalk(split, {slots[0], slots[1]}, strides).Solve(*price));
   }
+}
+
+bool StartsWithAnInput(const Task& task) {
+  return task.type.result() != Type::Str() && FirstItemAmongInputs(task).has_value();
+}
+
+// (recurse (lambda (self x) (if done (list x) (cons x (self next)))) x)
+void FollowStates(Split& split) {
+  const std::optional<int> price = split.grammar().BuiltinCost("recurse");
+  const std::optional<size_t> slot = FirstItemAmongInputs(split.task());
+  if (!price || !slot) return;
+  std::vector<Case> steps;
+  std::vector<Case> ends;
+  for (const size_t row : split.rows()) {
+    Case call{row, {split.table().frame(row), split.table().frame(row + 1)}, Value::Empty()};
+    for (Value rest = split.output(row); !rest.empty() && split.meter().Charge(20);
+         rest = rest.From(1)) {
+      call.arguments[*slot] = rest[0];
+      ends.push_back({row, call.arguments, Value::Bool(rest.size() == 1)});
+      if (rest.size() > 1) steps.push_back({row, call.arguments, rest[1]});
+    }
+  }
+  const TypeId truth = split.universe().Find(Type::Bool());
+  const std::optional<Solution> done = SolveWithin(split, {{*slot}}, truth, ends, *price, 0.3);
+  if (!done) return;
+  const std::optional<Solution> next = SolveWithin(
+      split, {{*slot}}, split.table().context().variables[*slot], steps, *price + done->cost, 1);
+  if (!next) return;
+  const Solution state{Term::Variable(0), split.grammar().variable_cost()};
+  const Solution others{Term::Apply(Term::Variable(1), {next->term}), state.cost + next->cost};
+  split.Offer(
+      Recursion(split, {{*slot}}, *price,
+                split.Call(split.Role("if"), {done, split.Call(split.Role("list"), {state}),
+                                              split.Call(split.Role("cons"), {state, others})})));
 }
 
 bool HasScatteredCounts(const Task& task) {

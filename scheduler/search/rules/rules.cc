@@ -79,6 +79,7 @@ std::vector<Rule> ListRules() {
       {"rounds", "until", IsInteger, CountRounds, 1, GivesCounts},
       {"self-calls", "recur", IsInteger, GuessSelfCalls, 0.3, HasScatteredCounts},
       {"two-lists", "cons", IsList, WalkTwoLists, 2, HasTwoLists},
+      {"states", "cons", IsList, FollowStates, 2, StartsWithAnInput},
       {"connective", "", IsBoolean, SplitByConnective, 0.7},
       {"sieve", "concat", IsList, AlignSieve, 0.5},
       {"summary", "", AnyType, InvertSummary, 1},

@@ -42,6 +42,8 @@ bool HasScatteredCounts(const Task& task);
 void GuessSelfCalls(Split& split);
 bool HasTwoLists(const Task& task);
 void WalkTwoLists(Split& split);
+bool StartsWithAnInput(const Task& task);
+void FollowStates(Split& split);
 
 // fold.cc
 void InvertFold(Split& split);

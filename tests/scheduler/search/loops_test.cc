@@ -18,10 +18,10 @@ class LoopRule : public testing::TestWithParam<LoopCase> {};
 
 TEST_P(LoopRule, FindsALoopThatTheOtherRulesCannotFindAsSoon) {
   Vocabulary vocabulary =
-      VocabularyOf("if = < + - * div mod even? dec nth last list length reverse");
+      VocabularyOf("if = < + - * div mod even? dec nth last list length reverse cons");
   vocabulary.constants.push_back({Term::Int(2), 4});
   vocabulary.constants.push_back({Term::Int(3), 4});
-  for (const char* loop : {"until", "unfold", "recur"})
+  for (const char* loop : {"until", "unfold", "recur", "recurse"})
     vocabulary.functions.push_back({FindBuiltin(loop), 9});
   const auto& [rule, name, program, text] = GetParam();
   const std::vector<std::string> inputs = absl::StrSplit(text, ' ');
@@ -50,6 +50,10 @@ INSTANTIATE_TEST_SUITE_P(
             "self-calls", "ThreeSelfCalls",
             "(lambda (n) (recur (lambda (i xs) (+ (last xs) (nth (- i 3) xs))) (list 1 0 2) n))",
             "3 12 7 18 5 25 9 20 31 16"},
+        LoopCase{"states", "States",
+                 "(lambda (n) (recurse (lambda (f x) (if (< x 3) (list x) (cons x (f (if (even? x) "
+                 "(div x 2) (- x 7)))))) n))",
+                 "54 17 45 810 33 189 100 243 171 396 585 26 4374 999"},
         LoopCase{"rounds", "TwoKindsOfStep",
                  "(lambda (n) (length (unfold (lambda (x) (= x 1)) (lambda (x) x) "
                  "(lambda (x) (if (even? x) (div x 2) (dec x))) n)))",

@@ -149,9 +149,14 @@ def _until(done: Callable[[T], bool], step: Callable[[T], T], state: T) -> T:
     return state
 
 
-def _recurse(f: Callable[..., T], *arguments: Any) -> T:
+def _recurse(f: Callable[[Callable[[T], U], T], U], x: T) -> U:
     """Call f, with a first argument by which it can call itself."""
-    return f(lambda *others: _recurse(f, *others), *arguments)
+    return f(lambda inner: _recurse(f, inner), x)
+
+
+def _recurse2(f: Callable[[Callable[[T, U], V], T, U], V], x: T, y: U) -> V:
+    """Call f, with a first argument by which it can call itself."""
+    return f(lambda a, b: _recurse2(f, a, b), x, y)
 
 
 def _paranat(f: Callable[[int, T], T], n: int, acc: T) -> T:
@@ -236,7 +241,7 @@ def _group_by(key: Callable[[T], Any], xs: Sequence[T]) -> list[list[T]]:
     return [[x for x, k in zip(xs, keys) if k == wanted] for wanted in _unique(keys)]
 
 
-def _group_while(goes_on: Callable[[Any, Any], bool], xs: Items) -> list[Items]:
+def _group_while(goes_on: Callable[[Any, Any], Any], xs: Items) -> list[Items]:
     """Split xs between each two neighbours for which goes_on is false."""
     cuts = [i for i in range(len(xs)) if i == 0 or not goes_on(xs[i - 1], xs[i])]
     return [xs[start:end] for start, end in zip(cuts, cuts[1:] + [len(xs)])]
