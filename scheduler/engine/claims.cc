@@ -26,8 +26,7 @@ std::optional<TaskKey> Claims::Welcome(TaskKey key) {
 }
 
 Ticket Claims::TicketFor(TaskKey key, const TaskClaim& claim, Pass pass, uint64_t cost) const {
-  double weight =
-      std::exp2(claim.priority) * std::clamp(2 * claim.doubt, budget::kLeastDoubtWeight, 1.0);
+  double weight = std::exp2(claim.priority) * std::max(claim.doubt, budget::kLeastDoubtWeight);
   if (claim.gain != 0) {
     const double relative_gain =
         static_cast<double>(claim.gain * hopeful_tasks_) / static_cast<double>(total_gain_);

@@ -124,7 +124,8 @@ void JobPlanner::Review(TaskKey key) {
     spent.first_solved_cpu_seconds = options_.cpu_seconds();
     changed_.insert(key);
   }
-  state.claim.doubt = state.is_exact ? 1 - best_programs->best()->verdict.confidence : 1;
+  const Candidate* best = best_programs->best();
+  state.claim.doubt = best == nullptr ? 1 : 1 - best->verdict.confidence;
   const uint32_t level = spent.level;
   highest_level_ =
       std::max(highest_level_, std::min<uint32_t>(level, sweep_limit_.value_or(level)));

@@ -52,7 +52,7 @@ uint64_t StepsToSettle(const Verdict& verdict, uint64_t steps) {
   const double found = std::log2(static_cast<double>(steps));
   // A program in real doubt is challenged until no shorter one is left.
   const double deepest = verdict.convincing() ? std::min(to_exhaust, 28.0) : to_exhaust;
-  const double doublings = verdict.trusted ? std::min(to_exhaust, std::max(found + 3, 18.0))
+  const double doublings = verdict.trusted ? std::min(to_exhaust, std::max(found + 2, 18.0))
                                            : std::max({found + 4, 20.0, deepest});
   return uint64_t{1} << static_cast<int>(std::clamp(doublings, found, std::max(found, 62.0)));
 }

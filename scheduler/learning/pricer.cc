@@ -18,7 +18,7 @@ namespace {
 // Below this, setting up several searches would cost more than running them.
 constexpr uint64_t kLeastSharedSteps = uint64_t{1} << 17;
 // The part of a deep budget that ignores all that was learnt.
-constexpr double kPlainFraction = 0.25;
+constexpr double kPlainFraction = 0.125;
 
 // A convincing program no longer than this is not worth searching for again.
 constexpr double kShortProgramBits = 24;

@@ -10,7 +10,7 @@ namespace levin::search {
 inline constexpr double kTableWeight = 0.15;
 inline constexpr double kTestAheadWeight = 0.35;
 inline constexpr double kRuleWeight = 0.12;
-inline constexpr double kDoubtWeight = 0.08;
+inline constexpr double kDoubtWeight = 0.02;
 // The last two, in a bank where wrong examples are common.
 inline constexpr double kNoisyRuleWeight = 0.03;
 inline constexpr double kNoisyDoubtWeight = 0.35;

@@ -24,7 +24,7 @@ constexpr uint64_t SaturatingAdd(uint64_t a, uint64_t b) { return a + std::min(b
 // evenly, and the rest by the chance of a program.
 inline constexpr double kEvenFraction = 0.5;
 // A task whose program is probably right has little to gain, and down to this much of its weight.
-inline constexpr double kLeastDoubtWeight = 1.0 / 8;
+inline constexpr double kLeastDoubtWeight = 1.0 / 16;
 // Of the files that came while the bank was being searched, the latest few go before all others,
 // up to a job of this size.
 inline constexpr size_t kNewcomers = 8;

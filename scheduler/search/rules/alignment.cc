@@ -234,7 +234,8 @@ void AlignOneList(Split& split, std::span<const Production* const> calls, Aligne
   std::ranges::stable_sort(guesses, {}, &Guess::rank);
   for (size_t rank = 0; rank < guesses.size() && !split.meter().exhausted(); ++rank) {
     auto& [alignment, cases, order, is_sure] = guesses[rank];
-    const double part = is_sure && rank == 0 ? 0.8 : FractionOfRank(rank) / 4;
+    const double first_part = is_sure ? 0.8 : 0.4;
+    const double part = rank == 0 ? first_part : FractionOfRank(rank) / 4;
     split.Offer(alignment.With(
         SolveBody(split, *alignment.call, std::move(cases), alignment.source->cost, part), split));
   }
