@@ -30,14 +30,15 @@ TEST_F(CorrectedBankTest, ANameMeansThePresentSolutionEverywhere) {
   LearnFor(bank, 12);
   bank.Write("fees/fee.yaml", AdditionProblem(73));
   EXPECT_THAT(Ask({"eval", "fee", "[0]"}).err, HasSubstr("unsolved"));
+  EXPECT_NE(Ask({"eval", "(fee (list 0))"}).status, 0);
   // With no promotion, as when a run ends before the next one.
   for (const std::vector<std::string>& flags : {std::vector<std::string>{"--frozen"}, {}}) {
     LearnFor(bank, 12, flags);
     EXPECT_EQ(Ask({"eval", "fee", "[0]"}).out, "[73]\n");
+    EXPECT_EQ(Ask({"eval", "(lambda (xs) (fee xs))", "[0]"}).out, "[73]\n");
     EXPECT_THAT(Ask({"export", "--to", "yaml", "--all"}).out,
                 AllOf(HasSubstr("name: \"fee\""), HasSubstr("73"), Not(HasSubstr("41"))));
   }
-  EXPECT_EQ(Ask({"eval", "(lambda (xs) (fee xs))", "[0]"}).out, "[73]\n");
   EXPECT_EQ(StatusOf(bank).at("library").as_array().size(), 1);
 }
 

@@ -63,7 +63,10 @@ ExitStatus RunEval(Flags& flags) {
       "The program's arguments follow, each in JSON. With none, each line of standard\n"
       "input is a JSON array of arguments, and gets a line with a value or an error.");
 
-  const std::shared_ptr<const Snapshot> snapshot = LoadSnapshotOf(location, word);
+  const bool may_call_solutions =
+      word.find('(') != std::string::npos && exists(location.state_directory());
+  const std::shared_ptr<const Snapshot> snapshot =
+      may_call_solutions ? LoadSnapshot(location) : LoadSnapshotOf(location, word);
   const TypedProgram program = ResolveProgram(*snapshot, word);
   Callable callable(*snapshot, program);
   const bool is_constant = !program.type.is_function();

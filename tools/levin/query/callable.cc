@@ -68,8 +68,10 @@ class Outliner {
   uint32_t variables_ = 0;
 };
 
-TypedProgram ReadProgramAs(std::string_view text, const Scope& scope, std::optional<Type> wanted) {
-  Term term = Parse(text, scope, {.type = wanted});
+TypedProgram ReadProgramAs(std::string_view text, const Snapshot& snapshot,
+                           std::optional<Type> wanted) {
+  const std::optional<Scope> present = ScopeForText(snapshot, text);
+  Term term = Parse(text, present ? *present : snapshot.scope(), {.type = wanted});
   const Type type = InferType(term, wanted);
   // An evaluator passes arguments only to a lambda, and this term computes its function.
   if (type.is_function() && term.kind() != Term::Kind::kLambda) {
@@ -91,7 +93,7 @@ std::optional<TypedProgram> ReadOverDeclaredType(const Snapshot& snapshot, std::
     if (!Holds(type, [](Type part) { return part.is_named(); }) || !tried.insert(type).second)
       continue;
     try {
-      TypedProgram program = ReadProgramAs(text, snapshot.scope(), type);
+      TypedProgram program = ReadProgramAs(text, snapshot, type);
       if (arguments != nullptr) ReadArguments(*arguments, program.type);
       return program;
     } catch (const InputError&) {
@@ -108,7 +110,7 @@ void RefuseUnknownWord(std::string_view word) {
 }
 
 TypedProgram ReadProgram(const Snapshot& snapshot, std::string_view text) try {
-  return ReadProgramAs(text, snapshot.scope(), std::nullopt);
+  return ReadProgramAs(text, snapshot, std::nullopt);
 } catch (const InputError&) {
   if (auto program = ReadOverDeclaredType(snapshot, text, nullptr)) return *std::move(program);
   throw;
@@ -139,8 +141,7 @@ TypedProgram Callable::FitTo(const boost::json::array& arguments) const {
     return *std::move(program);
   // A program's text names only the fields that it uses.
   try {
-    return ReadProgramAs(program_.text, snapshot_.scope(),
-                         Outliner().OfCall(program_.type, arguments));
+    return ReadProgramAs(program_.text, snapshot_, Outliner().OfCall(program_.type, arguments));
   } catch (const InputError&) {
     return program_;
   }
