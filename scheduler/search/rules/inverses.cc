@@ -215,16 +215,15 @@ void InvertConstructor(Split& split) {
     return split.RowsWhere(
         [&](size_t row) { return ConstructorIn(split.output(row), type) == constructor; });
   };
-  const size_t model =
-      std::ranges::min(split.rows(), {}, [&](size_t row) { return std::popcount(rows_like(row)); });
-  const Rows rows = rows_like(model);
-  if (rows == split.goal().rows) {
+  if (rows_like(split.rows().front()) == split.goal().rows) {
     SolveFields(split, type);
     return;
   }
   const Production* choose = split.Role("if");
   if (choose == nullptr || type.is_list()) return;
   const StepMeter::Allowance allowance(split.meter(), FractionInLambda(split));
+  const Rows rows = rows_like(std::ranges::min(
+      split.rows(), {}, [&](size_t row) { return std::popcount(rows_like(row)); }));
   const Goal picks = split.Subgoal(
       choose->RoleSlot(0).type, [&](size_t row) { return Value::Bool(((rows >> row) & 1) != 0); });
   const std::optional<Solution> test = split.Solve(picks, choose->cost, 0.3);

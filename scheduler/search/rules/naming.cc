@@ -28,7 +28,9 @@ void SolveThrough(Split& split, std::span<const Named> names, double fraction) {
   }
   std::vector<Case> cases;
   for (const size_t row : split.rows()) {
-    Case& call = cases.emplace_back(Case{row, {}, split.output(row)});
+    Case& call = cases.emplace_back();
+    call.row = row;
+    call.output = split.output(row);
     for (const Named& name : names) call.arguments.push_back(name.values.outputs[row]);
   }
   const int variable_cost = split.grammar().variable_cost();
