@@ -276,10 +276,8 @@ void JobPlanner::Apply(const Ticket& ticket, Outcome outcome) {
 void JobPlanner::Apply(JointRounds::Result result) {
   const Outcome& outcome = result.outcome;
   std::vector<std::vector<Candidate>> found(result.members.size());
-  for (auto& [member, candidate] : result.outcome.found_for) {
-    if (std::ranges::count(found[member], candidate.program, &Candidate::program) == 0)
-      found[member].push_back(std::move(candidate));
-  }
+  for (auto& [member, candidate] : result.outcome.found_for)
+    found[member].push_back(std::move(candidate));
   steps_this_run_ = budget::SaturatingAdd(steps_this_run_, outcome.steps);
   promotions_.NoteSteps(outcome.steps);
   size_t solved = 0;

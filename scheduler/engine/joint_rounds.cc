@@ -7,6 +7,7 @@
 
 #include "interpreter/hash.h"
 #include "scheduler/learning/groups.h"
+#include "scheduler/search/joint/shortlist.h"
 #include "scheduler/work/budget.h"
 
 namespace levin {
@@ -203,6 +204,12 @@ JointRounds::Result JointRounds::Finish(Outcome outcome) {
   }
   family.spent += static_cast<double>(outcome.steps);
   family.together.steps += static_cast<double>(outcome.steps + 1);
+  Shortlist shortlist(*round.result.prices);
+  for (const auto& [member, found] : outcome.found_for)
+    shortlist.Note(member, found.program, found.verdict);
+  std::erase_if(outcome.found_for, [&](const auto& found) {
+    return !shortlist.Admit(found.first, found.second.program);
+  });
   round.result.outcome = std::move(outcome);
   return std::move(round.result);
 }

@@ -25,6 +25,7 @@ class JointRounds {
   struct Result {
     std::vector<TaskKey> members;
     std::shared_ptr<const PriceList> prices;
+    // It has each program for a member once.
     Outcome outcome;
   };
 

@@ -8,6 +8,7 @@
 #include "interpreter/behaviour.h"
 #include "interpreter/inference.h"
 #include "interpreter/rewrite.h"
+#include "scheduler/judge/judge.h"
 #include "scheduler/learning/naming.h"
 #include "scheduler/learning/problem_names.h"
 #include "scheduler/learning/relinker.h"
@@ -35,7 +36,7 @@ bool CanStandIn(const Knowledge& knowledge, const KnownTask& known, const Functi
   if (function->arity() != best.program.arity()) return false;
   const Term call = Observed(*known.answers.task(), Term::Reference(function));
   return TryInferType(call, known.answers.task()->type) &&
-         VerdictOn(*known.answers.task(), call, *knowledge.prices()).misses ==
+         search::Judge(*known.answers.task(), *knowledge.prices()).Examine(call).misses ==
              best.verdict.misses &&
          !FindDisagreement(*known.answers.task(), best.program, call) &&
          AgreeInTheWild(best.program, call, known.answers.task()->type);

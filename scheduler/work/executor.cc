@@ -7,6 +7,7 @@
 #include "config/memory.h"
 #include "scheduler/judge/verdict.h"
 #include "scheduler/search/joint/joint_attempt.h"
+#include "scheduler/search/joint/shortlist.h"
 
 namespace levin {
 namespace {
@@ -26,7 +27,7 @@ bool IsSkipped(const Assignment& assignment, size_t part) {
   return std::ranges::binary_search(assignment.job->skipped, ShareIdOf(assignment.search, part));
 }
 
-Outcome Judged(const Job& job, Findings findings, const Checkpoint& /*checkpoint*/) {
+Outcome Judged(const Job& job, Findings findings) {
   Outcome outcome;
   for (Term& program : findings.programs) {
     Verdict verdict = VerdictOn(*job.task, program, *job.prices);
@@ -40,7 +41,8 @@ Outcome Judged(const Job& job, Findings findings, const Checkpoint& /*checkpoint
   return outcome;
 }
 
-Outcome Judged(const Job& job, GroupFindings findings, const Checkpoint& checkpoint) {
+Outcome Judged(const Job& job, GroupFindings findings, Shortlist& shortlist,
+               const Checkpoint& checkpoint) {
   Outcome outcome;
   outcome.steps = findings.steps;
   outcome.stopped = findings.stopped;
@@ -48,7 +50,9 @@ Outcome Judged(const Job& job, GroupFindings findings, const Checkpoint& checkpo
     // There may be thousands, which is more than a stop can wait for.
     outcome.stopped = outcome.stopped || !checkpoint();
     if (outcome.stopped && outcome.found_for.size() >= kMostJudgedAfterStop) break;
+    if (!shortlist.Admit(member, program)) continue;
     Verdict verdict = VerdictOn(*job.group->members[member].task, program, *job.prices);
+    shortlist.Note(member, program, verdict);
     outcome.found_for.emplace_back(member, Candidate{std::move(program), std::move(verdict)});
   }
   return outcome;
@@ -57,7 +61,7 @@ Outcome Judged(const Job& job, GroupFindings findings, const Checkpoint& checkpo
 Outcome RunWholeJob(const Job& job, const Checkpoint& checkpoint) {
   Outcome outcome;
   const auto goes_on_after = [&](Findings findings) {
-    outcome.Append(Judged(job, std::move(findings), checkpoint));
+    outcome.Append(Judged(job, std::move(findings)));
     return !outcome.stopped && !outcome.Settles(job);
   };
   for (const Job::Search& search : job.searches) {
@@ -100,22 +104,31 @@ Outcome Executor::Prepare(const Assignment& assignment, const Checkpoint& checkp
     return Prepare(
         assignment,
         std::make_shared<JointAttempt>(job.group, search.vocabulary, job.prices, search.effort),
+        [&job, shortlist = std::make_shared<Shortlist>(*job.prices)](GroupFindings findings,
+                                                                     const Checkpoint& later) {
+          return Judged(job, std::move(findings), *shortlist, later);
+        },
         checkpoint);
   }
-  return Prepare(assignment, std::make_shared<Attempt>(job.task, search.vocabulary, search.effort),
-                 checkpoint);
+  return Prepare(
+      assignment, std::make_shared<Attempt>(job.task, search.vocabulary, search.effort),
+      [&job](Findings findings, const Checkpoint& /*later*/) {
+        return Judged(job, std::move(findings));
+      },
+      checkpoint);
 }
 
-template <typename AnyAttempt>
+template <typename AnyAttempt, typename Judging>
 Outcome Executor::Prepare(const Assignment& assignment, std::shared_ptr<AnyAttempt> attempt,
-                          const Checkpoint& checkpoint) {
-  Outcome outcome = Judged(*assignment.job, attempt->Prepare(checkpoint), checkpoint);
+                          Judging judged, const Checkpoint& checkpoint) {
+  Outcome outcome = judged(attempt->Prepare(checkpoint), checkpoint);
   if (outcome.stopped) return outcome;
   outcome.share_count = attempt->share_count();
   const std::lock_guard lock(mutex_);
-  prepared_[assignment.attempt] = [job = assignment.job, attempt = std::move(attempt)](
+  // `judged` refers to the job.
+  prepared_[assignment.attempt] = [job = assignment.job, attempt = std::move(attempt), judged](
                                       size_t share, const Checkpoint& later) {
-    return Judged(*job, attempt->RunShare(share, later), later);
+    return judged(attempt->RunShare(share, later), later);
   };
   return outcome;
 }

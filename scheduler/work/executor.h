@@ -24,8 +24,8 @@ class Executor {
   // Runs the share with that number.
   using Prepared = std::function<Outcome(size_t share, const Checkpoint&)>;
 
-  template <typename AnyAttempt>
-  Outcome Prepare(const Assignment& assignment, std::shared_ptr<AnyAttempt> attempt,
+  template <typename AnyAttempt, typename Judging>
+  Outcome Prepare(const Assignment& assignment, std::shared_ptr<AnyAttempt> attempt, Judging judged,
                   const Checkpoint& checkpoint);
   Outcome Prepare(const Assignment& assignment, const Checkpoint& checkpoint);
   Outcome RunShare(const Assignment& assignment, const Checkpoint& checkpoint);

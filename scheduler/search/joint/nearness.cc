@@ -9,6 +9,7 @@ namespace levin::search {
 namespace {
 
 constexpr size_t kPlacesCompared = 64;
+constexpr size_t kStepsPerItem = 3;
 
 Value Front(Value list) { return list.Slice(0, std::min(list.size(), kPlacesCompared)); }
 
@@ -42,7 +43,7 @@ double Yardstick::Nearness(Value value, StepMeter& meter) const {
   if (value.failed()) return 0;
   if (Equal(value, wanted_)) return 1;
   if (is_list_) {
-    meter.Charge(2 + Weight(Front(value)));
+    meter.Charge(kStepsPerItem * (1 + Weight(Front(value))));
     const auto common = static_cast<double>(CommonItems(Front(value)));
     const double slips = static_cast<double>(value.size()) - common;
     return (common - (slip_weight_ * slips)) / static_cast<double>(wanted_.size() + 1);

@@ -4,6 +4,7 @@
 
 #include "scheduler/search/joint/joint_attempt.h"
 #include "scheduler/search/joint/nearness.h"
+#include "scheduler/search/joint/shortlist.h"
 #include "scheduler/search/joint/variant.h"
 #include "tests/interpreter/random_program.h"
 #include "tests/scheduler/search/searching.h"
@@ -150,6 +151,23 @@ TEST(JointSearch, ApproachesALongProgramThroughAnObserver) {
       SearchTogether(GroupFor({task, task, task}), 26, false, pen);
   ASSERT_TRUE(found.contains(0));
   EXPECT_TRUE(Fits(task, found.at(0)));
+}
+
+TEST(Shortlist, RefusesRepeatsAndWhatIsClearlyLongerThanAnExactProgram) {
+  const PriceList prices(JointVocabulary());
+  const Task task = TaskOf("(lambda (xs) (reverse xs))");
+  Shortlist shortlist(prices);
+  const auto judge = [&](uint32_t member, const std::string& body) {
+    const Term program = Parse("(lambda (xs) " + body + ")", {});
+    if (!shortlist.Admit(member, program)) return false;
+    shortlist.Note(member, program, VerdictOn(task, program, prices));
+    return true;
+  };
+  EXPECT_TRUE(judge(0, "xs"));
+  EXPECT_TRUE(judge(0, "(reverse xs)"));
+  EXPECT_FALSE(judge(0, "(reverse xs)"));
+  EXPECT_FALSE(judge(0, "(reverse (reverse (reverse xs)))"));
+  EXPECT_TRUE(judge(1, "(reverse (reverse (reverse xs)))"));
 }
 
 TEST(Yardstick, CountsTheItemsInCommonAndThoseTooMany) {
