@@ -236,7 +236,9 @@ std::optional<int64_t> FindDate(Machine& machine, std::u32string_view layouts,
                                 std::u32string_view text) {
   DateFields fields(machine);
   if (!fields.Find(layouts, text) && !fields.Find(kUsualDates, text)) return std::nullopt;
-  if (!fields.has_time()) fields.Find(kUsualTimes, text);
+  // Each of the usual times has a colon, or "am" or "pm".
+  if (!fields.has_time() && text.find_first_of(U":mM") != std::u32string_view::npos)
+    fields.Find(kUsualTimes, text);
   return fields.Seconds();
 }
 
