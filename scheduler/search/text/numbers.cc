@@ -85,6 +85,18 @@ std::vector<int64_t> RoundDivisors(int64_t units) {
   return steps;
 }
 
+// Adds what arithmetic makes of each two of `firsts`.
+void AddCombinations(Sheet& sheet, std::span<const Recipe* const> firsts, Recipes& numbers) {
+  for (size_t i = 0; i < firsts.size(); ++i) {
+    for (size_t k = 0; k < i; ++k) {
+      for (const std::string_view operation : {"+.", "*.", "-.", "/."})
+        numbers.push_back(sheet.Call(operation, {firsts[k], firsts[i]}));
+      for (const std::string_view operation : {"-.", "/."})
+        numbers.push_back(sheet.Call(operation, {firsts[i], firsts[k]}));
+    }
+  }
+}
+
 }  // namespace
 
 Recipes ReadNumbers(Sheet& sheet) {
@@ -110,14 +122,7 @@ Recipes ReadNumbers(Sheet& sheet) {
     for (int64_t i = 1; i <= 2 && count > 2; ++i)
       numbers.push_back(sheet.Call("parse-decimal", {sheet.Item(-i, all)}));
   }
-  for (size_t i = 0; i < firsts.size() && i < kMostNumerals; ++i) {
-    for (size_t k = 0; k < i; ++k) {
-      for (const std::string_view operation : {"+.", "*.", "-.", "/."})
-        numbers.push_back(sheet.Call(operation, {firsts[k], firsts[i]}));
-      for (const std::string_view operation : {"-.", "/."})
-        numbers.push_back(sheet.Call(operation, {firsts[i], firsts[k]}));
-    }
-  }
+  AddCombinations(sheet, std::span(firsts).first(std::min(firsts.size(), kMostNumerals)), numbers);
   std::erase_if(numbers, [&](const Recipe* number) {
     return !sheet.split().EveryRow(
         [&](size_t row) { return IsSmallNumber(sheet.At(number, row)); });

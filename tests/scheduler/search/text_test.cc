@@ -168,6 +168,19 @@ TEST(TextRules, ANumberIsCutOutAsText) {
                  R"("22;j=3")", R"("l 5 5 m=28;0 40")", R"("6 n;o=71,p 500")"});
 }
 
+TEST(TextRules, ACellIsWorkedOutFromTwoColumns) {
+  Task task{.type = ParseType("str -> str -> str"), .examples = {}, .constants = {}, .sketch = {}};
+  const auto add = [&](const char* count, const char* price, const char* total) {
+    task.examples.push_back({{Datum::Text(count), Datum::Text(price)}, Datum::Text(total)});
+  };
+  add("3", "$4.25", "$12.75");
+  add("12", "$0.99", "$11.88");
+  add("7", "$31.10", "$217.70");
+  const Term program = SweepTask(task, StandardLibrary()).program;
+  add("2", "$8.50", "$17.00");
+  EXPECT_TRUE(Fits(task, program));
+}
+
 TEST(TextRules, AYesOrNoFollowsFromAPattern) {
   ExpectFoundBy("pattern", R"((lambda (s) (matches? "\\d{3}" s)))",
                 {R"("a 123")", R"("1 2 3 4")", R"("x407y")", R"("12 and 34")", R"("none")",
