@@ -69,7 +69,6 @@ class Value {
   bool is_small() const { return (bits_ & 1) != 0; }
   bool is_sequence() const { return (bits_ & kTagMask) == 0; }
   bool is_boxed() const { return (bits_ & kTagMask) == kBoxedTag; }
-  bool is_closure() const { return (bits_ & kTagMask) == kClosureTag; }
   bool failed() const { return (bits_ & kTagMask) == kFailureTag; }
   // Whether a limit stopped the evaluation, so that the true outcome is unknown.
   bool gave_up() const { return failed() && failure() >= Failure::kOutOfSteps; }

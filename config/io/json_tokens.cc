@@ -82,12 +82,14 @@ void ReadJsonTokens(std::string_view text, const boost::json::parse_options& opt
   // The parser has no notion of lines, so it is given one at a time.
   do {
     ++line;
-    const size_t length = std::min(std::min(text.find('\n'), text.size()) + 1, text.size());
-    const bool more = length < text.size();
+    const std::string_view row = text.substr(0, std::min(text.find('\n'), text.size()) + 1);
+    const bool more = row.size() < text.size();
     boost::json::error_code error;
-    const size_t used = parser.write_some(more, text.data(), length, error);
-    if (error || used < length) throw LineError(line, DescribeJsonFault(error, text.substr(used)));
-    text.remove_prefix(length);
+    const size_t used = parser.write_some(more, row.data(), row.size(), error);
+    if (error || used < row.size()) {
+      throw LineError(line, DescribeJsonFault(error, text.substr(used)));
+    }
+    text.remove_prefix(row.size());
   } while (!text.empty());
 }
 
