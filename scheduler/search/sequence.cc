@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <utility>
 
 #include "interpreter/builtins.h"
@@ -50,9 +51,20 @@ std::optional<Sequence> SequenceOf(const Task& task) {
   return sequence;
 }
 
+int Roughness(std::span<const int64_t> terms) {
+  int bits = 0;
+  for (size_t i = 2; i < terms.size(); ++i) {
+    const __int128_t bend = __int128_t{terms[i]} - (2 * __int128_t{terms[i - 1]}) + terms[i - 2];
+    bits += std::bit_width(static_cast<uint64_t>(bend < 0 ? -bend : bend));
+  }
+  return bits;
+}
+
 bool CanWriteFormulas(const Vocabulary& vocabulary) {
-  constexpr std::array kNeeded = {"+", "-",  "*",   "div", "mod", "inc", "dec",   "=",
-                                  "<", "if", "and", "or",  "not", "nth", "recur", "nth-where"};
+  constexpr std::array kNeeded = {"+",        "-",       "*",       "div",       "mod", "inc",
+                                  "dec",      "=",       "<",       "if",        "and", "or",
+                                  "not",      "nth",     "recur",   "nth-where", "map", "sum",
+                                  "zip-with", "reverse", "from-to", "filter"};
   return vocabulary.open_literals && std::ranges::all_of(kNeeded, [&](std::string_view name) {
            return std::ranges::count(vocabulary.functions, FindBuiltin(name),
                                      &Vocabulary::PricedFunction::function) != 0;

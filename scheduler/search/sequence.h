@@ -25,6 +25,9 @@ struct Sequence {
 // The run of examples from the task's least input up, if it is long enough to show a pattern.
 std::optional<Sequence> SequenceOf(const Task& task);
 
+// The bits that are left to explain, once a straight line is taken out.
+int Roughness(std::span<const int64_t> terms);
+
 // Whether a vocabulary has what formulas are made of.
 bool CanWriteFormulas(const Vocabulary& vocabulary);
 

@@ -1,7 +1,6 @@
 #include "scheduler/search/joint/companions.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <ranges>
 
@@ -26,17 +25,6 @@ constexpr int kMostShift = 2;
 constexpr int64_t kStepsPerValue = 20'000;
 
 bool IsSmall(Wide number) { return number > -(Wide{1} << 61) && number < (Wide{1} << 61); }
-
-// How much is left to explain, once a straight line is taken out.
-int Roughness(const Remainder& remainder, size_t first) {
-  const std::vector<int64_t>& rest = remainder.rest;
-  int bits = 0;
-  for (size_t i = first + 2; i < rest.size(); ++i) {
-    const Wide bend = Wide{rest[i]} - (2 * Wide{rest[i - 1]}) + rest[i - 2];
-    bits += std::bit_width(static_cast<uint64_t>(bend < 0 ? -bend : bend));
-  }
-  return bits;
-}
 
 // The whole multiple of `known` that leaves least of `terms`, once straight lines are taken out.
 int64_t BestFactor(std::span<const int64_t> terms, std::span<const int64_t> known, size_t first) {
@@ -158,7 +146,8 @@ std::vector<Remainder> Companions::Split(const Sequence& sequence, size_t first,
     meter.Charge(form == Joining::kSum ? terms.size() : 3);
     if (!Undo(draft, terms, known, first)) return;
     // Any term can be subtracted, but it is seldom chance that all can be divided or looked up.
-    const int roughness = Roughness(draft, first) / (form == Joining::kSum ? 1 : 4);
+    const int roughness =
+        Roughness(std::span(draft.rest).subspan(first)) / (form == Joining::kSum ? 1 : 4);
     size_t slot = kept.size();
     if (ranked.size() == count) {
       if (roughness >= std::get<0>(ranked.front())) return;

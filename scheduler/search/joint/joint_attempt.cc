@@ -219,7 +219,8 @@ class JointSearch {
     const uint64_t each = meter.remaining() / sequences_.size();
     goals->Index(
         {*stock_, *table, std::clamp<size_t>(each / kStepsPerCompanion, 8, kMostCompanions), meter},
-        std::clamp<size_t>(each / kStepsPerRemainder, 2, kMostRemainders), harvest);
+        {*stock_, meter}, std::clamp<size_t>(each / kStepsPerRemainder, 2, kMostRemainders),
+        harvest);
     sequence_goals_ = goals.get();
     goals_ = std::move(goals);
   }

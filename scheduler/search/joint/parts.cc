@@ -5,6 +5,7 @@
 
 #include "interpreter/function.h"
 #include "interpreter/rewrite.h"
+#include "scheduler/search/sequence.h"
 
 namespace levin {
 namespace {
@@ -28,6 +29,10 @@ void VisitPartsBelow(const Term& term, absl::FunctionRef<void(const Term&)> visi
   }
 }
 
+bool IsCallOf(const Term& term, std::string_view builtin) {
+  return term.kind() == Term::Kind::kCall && term.function()->builtin_name() == builtin;
+}
+
 void AddCallees(const Term& term, std::vector<FunctionPtr>& all) {
   for (const FunctionPtr& callee : Callees(term)) {
     if (std::ranges::count(all, callee->id(), &Function::id) != 0) continue;
@@ -40,6 +45,24 @@ void AddCallees(const Term& term, std::vector<FunctionPtr>& all) {
 
 void ForEachPart(const Term& program, absl::FunctionRef<void(const Term& part)> visit) {
   VisitPartsBelow(program.body(), visit);
+}
+
+std::optional<Term> Listing(const FunctionPtr& function) {
+  if (!function->loops() ||
+      !std::ranges::equal(function->type().parameters(), std::array{Type::Int()}))
+    return std::nullopt;
+  if (function->type().result() == Type::Bool()) {
+    return Term::Lambda(1, search::CallOf("nth-where", {Term::Reference(function), Term::Int(1),
+                                                        Term::Variable(0)}));
+  }
+  const Term count = Inline(function->code(), [](const Function& callee) {
+                       return callee.type().result().is_list();
+                     }).body();
+  if (!IsCallOf(count, "count") || !IsCallOf(count.children()[1], "map")) return std::nullopt;
+  const std::span<const Term> map = count.children()[1].children();
+  const Term test =
+      search::CallOf("=", {At(Shift(map[0], 1), Term::Variable(0)), Shift(count.children()[0], 1)});
+  return Term::Lambda(1, search::CallOf("filter", {Term::Lambda(1, test), map[1]}));
 }
 
 std::vector<FunctionPtr> AllCallees(const Term& term) {

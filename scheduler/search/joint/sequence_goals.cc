@@ -77,7 +77,8 @@ SequenceGoals::SequenceGoals(const Sequences& sequences, size_t window) : sequen
   SetRows(std::move(frames), window);
 }
 
-void SequenceGoals::Index(Companions companions, size_t remainders, Harvest& harvest) {
+void SequenceGoals::Index(Companions companions, const Transforms& transforms, size_t remainders,
+                          Harvest& harvest) {
   StepMeter& meter = harvest.meter();
   companions_ = std::move(companions);
   for (uint32_t member = 0; member < sequences_.size() && !meter.stopped(); ++member) {
@@ -86,6 +87,8 @@ void SequenceGoals::Index(Companions companions, size_t remainders, Harvest& har
          companions_->Split(*sequences_[member], kWindowStart, remainders, meter)) {
       targets_.push_back({member, std::move(remainder)});
     }
+    for (Source& source : transforms.SourcesOf(*sequences_[member], meter))
+      targets_.push_back({member, {.rest = source.sequence.terms}, std::move(source)});
   }
   filter_.resize(std::bit_ceil(kFilterBitsPerGoal * kRemainderShifts * (targets_.size() + 1)));
   for (uint32_t target = 0; target < targets_.size() && !meter.stopped(); ++target) {
@@ -192,10 +195,11 @@ void SequenceGoals::Complete(const Goal& goal, Proposal& proposal, Harvest& harv
 
 void SequenceGoals::Offer(const Target& target, size_t given,
                           absl::FunctionRef<Term(const Formula&)> rest, Harvest& harvest) const {
-  const Formula formula(*sequences_[target.member], target.remainder.looks_back);
-  harvest.Offer(
-      target.member,
-      formula.Program(companions_->Join(target.remainder, formula, rest(formula)), given));
+  const Formula formula(target.source ? target.source->sequence : *sequences_[target.member],
+                        target.remainder.looks_back);
+  const Term program =
+      formula.Program(companions_->Join(target.remainder, formula, rest(formula)), given);
+  harvest.Offer(target.member, target.source ? target.source->rebuild(program) : program);
 }
 
 void SequenceGoals::SolveRemainders(Slice slice, Harvest& harvest) const {
@@ -204,7 +208,8 @@ void SequenceGoals::SolveRemainders(Slice slice, Harvest& harvest) const {
   for (const Target& target : targets_) {
     const Remainder::Form form = target.remainder.form;
     if (target.member % slice.count == slice.index && target.remainder.first <= 1 &&
-        (form == Remainder::Form::kProduct || form == Remainder::Form::kComposition)) {
+        (target.source || form == Remainder::Form::kProduct ||
+         form == Remainder::Form::kComposition)) {
       exact.push_back(&target);
     }
   }

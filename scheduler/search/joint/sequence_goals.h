@@ -8,13 +8,14 @@
 #include "scheduler/search/enumerator.h"
 #include "scheduler/search/joint/companions.h"
 #include "scheduler/search/joint/shared_goals.h"
+#include "scheduler/search/joint/transforms.h"
 
 namespace levin::search {
 
 // The sequence of each member that is one.
 using Sequences = std::vector<std::optional<Sequence>>;
 
-// The goals of sequences. A program meets one if it gives the sequence, or one of its remainders,
+// The goals of sequences. A program meets one if it gives the sequence, a remainder or a source,
 // up to a shift of the place, a factor, a straight line and the first few terms.
 class SequenceGoals : public SharedGoals {
  public:
@@ -22,17 +23,20 @@ class SequenceGoals : public SharedGoals {
   static std::unique_ptr<SequenceGoals> For(const Sequences& sequences);
 
   // Adds the goals, with up to `remainders` for each member, and offers what needs no search.
-  void Index(Companions companions, size_t remainders, Harvest& harvest);
+  void Index(Companions companions, const Transforms& transforms, size_t remainders,
+             Harvest& harvest);
 
   void Match(Proposal& proposal, Harvest& harvest) const override;
 
-  // Looks for linear recurrences in the remainders of a slice of the members.
+  // Looks for linear recurrences in the remainders and sources of a slice of the members.
   void SolveRemainders(Slice slice, Harvest& harvest) const;
 
  private:
   struct Target {
     uint32_t member;
+    // Of `source`, if there is one.
     Remainder remainder;
+    std::optional<Source> source = std::nullopt;
   };
   // The program at place + shift is wanted for the target's rest at place.
   struct Goal {

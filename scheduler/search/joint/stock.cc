@@ -165,13 +165,9 @@ void Stock::AddParts(StepMeter& meter) {
     });
   }
   if (!CanWriteFormulas(plain_)) return;
-  // The numbers that pass a test are as much a part as the test is.
   for (const auto& [function, code, weight] : std::vector(items_)) {
-    if (function->type() != Type::Function({Type::Int()}, Type::Bool()) || !function->loops())
-      continue;
-    const Term listing =
-        CallOf("nth-where", {Term::Reference(function), Term::Int(1), Term::Variable(0)});
-    AddPart(Function::Define(Term::Lambda(1, listing)), weight);
+    if (const std::optional<Term> listing = Listing(function))
+      AddPart(Function::Define(*listing), weight);
   }
 }
 
