@@ -25,6 +25,7 @@ namespace {
 // Bounds on the work. Ranking looks at the first probes only.
 constexpr size_t kRankingProbes = 24;
 constexpr size_t kMadeUpProbes = 16;
+constexpr size_t kSwappedArguments = 16;
 constexpr uint64_t kStepsToWeigh = 4'000'000;
 // Past this many misses, a variant's weight is too small to count.
 constexpr size_t kMostRivalMisses = 3;
@@ -217,9 +218,28 @@ bool Judge::FailsOnShortLists(const Term& program) {
   return false;
 }
 
+size_t Judge::CountIgnoredParameters(const Term& program) {
+  Evaluator evaluator(program, brief_limit_);
+  const std::vector<Example>& examples = task_.examples;
+  const auto is_ignored = [&](uint32_t parameter) {
+    if (!Uses(program.body(), program.arity() - 1 - parameter)) return true;
+    bool varies = false;
+    for (size_t i = 0; i < std::min(examples.size(), kSwappedArguments); ++i) {
+      std::vector<Datum> inputs = examples[i].inputs;
+      inputs[parameter] = examples[(i + 1) % examples.size()].inputs[parameter];
+      if (inputs == examples[i].inputs) continue;
+      if (!Equal(Evaluate(evaluator, inputs), examples[i].output.value())) return false;
+      varies = true;
+    }
+    return varies;
+  };
+  return std::ranges::count_if(std::views::iota(0U, program.arity()), is_ignored);
+}
+
 double Judge::Length(const Term& program, double irregularity) {
+  const size_t oddities = CountIgnoredParameters(program) + (FailsOnShortLists(program) ? 1 : 0);
   return prices_.ProgramBits(Annotate(program, task_.type), task_.constants) +
-         (kIrregularityBits * irregularity) + (FailsOnShortLists(program) ? kUnusualUseBits : 0);
+         (kIrregularityBits * irregularity) + (kUnusualUseBits * static_cast<double>(oddities));
 }
 
 double Judge::BlameOdds(const Grounds& grounds, size_t misses) const {

@@ -75,6 +75,8 @@ class Judge {
   // How many regularities it breaks on the probes. Adds its outputs to `behaviour`.
   double Irregularity(const Term& program, uint64_t& behaviour);
   bool FailsOnShortLists(const Term& program);
+  // Those that it does not mention, or that another example's argument serves for just as well.
+  size_t CountIgnoredParameters(const Term& program);
   double Length(const Term& program, double irregularity);
   // A hash of its outputs on the probes. Where it has none, that of `usual` stands in.
   std::vector<uint64_t> Outputs(const Term& program, std::span<const uint64_t> usual);

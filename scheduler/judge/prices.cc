@@ -134,6 +134,7 @@ double UseBits(const FunctionPtr& function, std::span<const Type> binding) {
       orders && !IsNumber(first),
       orders && !first.is_scalar(),
       orders && !first.is_scalar() && first != Type::Str(),
+      orders && first.is_list() && first != Type::Str(),
   };
   return kUnusualUseBits * static_cast<double>(std::ranges::count(oddities, true));
 }
@@ -238,11 +239,7 @@ double PriceList::TypedBits(const TypedTerm& node, std::span<const Term> constan
 }
 
 double PriceList::ProgramBits(const TypedTerm& program, std::span<const Term> constants) const {
-  double bits = TypedBits(program, constants) + RepeatBits(program.term);
-  for (uint32_t index = 0; index < program.term.arity(); ++index) {
-    if (!Uses(program.term.body(), index)) bits += kUnusualUseBits;
-  }
-  return bits;
+  return TypedBits(program, constants) + RepeatBits(program.term);
 }
 
 }  // namespace levin

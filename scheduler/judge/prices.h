@@ -57,7 +57,7 @@ class PriceList {
   // Requires that its callees have been noted.
   void NoteLearned(const Function& function, bool is_solution);
   // The whole price of a program for a task with these constants: Bits and UseBits, and that of
-  // each parameter that it has no use for, and of being only a call of another task's solution.
+  // being only a call of another task's solution.
   double ProgramBits(const TypedTerm& program, std::span<const Term> constants) const;
   // The price of saying that an example is wrong.
   double mistake_bits() const;
