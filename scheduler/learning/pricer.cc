@@ -42,6 +42,10 @@ constexpr double kForeignMerit = 0.05;
 // For one whose code the search reaches as soon as a call of it.
 constexpr double kShortMerit = 0.05;
 
+// The rivals of a program that is no surer than this are offered too, down to this weight.
+constexpr double kDoubtfulConfidence = 0.5;
+constexpr double kLeastRivalWeight = 1.0 / 16;
+
 // Below this, looking at a task's examples would cost more than it saves.
 constexpr uint64_t kLeastGuidedSteps = uint64_t{1} << 18;
 // The solutions that prices are fitted to, and the most similar of them that affinities are.
@@ -150,7 +154,7 @@ void Pricer::CollectPrecedents() {
     shifts_.emplace(prior.symbols()[i], uses.Shift(i));
 }
 
-// The entries that rest on any version of the task's solution.
+// The offers that rest on any version of the task's solution.
 absl::flat_hash_set<uint64_t> Pricer::Barred(TaskKey key) const {
   std::vector<uint64_t> own;
   const auto add = [&](TaskKey owner) {
@@ -159,8 +163,14 @@ absl::flat_hash_set<uint64_t> Pricer::Barred(TaskKey key) const {
   };
   add(key);
   std::ranges::for_each(knowledge_.tasks().at(key).other_versions, add);
-  const std::vector<uint64_t> barred = knowledge_.library().Dependents(own);
-  return {barred.begin(), barred.end()};
+  const std::vector<uint64_t> dependents = knowledge_.library().Dependents(own);
+  absl::flat_hash_set<uint64_t> barred(dependents.begin(), dependents.end());
+  const auto is_barred = [&](const FunctionPtr& callee) { return barred.contains(callee->id()); };
+  for (const auto& [task, rival] : rivals_) {
+    if (task == key || std::ranges::any_of(Callees(rival->code()), is_barred))
+      barred.insert(rival->id());
+  }
+  return barred;
 }
 
 void Pricer::CollectOffers(LearningOptions options) {
@@ -195,7 +205,25 @@ void Pricer::CollectOffers(LearningOptions options) {
       if (entry->origin == LibraryEntry::Origin::kSolution)
         offer.source = knowledge_.guide().Embed(entry->features);
     }
-    offers_.push_back(std::move(offer));
+    offers_.push_back(offer);
+    if (knowledge_.tasks().contains(entry->task)) OfferRivals(entry->task, std::move(offer));
+  }
+}
+
+// A task's examples may not tell which of its programs is right, where another task's do. A rival
+// is no entry, so it is written out in the programs that call it.
+void Pricer::OfferRivals(TaskKey key, Offer best) {
+  const BestPrograms& found = *knowledge_.tasks().at(key).answers.programs();
+  if (!found.exact() || found.best()->verdict.confidence > kDoubtfulConfidence) return;
+  const double merit = best.merit;
+  for (const auto& [program, verdict] : std::span(found.programs).subspan(1)) {
+    const double weight = std::exp2(found.best()->verdict.bits - verdict.bits);
+    if (verdict.fit != Verdict::Fit::kExact || weight < kLeastRivalWeight) continue;
+    best.function = Function::Define(program);
+    best.merit = merit * std::min(weight, 1.0);
+    if (knowledge_.library().Find(best.function->id()) != nullptr) continue;
+    offers_.push_back(best);
+    rivals_.emplace_back(key, best.function);
   }
 }
 

@@ -47,6 +47,7 @@ class Pricer {
   bool empty() const { return offers_.empty() && precedents_.empty(); }
   absl::flat_hash_set<uint64_t> Barred(TaskKey key) const;
   void CollectOffers(LearningOptions options);
+  void OfferRivals(TaskKey key, Offer best);
   void CollectPrecedents();
   std::shared_ptr<const Vocabulary> VocabularyFor(const Task& task, uint64_t steps);
   Vocabulary Price(const Outlook& task, size_t entries) const;
@@ -60,6 +61,8 @@ class Pricer {
   absl::flat_hash_map<TaskKey, std::vector<uint64_t>> solutions_;
   std::shared_ptr<const Vocabulary> plain_;
   std::vector<Offer> offers_;
+  // Those offers that are in no entry, and the task that each is for.
+  std::vector<std::pair<TaskKey, FunctionPtr>> rivals_;
   // Some solutions, and what they add to each price. Empty without weights.
   std::vector<Precedent> precedents_;
   std::vector<Guide::Embedding> precedent_tasks_;
