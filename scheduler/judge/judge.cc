@@ -201,10 +201,11 @@ double Judge::Irregularity(const Term& program, uint64_t& behaviour) {
   return irregularity;
 }
 
-bool Judge::FailsOnShortLists(const Term& program) {
+double Judge::Fragility(const Term& program) {
   constexpr size_t kShortSizes = 3;
   Evaluator evaluator(program, brief_limit_);
   const std::vector<Datum>& whole = task_.examples.front().inputs;
+  double failures = 0;
   for (size_t size = 0; size < kShortSizes; ++size) {
     std::vector<Datum> inputs = whole;
     for (size_t i = 0; i < inputs.size(); ++i) {
@@ -213,9 +214,9 @@ bool Judge::FailsOnShortLists(const Term& program) {
       if (type.is_list() && type != Type::Str() && list.size() > size)
         inputs[i] = Datum(list.Slice(0, size));
     }
-    if (inputs != whole && Evaluate(evaluator, inputs).failed()) return true;
+    if (inputs != whole && Evaluate(evaluator, inputs).failed()) ++failures;
   }
-  return false;
+  return failures / kShortSizes;
 }
 
 size_t Judge::CountIgnoredParameters(const Term& program) {
@@ -237,9 +238,9 @@ size_t Judge::CountIgnoredParameters(const Term& program) {
 }
 
 double Judge::Length(const Term& program, double irregularity) {
-  const size_t oddities = CountIgnoredParameters(program) + (FailsOnShortLists(program) ? 1 : 0);
+  const double oddities = static_cast<double>(CountIgnoredParameters(program)) + Fragility(program);
   return prices_.ProgramBits(Annotate(program, task_.type), task_.constants) +
-         (kIrregularityBits * irregularity) + (kUnusualUseBits * static_cast<double>(oddities));
+         (kIrregularityBits * irregularity) + (kUnusualUseBits * oddities);
 }
 
 double Judge::BlameOdds(const Grounds& grounds, size_t misses) const {
@@ -312,15 +313,15 @@ std::vector<Judge::Rival> Judge::FindRivals(const TypedTerm& program,
                                             std::span<const LooseNumber> numbers) {
   // Of those that behave alike, only the heaviest counts.
   std::map<std::vector<uint64_t>, Rival> by_outputs;
+  const double own_bits = Length(program.term, grounds_.surprises);
   const auto consider = [&](const Term& variant, size_t misses, bool is_known_to_differ) {
     std::vector<uint64_t> others = Outputs(variant, outputs);
     if (!is_known_to_differ && std::ranges::equal(others, outputs)) return;
     if (!TryInferType(variant, task_.type)) return;
     uint64_t behaviour = 0;
     const double bits = Length(variant, Irregularity(variant, behaviour));
-    const Rival rival{
-        variant, misses,
-        std::exp2(std::min(0.0, grounds_.program_bits - bits) - static_cast<double>(2 * misses))};
+    const Rival rival{variant, misses,
+                      std::exp2(std::min(0.0, own_bits - bits) - static_cast<double>(2 * misses))};
     Rival& kept = by_outputs.try_emplace(std::move(others), rival).first->second;
     if (rival.weight > kept.weight) kept = rival;
   };
@@ -361,7 +362,9 @@ std::optional<Term> Judge::Shorten(const Term& program) {
 
 Judge::Case Judge::Weigh(const Term& program, Verdict& verdict) {
   const std::vector<uint64_t> outputs = Outputs(program, {});
-  const TypedTerm typed = Annotate(program, task_.type);
+  // That another task chose the same code is no reason to think that its variants are wrong here.
+  const TypedTerm typed =
+      Annotate(prices_.IsRepeat(program) ? program.body().function()->code() : program, task_.type);
   const uint64_t deadline = steps_ + kStepsToWeigh;
   Case result{.grounds = grounds_,
               .rivals = {},

@@ -74,7 +74,8 @@ class Judge {
   std::span<const Probe> probes();
   // How many regularities it breaks on the probes. Adds its outputs to `behaviour`.
   double Irregularity(const Term& program, uint64_t& behaviour);
-  bool FailsOnShortLists(const Term& program);
+  // The fraction of the shortest lengths at which it fails on the first example.
+  double Fragility(const Term& program);
   // Those that it does not mention, or that another example's argument serves for just as well.
   size_t CountIgnoredParameters(const Term& program);
   double Length(const Term& program, double irregularity);

@@ -183,11 +183,16 @@ void PriceList::NoteLearned(const Function& function, bool is_solution) {
   if (bits > 0) table_.borrowed[function.symbol()] = bits;
 }
 
+bool PriceList::IsRepeat(const Term& program) const {
+  const Term& body = program.body();
+  return body.kind() == Term::Kind::kCall && program == Term::Reference(body.function()) &&
+         table_.borrowed.contains(body.function()->symbol());
+}
+
 // Two problems are seldom the same function, so examples that do not tell them apart should not
 // settle it.
 double PriceList::RepeatBits(const Term& program) const {
-  const Term& body = program.body();
-  if (body.kind() != Term::Kind::kCall || program != Term::Reference(body.function())) return 0;
+  if (!IsRepeat(program)) return 0;
   return std::clamp(BorrowedBits(program) - Bits(program), 0.0, kLeastCallBits);
 }
 

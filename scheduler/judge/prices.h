@@ -56,8 +56,10 @@ class PriceList {
   double BorrowedBits(const Term& term) const;
   // Requires that its callees have been noted.
   void NoteLearned(const Function& function, bool is_solution);
+  // Whether a program is only a call of another task's solution.
+  bool IsRepeat(const Term& program) const;
   // The whole price of a program for a task with these constants: Bits and UseBits, and that of
-  // being only a call of another task's solution.
+  // being a repeat.
   double ProgramBits(const TypedTerm& program, std::span<const Term> constants) const;
   // The price of saying that an example is wrong.
   double mistake_bits() const;
