@@ -237,10 +237,32 @@ size_t Judge::CountIgnoredParameters(const Term& program) {
   return std::ranges::count_if(std::views::iota(0U, program.arity()), is_ignored);
 }
 
+std::optional<Term> Judge::Repeated(const Term& program) {
+  for (const FunctionPtr& callee : Callees(program)) {
+    if (callee->arity() != program.arity()) continue;
+    const Term call = Term::Reference(callee);
+    if (prices_.BorrowedBits(call) == 0 || !TryInferType(call, task_.type)) continue;
+    Evaluator whole(program, brief_limit_);
+    Evaluator part(call, brief_limit_);
+    const auto agree = [&](const Example& example) {
+      return Equal(Evaluate(whole, example.inputs), Evaluate(part, example.inputs));
+    };
+    // The first examples are often alike in all problems.
+    if (call == program || std::ranges::all_of(task_.examples | std::views::reverse, agree))
+      return call;
+  }
+  return std::nullopt;
+}
+
 double Judge::Length(const Term& program, double irregularity) {
   const double oddities = static_cast<double>(CountIgnoredParameters(program)) + Fragility(program);
-  return prices_.ProgramBits(Annotate(program, task_.type), task_.constants) +
-         (kIrregularityBits * irregularity) + (kUnusualUseBits * oddities);
+  double bits = prices_.TypedBits(Annotate(program, task_.type), task_.constants) +
+                (kIrregularityBits * irregularity) + (kUnusualUseBits * oddities);
+  // Two problems are seldom the same function, so examples that do not tell them apart should not
+  // settle it.
+  if (const std::optional<Term> call = Repeated(program))
+    bits += std::clamp(prices_.BorrowedBits(*call) - prices_.Bits(*call), 0.0, kLeastCallBits);
+  return bits;
 }
 
 double Judge::BlameOdds(const Grounds& grounds, size_t misses) const {
@@ -363,8 +385,8 @@ std::optional<Term> Judge::Shorten(const Term& program) {
 Judge::Case Judge::Weigh(const Term& program, Verdict& verdict) {
   const std::vector<uint64_t> outputs = Outputs(program, {});
   // That another task chose the same code is no reason to think that its variants are wrong here.
-  const TypedTerm typed =
-      Annotate(prices_.IsRepeat(program) ? program.body().function()->code() : program, task_.type);
+  const TypedTerm typed = Annotate(
+      Repeated(program) == program ? program.body().function()->code() : program, task_.type);
   const uint64_t deadline = steps_ + kStepsToWeigh;
   Case result{.grounds = grounds_,
               .rivals = {},

@@ -183,19 +183,6 @@ void PriceList::NoteLearned(const Function& function, bool is_solution) {
   if (bits > 0) table_.borrowed[function.symbol()] = bits;
 }
 
-bool PriceList::IsRepeat(const Term& program) const {
-  const Term& body = program.body();
-  return body.kind() == Term::Kind::kCall && program == Term::Reference(body.function()) &&
-         table_.borrowed.contains(body.function()->symbol());
-}
-
-// Two problems are seldom the same function, so examples that do not tell them apart should not
-// settle it.
-double PriceList::RepeatBits(const Term& program) const {
-  if (!IsRepeat(program)) return 0;
-  return std::clamp(BorrowedBits(program) - Bits(program), 0.0, kLeastCallBits);
-}
-
 double PriceList::mistake_bits() const {
   return table_.mistake_rate == 0 ? double{kMistakeBits} : -std::log2(table_.mistake_rate);
 }
@@ -241,10 +228,6 @@ double PriceList::TypedBits(const TypedTerm& node, std::span<const Term> constan
   for (const TypedTerm& child : std::span(node.children).subspan(notation ? 1 : 0))
     bits += TypedBits(child, constants);
   return bits + notation.value_or(0);
-}
-
-double PriceList::ProgramBits(const TypedTerm& program, std::span<const Term> constants) const {
-  return TypedBits(program, constants) + RepeatBits(program.term);
 }
 
 }  // namespace levin

@@ -56,11 +56,8 @@ class PriceList {
   double BorrowedBits(const Term& term) const;
   // Requires that its callees have been noted.
   void NoteLearned(const Function& function, bool is_solution);
-  // Whether a program is only a call of another task's solution.
-  bool IsRepeat(const Term& program) const;
-  // The whole price of a program for a task with these constants: Bits and UseBits, and that of
-  // being a repeat.
-  double ProgramBits(const TypedTerm& program, std::span<const Term> constants) const;
+  // The price of a term in a program for a task with these constants: Bits and UseBits.
+  double TypedBits(const TypedTerm& node, std::span<const Term> constants) const;
   // The price of saying that an example is wrong.
   double mistake_bits() const;
   // Whether wrong examples have proved far more common than that at first assumes.
@@ -75,9 +72,6 @@ class PriceList {
   bool MayBeNoisy(const Task& task) const;
 
  private:
-  double TypedBits(const TypedTerm& node, std::span<const Term> constants) const;
-  double RepeatBits(const Term& program) const;
-
   Table table_;
 };
 

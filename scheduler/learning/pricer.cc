@@ -24,10 +24,9 @@ constexpr double kPlainFraction = 0.125;
 constexpr double kShortProgramBits = 24;
 // Each version of the library revisits convincing programs of about this many tasks, drawn anew.
 constexpr size_t kConvincingRevisits = 256;
-// Once the examples are blamed, the search for an exact program goes on with a part of each large
-// budget: a smaller one where mistakes are common.
+// Once the examples are blamed, the search goes on with a part of each large budget: the chance
+// that the program is wrong, and at least this where mistakes are rare.
 constexpr double kConvincedPart = 1.0 / 8;
-constexpr double kNoisyConvincedPart = 1.0 / 64;
 constexpr double kLeastCutSteps = 1 << 20;
 
 // The prior probability of calling any entry at all, and the most that one entry gets of it.
@@ -306,9 +305,9 @@ std::vector<Pricing> Pricer::Pricings(TaskKey key, uint64_t steps, Pass pass) {
   const Answers& answers = knowledge_.tasks().at(key).answers;
   double part = 1;
   if (answers.best() != nullptr && answers.best()->verdict.blames_examples()) {
-    part = std::clamp(kLeastCutSteps / static_cast<double>(steps),
-                      knowledge_.prices()->ExpectsMistakes() ? kNoisyConvincedPart : kConvincedPart,
-                      1.0);
+    part = std::max({std::min(1.0, kLeastCutSteps / static_cast<double>(steps)),
+                     1 - answers.best()->verdict.confidence,
+                     knowledge_.prices()->ExpectsMistakes() ? 0 : kConvincedPart});
   }
   if (empty()) return {{plain_, part}};
   const auto learnt = Without(VocabularyFor(*answers.task(), steps), Barred(key));
