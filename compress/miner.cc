@@ -11,6 +11,8 @@ namespace {
 constexpr std::uint64_t kStepsPerTrial = 15'000;
 // Where the greedy library took this many times the trials' steps, hardly one of them would end.
 constexpr std::uint64_t kTooHardForTrials = 3;
+// A round of trials that saves one part in this many is followed by another.
+constexpr Cost kTellingPart = 100;
 
 class Miner {
  public:
@@ -80,15 +82,19 @@ class Miner {
   }
 
   void RunTrials() {
-    if (options_.trials == 0 || !CanSearch()) return;
-    const std::uint64_t budget =
-        std::min(options_.trials * kStepsPerTrial, (options_.step_budget - steps_) / 2);
-    if (steps_ / kTooHardForTrials > budget) return;
-    TrialsResult tried =
-        TryOtherLibraries(forest_, library_, options_.search, options_.trials, budget);
-    library_ = std::move(tried.library);
-    steps_ += tried.steps;
-    stopped_ = tried.stopped;
+    if (options_.trials == 0 || !CanSearch() || steps_ / kTooHardForTrials > TrialSteps()) return;
+    for (bool pays = true; pays && CanSearch();) {
+      TrialsResult tried =
+          TryOtherLibraries(forest_, library_, options_.search, options_.trials, TrialSteps());
+      pays = library_.cost() - tried.library.cost() > library_.cost() / kTellingPart;
+      library_ = std::move(tried.library);
+      steps_ += tried.steps;
+      stopped_ = tried.stopped;
+    }
+  }
+
+  [[nodiscard]] std::uint64_t TrialSteps() const {
+    return std::min(options_.trials * kStepsPerTrial, (options_.step_budget - steps_) / 2);
   }
 
   void TrySwaps() {

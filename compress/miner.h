@@ -15,7 +15,7 @@ struct MinerOptions {
   // Whether a search that runs out of steps halves the arity from there on. An unfinished search
   // seldom finds as much as a finished one with fewer parameters.
   bool narrow_when_exhausted = false;
-  // The most trials for TryOtherLibraries. Its steps are in proportion, so a large corpus gets
+  // The most trials for each TryOtherLibraries. Its steps are in proportion, so a large corpus gets
   // fewer.
   int trials = 0;
   SearchOptions search;

@@ -8,13 +8,14 @@
 namespace levin::compress {
 namespace {
 
-constexpr std::size_t kMostInlined = 6;
+constexpr std::size_t kMostInlined = 10;
 constexpr std::size_t kMostSpare = 2;
 // A sample is a half, a quarter or an eighth of the tasks, but on average has at least so many.
 constexpr std::size_t kSampleSizes = 3;
 constexpr std::size_t kFewestSampled = 16;
-// At first, a library may be kept though it costs this fraction more. That falls to nothing.
-constexpr double kFirstTolerance = 0.04;
+// At first, a library may be kept though it costs this many times more than the least useful
+// abstraction gains. That falls to nothing.
+constexpr double kFirstTolerance = 4;
 // A rewrite takes about as long as this many steps for each distinct subtree.
 constexpr std::uint64_t kStepsPerRewrite = 4;
 
@@ -25,19 +26,21 @@ class Explorer {
         start_(start),
         options_(std::move(options)),
         budget_(budget),
+        random_(start.cost()),
         rewrite_steps_(kStepsPerRewrite * Corpus(forest, start.originals()).roots().size()) {}
 
   TrialsResult Run(int trials) {
     Library best = start_;
     Library current = start_;
+    const auto least_gain =
+        static_cast<double>(std::ranges::min(start_.stages(), {}, &Library::Stage::gain).gain);
     for (int trial = 0; trial < trials && HasSteps(); ++trial) {
       const double left = 1 - std::max(static_cast<double>(trial) / trials,
                                        static_cast<double>(steps_) / static_cast<double>(budget_));
-      const double tolerance =
-          kFirstTolerance * left * std::generate_canonical<double, 32>(random_);
+      const double tolerance = kFirstTolerance * std::max(least_gain, 0.0) * left *
+                               std::generate_canonical<double, 32>(random_);
       std::optional<Library> next = Vary(current);
-      if (next && static_cast<double>(next->cost() - current.cost()) <=
-                      tolerance * static_cast<double>(current.cost()))
+      if (next && static_cast<double>(next->cost() - current.cost()) <= tolerance)
         current = *std::move(next);
       if (current.cost() < best.cost()) best = current;
     }
@@ -102,8 +105,9 @@ class Explorer {
   const Library& start_;
   SearchOptions options_;
   std::uint64_t budget_;
-  std::uint64_t rewrite_steps_;
+  // Seeded by the start, so that a further round takes other paths.
   std::mt19937_64 random_;
+  std::uint64_t rewrite_steps_;
   KnownBounds known_bounds_;
   absl::flat_hash_map<NodeId, Abstraction> defined_;
   std::uint64_t steps_ = 0;
