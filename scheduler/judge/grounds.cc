@@ -17,12 +17,12 @@ double FlukeOdds(const Grounds& grounds, const Calibration& calibration) {
 
 namespace {
 
-// Many series start alike. A call picks another task's solution from among many such, so it counts
-// as the code that it stands for.
+// Many series start alike, above all those with small terms. A call picks another task's solution
+// from among many such, so it counts as the code that it stands for.
 double PartingOdds(const Grounds& grounds) {
-  const double unexplained = (grounds.program_bits + grounds.borrowed_bits) /
-                             std::max(grounds.evidence_bits * (1 - grounds.tabled), 1.0);
-  return kPartingOdds * std::pow(unexplained, kPartingPower);
+  const double evidence = std::max(grounds.evidence_bits * (1 - grounds.tabled), 1.0);
+  const double unexplained = (grounds.program_bits + grounds.borrowed_bits) / evidence;
+  return kPartingBits / evidence * std::pow(unexplained, kPartingPower);
 }
 
 }  // namespace

@@ -25,6 +25,7 @@ namespace {
 // Bounds on the work. Ranking looks at the first probes only.
 constexpr size_t kRankingProbes = 24;
 constexpr size_t kMadeUpProbes = 16;
+constexpr int64_t kNextTerms = 12;
 constexpr size_t kSwappedArguments = 16;
 constexpr uint64_t kStepsToWeigh = 4'000'000;
 // Past this many misses, a variant's weight is too small to count.
@@ -55,13 +56,16 @@ double CountChoices(const Term& term, absl::flat_hash_set<uint64_t>& counted) {
   return choices;
 }
 
-bool FillsRange(const Task& task) {
-  if (task.type.parameters().size() != 1 || task.type.parameters()[0] != Type::Int()) return false;
+// The greatest input, if the examples have every integer up to it from their least.
+std::optional<int64_t> EndOfRange(const Task& task) {
+  if (task.type.parameters().size() != 1 || task.type.parameters()[0] != Type::Int())
+    return std::nullopt;
   const auto [least, most] =
       std::ranges::minmax(task.examples | std::views::transform([](const Example& example) {
                             return example.inputs[0].value().AsInt();
                           }));
-  return __int128_t{most} - least < std::ssize(task.examples);
+  const bool is_filled = __int128_t{most} - least < std::ssize(task.examples);
+  return is_filled && Value::FitsInline(most) ? std::optional(most) : std::nullopt;
 }
 
 double TabledFraction(const Term& program, const Task& task) {
@@ -125,6 +129,11 @@ std::span<const Judge::Probe> Judge::probes() {
   for (const uint32_t index : task_.unlabelled.sample) {
     const std::vector<Datum>& inputs = task_.unlabelled.inputs[index];
     probes.push_back({inputs, Probe::Origin::kUnlabelled, NovelArguments(inputs)});
+  }
+  if (const std::optional<int64_t> end = EndOfRange(task_)) {
+    for (int64_t next = *end + 1; next <= *end + kNextTerms; ++next)
+      probes.push_back({{Datum::Int(next)}, Probe::Origin::kBlended});
+    return probes;
   }
   const auto make_up = [&](size_t up_to, Change change, Probe::Origin origin) {
     if (probes.size() >= up_to) return;
@@ -398,7 +407,7 @@ Judge::Case Judge::Weigh(const Term& program, Verdict& verdict) {
   for (const Rival& rival : result.rivals) grounds.rival_weight += rival.weight;
   grounds.reads_text = ReadsText(task_);
   grounds.borrowed_bits = prices_.BorrowedBits(program);
-  verdict.extrapolates = grounds.extrapolates = FillsRange(task_);
+  verdict.extrapolates = grounds.extrapolates = EndOfRange(task_).has_value();
   grounds.unconditional_edit = UnconditionalEdit(task_);
   const double blame_odds = BlameOdds(grounds, verdict.misses.size());
   verdict.explains = verdict.margin > 0 && FlukeOdds(grounds) + blame_odds < 1;

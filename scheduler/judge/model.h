@@ -21,9 +21,10 @@ inline constexpr int kMistakeBits = 10;
 // The confidence from which a program is trusted.
 inline constexpr double kTrustedConfidence = 0.9;
 
-// The odds that a series parts from a program that is as long as its terms, and their power for a
-// shorter one. Look-alikes come of searching a large bank, which tools/calibration does not.
-inline constexpr double kPartingOdds = 0.1;
+// The evidence at which a series is as likely as not to part from a program of that length, and the
+// power for a shorter one. Look-alikes come of searching a large bank, which tools/calibration does
+// not.
+inline constexpr double kPartingBits = 6;
 inline constexpr double kPartingPower = 2;
 
 // What each ground for doubt adds to the odds against a program. tools/calibration fits these.

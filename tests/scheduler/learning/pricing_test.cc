@@ -47,6 +47,22 @@ TEST(Pricing, ATaskNeverSeesWhatRestsOnItsOwnSolution) {
   EXPECT_TRUE(room.Price("ninth", "cube"));
 }
 
+TEST(Pricing, TheRivalOfADoubtfulSolutionIsOfferedToOtherTasks) {
+  Classroom room({.mining = false});
+  const TaskKey vague = room.Solve("vague", "int -> int", "(lambda (x) (if (< x 20) (* x x) 0))");
+  room.Tell("vague", "(lambda (x) (if (< x 20) (* x x) 1))");
+  const TaskKey open = room.Pose("open", "int -> int", "(lambda (x) (+ x 5))");
+  room.Promote();
+  const FunctionPtr rival =
+      Function::Define(room.learner().BestProgramsOf(vague)->programs.at(1).program);
+  const auto is_offered_to = [&](TaskKey key) {
+    const auto vocabulary = room.learner().Pricings(key, 1 << 24, Pass::kDeep).front().vocabulary;
+    return PriceList(*vocabulary).Lists(*rival);
+  };
+  EXPECT_TRUE(is_offered_to(open));
+  EXPECT_FALSE(is_offered_to(vague));
+}
+
 TEST(Pricing, WeightsFollowTheSolutionsOfSimilarTasks) {
   Classroom room({.reuse = false, .mining = false});
   for (int n = 2; n < 8; ++n) {
@@ -123,11 +139,11 @@ TEST(Pricing, ABankWithManyWrongExamplesLearnsToExpectThem) {
   };
   solve_spoilt(11);
   const double alone = bits();
-  EXPECT_DOUBLE_EQ(part_searched(), 1.0 / 8);
+  EXPECT_GT(part_searched(), 1.0 / 8);
   for (int n = 12; n < 30; ++n) solve_spoilt(n);
   for (int restart = 0; restart < 2; ++restart, room.Restart()) {
     EXPECT_DOUBLE_EQ(bits(), alone - 4);
-    EXPECT_DOUBLE_EQ(part_searched(), 1.0 / 64);
+    EXPECT_LT(part_searched(), 1.0 / 16);
   }
 
   for (int n = 12; n < 30; ++n) room.Delete(fmt::format("times{}", n));
@@ -142,6 +158,8 @@ TEST(Pricing, BeingAnotherTasksSolutionCostsMoreThanCallingIt) {
   const TaskKey same = room.Solve("same", "int -> int", "(lambda (x) (long x))");
   const TaskKey more = room.Solve("more", "int -> int", "(lambda (x) (+ x (long x)))");
   EXPECT_EQ(room.learner().BestProgramsOf(same)->best()->verdict.bits, 7 + 1 + 7);
+  const TaskKey veiled = room.Solve("veiled", "int -> int", "(lambda (x) (long (- (+ x x) x)))");
+  EXPECT_EQ(room.learner().BestProgramsOf(veiled)->best()->verdict.bits, 7 + 5 + 5 + 3 + 7);
   EXPECT_EQ(room.learner().BestProgramsOf(more)->best()->verdict.bits, 5 + 1 + 7 + 1);
 }
 

@@ -92,6 +92,28 @@ TEST(Ranking, PrefersAProgramThatWorksOnShortListsToo) {
   EXPECT_TRUE(Better(VerdictOn(task, Parse(total, {}), prices), VerdictOn(task, partial, prices)));
 }
 
+TEST(Ranking, AParameterThatMakesNoDifferenceIsIgnored) {
+  const PriceList prices(StandardLibrary());
+  const auto surcharge = [&](const std::string& body) {
+    const std::string code = "(lambda (x y) " + body + ")";
+    const Term program = Parse(code, {});
+    return VerdictOn(TaskOf(code), program, prices).bits - prices.Bits(program);
+  };
+  EXPECT_DOUBLE_EQ(surcharge("(+ y (+ x x))"), 0);
+  EXPECT_DOUBLE_EQ(surcharge("(+ y (- x x))"), kUnusualUseBits);
+  EXPECT_DOUBLE_EQ(surcharge("(+ y y)"), kUnusualUseBits);
+}
+
+TEST(Confidence, OfARepeatCountsTheLooseNumbersOfWhatItCalls) {
+  const std::string code = "(lambda (x) (if (< x 21) 0 x))";
+  const FunctionPtr solution = Function::Define(Parse(code, {}), ParseType("int -> int"));
+  const Task task = TaskOf(code, {"3", "9", "11", "60", "75", "98", "5", "64", "2", "83", "71"});
+  PriceList prices(StandardLibrary());
+  const double as_a_given = VerdictOn(task, Term::Reference(solution), prices).confidence;
+  prices.NoteLearned(*solution, true);
+  EXPECT_LT(VerdictOn(task, Term::Reference(solution), prices).confidence, as_a_given - 0.2);
+}
+
 TEST(Shorten, MendsAPartInsideALambda) {
   const Term plain = Parse("(lambda (xs) (map (lambda (x) (inc (count x xs))) xs))", {});
   const Task task = TaskOf(Print(plain, {}), {"(list 4 7 4)", "(list 5 0 0 0)", "(list 3 9)"});

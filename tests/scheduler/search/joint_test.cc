@@ -15,7 +15,7 @@ namespace {
 const Vocabulary& JointVocabulary() {
   static const Vocabulary vocabulary = VocabularyOf(
       "+ - * div mod inc dec = < if and or not nth recur nth-where map filter count sum from-to "
-      "reverse take unfold");
+      "reverse take unfold zip-with");
   return vocabulary;
 }
 
@@ -78,6 +78,28 @@ TEST(JointSearch, BuildsOnAPartOfASolution) {
        "(lambda (n) (sum (map " + kDivisorCount + " (from-to 1 n))))",
        "(lambda (n) (nth-where (lambda (i) (and (= (mod i 6) 1) (" + primes + " i))) 1 n))"},
       {"(lambda (n) (+ 5 (" + kDivisorCount + " (* 3 (inc n)))))"}, 25);
+}
+
+TEST(JointSearch, SumsOverWhatALoopOfTheLibraryCounts) {
+  ExpectSequences({"(lambda (n) (sum (map (lambda (d) (nth (mod d 5) (list 7 -2 0 11 3))) "
+                   "(filter (lambda (k) (= (mod (inc n) k) 0)) (from-to 1 (inc n))))))"},
+                  {kDivisorCount}, 25);
+}
+
+TEST(JointSearch, FindsTheWeightsOfASumOfAllEarlierTerms) {
+  const std::string weighted =
+      "(sum (zip-with (lambda (k t) (* t (mod (* k k) 17))) (from-to 1 i) (reverse ts)))";
+  ExpectSequences({"(lambda (n) (recur (lambda (i ts) " + weighted + ") (list 1) n))"}, {}, 25);
+}
+
+TEST(JointSearch, UndoesTwoSumsInTurn) {
+  // The partitions into parts that leave 1, 4 or 5 over by 7.
+  const std::string weight =
+      "(sum (filter (lambda (d) (and (= (mod k d) 0) (member? (mod d 7) (list 1 4 5)))) "
+      "(from-to 1 k)))";
+  ExpectSequences({"(lambda (n) (recur (lambda (i ts) (div (sum (zip-with (lambda (k t) (* t " +
+                   weight + ")) (from-to 1 i) (reverse ts))) i)) (list 1) n))"},
+                  {kDivisorCount}, 25);
 }
 
 TEST(JointSearch, FindsALoopThatNoSolutionHas) { ExpectSequences({kDivisorCount}, {}, 25); }
