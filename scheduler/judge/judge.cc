@@ -249,7 +249,7 @@ size_t Judge::CountIgnoredParameters(const Term& program) {
 std::optional<Term> Judge::Repeated(const Term& program) {
   for (const FunctionPtr& callee : Callees(program)) {
     if (callee->arity() != program.arity()) continue;
-    const Term call = Term::Reference(callee);
+    Term call = Term::Reference(callee);
     if (prices_.BorrowedBits(call) == 0 || !TryInferType(call, task_.type)) continue;
     Evaluator whole(program, brief_limit_);
     Evaluator part(call, brief_limit_);

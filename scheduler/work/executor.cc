@@ -120,7 +120,7 @@ Outcome Executor::Prepare(const Assignment& assignment, const Checkpoint& checkp
 
 template <typename AnyAttempt, typename Judging>
 Outcome Executor::Prepare(const Assignment& assignment, std::shared_ptr<AnyAttempt> attempt,
-                          Judging judged, const Checkpoint& checkpoint) {
+                          const Judging& judged, const Checkpoint& checkpoint) {
   Outcome outcome = judged(attempt->Prepare(checkpoint), checkpoint);
   if (outcome.stopped) return outcome;
   outcome.share_count = attempt->share_count();

@@ -25,8 +25,8 @@ class Executor {
   using Prepared = std::function<Outcome(size_t share, const Checkpoint&)>;
 
   template <typename AnyAttempt, typename Judging>
-  Outcome Prepare(const Assignment& assignment, std::shared_ptr<AnyAttempt> attempt, Judging judged,
-                  const Checkpoint& checkpoint);
+  Outcome Prepare(const Assignment& assignment, std::shared_ptr<AnyAttempt> attempt,
+                  const Judging& judged, const Checkpoint& checkpoint);
   Outcome Prepare(const Assignment& assignment, const Checkpoint& checkpoint);
   Outcome RunShare(const Assignment& assignment, const Checkpoint& checkpoint);
 
