@@ -68,6 +68,14 @@ std::optional<int64_t> EndOfRange(const Task& task) {
   return is_filled && Value::FitsInline(most) ? std::optional(most) : std::nullopt;
 }
 
+// The next example with another output, going round, or that example itself.
+const Example& ContrastTo(std::span<const Example> examples, size_t place) {
+  size_t other = (place + 1) % examples.size();
+  while (other != place && examples[other].output == examples[place].output)
+    other = (other + 1) % examples.size();
+  return examples[other];
+}
+
 double TabledFraction(const Term& program, const Task& task) {
   size_t items = 0;
   Walk(program, [&](const Term& term) {
@@ -234,11 +242,13 @@ size_t Judge::CountIgnoredParameters(const Term& program) {
   const auto is_ignored = [&](uint32_t parameter) {
     if (!Uses(program.body(), program.arity() - 1 - parameter)) return true;
     bool varies = false;
-    for (size_t i = 0; i < std::min(examples.size(), kSwappedArguments); ++i) {
-      std::vector<Datum> inputs = examples[i].inputs;
-      inputs[parameter] = examples[(i + 1) % examples.size()].inputs[parameter];
-      if (inputs == examples[i].inputs) continue;
-      if (!Equal(Evaluate(evaluator, inputs), examples[i].output.value())) return false;
+    const size_t swaps = program.arity() == 1 ? 0 : std::min(examples.size(), kSwappedArguments);
+    for (size_t swap = 0; swap < swaps; ++swap) {
+      const size_t place = swap * examples.size() / swaps;
+      std::vector<Datum> inputs = examples[place].inputs;
+      inputs[parameter] = ContrastTo(examples, place).inputs[parameter];
+      if (inputs == examples[place].inputs) continue;
+      if (!Equal(Evaluate(evaluator, inputs), examples[place].output.value())) return false;
       varies = true;
     }
     return varies;
@@ -246,7 +256,7 @@ size_t Judge::CountIgnoredParameters(const Term& program) {
   return std::ranges::count_if(std::views::iota(0U, program.arity()), is_ignored);
 }
 
-std::optional<Term> Judge::Repeated(const Term& program) {
+std::optional<Term> Judge::RepeatedCall(const Term& program) {
   for (const FunctionPtr& callee : Callees(program)) {
     if (callee->arity() != program.arity()) continue;
     Term call = Term::Reference(callee);
@@ -269,7 +279,7 @@ double Judge::Length(const Term& program, double irregularity) {
                 (kIrregularityBits * irregularity) + (kUnusualUseBits * oddities);
   // Two problems are seldom the same function, so examples that do not tell them apart should not
   // settle it.
-  if (const std::optional<Term> call = Repeated(program))
+  if (const std::optional<Term> call = RepeatedCall(program))
     bits += std::clamp(prices_.BorrowedBits(*call) - prices_.Bits(*call), 0.0, kLeastCallBits);
   return bits;
 }
@@ -395,7 +405,7 @@ Judge::Case Judge::Weigh(const Term& program, Verdict& verdict) {
   const std::vector<uint64_t> outputs = Outputs(program, {});
   // That another task chose the same code is no reason to think that its variants are wrong here.
   const TypedTerm typed = Annotate(
-      Repeated(program) == program ? program.body().function()->code() : program, task_.type);
+      RepeatedCall(program) == program ? program.body().function()->code() : program, task_.type);
   const uint64_t deadline = steps_ + kStepsToWeigh;
   Case result{.grounds = grounds_,
               .rivals = {},

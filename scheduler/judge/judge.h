@@ -52,6 +52,7 @@ class Judge {
  private:
   // An input that is no example's, on which programs are compared.
   struct Probe {
+    // The next places of a series count as blended.
     enum class Origin : uint8_t { kUnlabelled, kBlended, kSpliced };
     std::vector<Datum> inputs;
     Origin origin;
@@ -79,7 +80,7 @@ class Judge {
   // Those that it does not mention, or that another example's argument serves for just as well.
   size_t CountIgnoredParameters(const Term& program);
   // The call of another task's solution that it rests on, and adds nothing to on the examples.
-  std::optional<Term> Repeated(const Term& program);
+  std::optional<Term> RepeatedCall(const Term& program);
   double Length(const Term& program, double irregularity);
   // A hash of its outputs on the probes. Where it has none, that of `usual` stands in.
   std::vector<uint64_t> Outputs(const Term& program, std::span<const uint64_t> usual);

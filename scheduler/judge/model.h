@@ -3,7 +3,7 @@
 
 namespace levin {
 
-// Prices in bits, set by hand. A primitive set gives those of its functions.
+// Prices in bits, which are chosen and not fitted. A primitive set gives those of its functions.
 
 // Saying that a literal, or one of a problem's own constants, comes next.
 inline constexpr double kLiteralBits = 4;

@@ -21,15 +21,6 @@ constexpr int kMaxWaves = 8;
 
 bool IsAsGeneral(Type type, Type other) { return Unify(type, other) == other; }
 
-// The task's best program as a function for others to call.
-FunctionPtr Generalise(const Answers& answers) {
-  const Term program = Unobserved(*answers.task(), answers.best()->program);
-  const Type type = UnobservedType(*answers.task());
-  // Left to itself, inference may guess the size of a tuple wrongly.
-  const std::optional<Type> general = TryInferType(program);
-  return Function::Define(program, general && IsAsGeneral(*general, type) ? *general : type);
-}
-
 // Whether `function` gives what the task's best program gives, near the examples and far from them.
 bool CanStandIn(const Knowledge& knowledge, const KnownTask& known, const FunctionPtr& function) {
   const Candidate& best = *known.answers.best();
@@ -113,7 +104,7 @@ class Adopter {
   }
 
   void Adopt(TaskKey key, KnownTask& known) {
-    const FunctionPtr function = Generalise(known.answers);
+    const FunctionPtr function = Generalise(*known.answers.task(), known.answers.best()->program);
     LibraryEntry entry{.function = function,
                        .origin = LibraryEntry::Origin::kSolution,
                        .names = {},
@@ -206,6 +197,14 @@ void PassOnSharedEntries(Knowledge& knowledge) {
         knowledge.library().Prefer(name.given);
     }
   }
+}
+
+FunctionPtr Generalise(const Task& task, const Term& program) {
+  const Term code = Unobserved(task, program);
+  const Type type = UnobservedType(task);
+  // Left to itself, inference may guess the size of a tuple wrongly.
+  const std::optional<Type> general = TryInferType(code);
+  return Function::Define(code, general && IsAsGeneral(*general, type) ? *general : type);
 }
 
 void AdoptSolutions(Knowledge& knowledge, LearningOptions options) {

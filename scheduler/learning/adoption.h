@@ -4,6 +4,9 @@
 
 namespace levin {
 
+// One of the task's programs as a function for others to call.
+FunctionPtr Generalise(const Task& task, const Term& program);
+
 // Makes each fresh best program its task's library entry, under its problems' names. One that
 // behaves like the task's earlier entry also takes over its callers. Otherwise that entry becomes
 // an old version, which trusted programs go on calling.

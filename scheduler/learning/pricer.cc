@@ -10,6 +10,7 @@
 
 #include "interpreter/behaviour.h"
 #include "interpreter/hash.h"
+#include "scheduler/learning/adoption.h"
 #include "scheduler/learning/training.h"
 
 namespace levin {
@@ -161,12 +162,14 @@ absl::flat_hash_set<uint64_t> Pricer::Barred(TaskKey key) const {
       std::ranges::copy(solutions_.at(owner), std::back_inserter(own));
   };
   add(key);
-  std::ranges::for_each(knowledge_.tasks().at(key).other_versions, add);
+  const auto& versions = knowledge_.tasks().at(key).other_versions;
+  std::ranges::for_each(versions, add);
   const std::vector<uint64_t> dependents = knowledge_.library().Dependents(own);
   absl::flat_hash_set<uint64_t> barred(dependents.begin(), dependents.end());
   const auto is_barred = [&](const FunctionPtr& callee) { return barred.contains(callee->id()); };
   for (const auto& [task, rival] : rivals_) {
-    if (task == key || std::ranges::any_of(Callees(rival->code()), is_barred))
+    if (task == key || std::ranges::count(versions, task) != 0 ||
+        std::ranges::any_of(Callees(rival->code()), is_barred))
       barred.insert(rival->id());
   }
   return barred;
@@ -205,24 +208,25 @@ void Pricer::CollectOffers(LearningOptions options) {
         offer.source = knowledge_.guide().Embed(entry->features);
     }
     offers_.push_back(offer);
-    if (knowledge_.tasks().contains(entry->task)) OfferRivals(entry->task, std::move(offer));
+    if (knowledge_.IsPresent(entry->task)) OfferRivals(entry->task, std::move(offer));
   }
 }
 
 // A task's examples may not tell which of its programs is right, where another task's do. A rival
 // is no entry, so it is written out in the programs that call it.
-void Pricer::OfferRivals(TaskKey key, Offer best) {
-  const BestPrograms& found = *knowledge_.tasks().at(key).answers.programs();
+void Pricer::OfferRivals(TaskKey key, Offer offer) {
+  const Answers& answers = knowledge_.tasks().at(key).answers;
+  const BestPrograms& found = *answers.programs();
   if (!found.exact() || found.best()->verdict.confidence > kDoubtfulConfidence) return;
-  const double merit = best.merit;
+  const double merit = offer.merit;
   for (const auto& [program, verdict] : std::span(found.programs).subspan(1)) {
     const double weight = std::exp2(found.best()->verdict.bits - verdict.bits);
     if (verdict.fit != Verdict::Fit::kExact || weight < kLeastRivalWeight) continue;
-    best.function = Function::Define(program);
-    best.merit = merit * std::min(weight, 1.0);
-    if (knowledge_.library().Find(best.function->id()) != nullptr) continue;
-    offers_.push_back(best);
-    rivals_.emplace_back(key, best.function);
+    offer.function = Generalise(*answers.task(), program);
+    offer.merit = merit * std::min(weight, 1.0);
+    if (knowledge_.library().Find(offer.function->id()) != nullptr) continue;
+    offers_.push_back(offer);
+    rivals_.emplace_back(key, offer.function);
   }
 }
 

@@ -26,7 +26,7 @@ class Pricer {
   bool DeservesPass(TaskKey key) const;
 
  private:
-  // An entry that a search may call.
+  // An entry, or the rival of one, that a search may call.
   struct Offer {
     FunctionPtr function;
     // Its prior weight, before the task is known.
@@ -47,7 +47,7 @@ class Pricer {
   bool empty() const { return offers_.empty() && precedents_.empty(); }
   absl::flat_hash_set<uint64_t> Barred(TaskKey key) const;
   void CollectOffers(LearningOptions options);
-  void OfferRivals(TaskKey key, Offer best);
+  void OfferRivals(TaskKey key, Offer offer);
   void CollectPrecedents();
   std::shared_ptr<const Vocabulary> VocabularyFor(const Task& task, uint64_t steps);
   Vocabulary Price(const Outlook& task, size_t entries) const;

@@ -48,7 +48,7 @@ void ForEachPart(const Term& program, absl::FunctionRef<void(const Term& part)> 
 }
 
 std::optional<Term> Listing(const FunctionPtr& function) {
-  if (!function->loops() ||
+  if (!function->loops() || function->arity() != 1 ||
       !std::ranges::equal(function->type().parameters(), std::array{Type::Int()}))
     return std::nullopt;
   if (function->type().result() == Type::Bool()) {
@@ -60,6 +60,7 @@ std::optional<Term> Listing(const FunctionPtr& function) {
                      }).body();
   if (!IsCallOf(count, "count") || !IsCallOf(count.children()[1], "map")) return std::nullopt;
   const std::span<const Term> map = count.children()[1].children();
+  if (map[0].kind() != Term::Kind::kLambda) return std::nullopt;
   const Term test =
       search::CallOf("=", {At(Shift(map[0], 1), Term::Variable(0)), Shift(count.children()[0], 1)});
   return Term::Lambda(1, search::CallOf("filter", {Term::Lambda(1, test), map[1]}));

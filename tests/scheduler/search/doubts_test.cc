@@ -104,6 +104,15 @@ TEST(Ranking, AParameterThatMakesNoDifferenceIsIgnored) {
   EXPECT_DOUBLE_EQ(surcharge("(+ y y)"), kUnusualUseBits);
 }
 
+TEST(Ranking, DoesNotDependOnWhetherTheExamplesAreSortedByOutput) {
+  const std::string code = "(lambda (x y) (< x y))";
+  const PriceList prices(StandardLibrary());
+  Task task = TaskOf(code, {}, 0);
+  for (int64_t i = 0; i < 80; ++i)
+    AddExample(task, Parse(code, {}), {Datum::Int(i), Datum::Int(i < 40 ? i + 30 : i - 30)});
+  EXPECT_DOUBLE_EQ(VerdictOn(task, Parse(code, {}), prices).bits, prices.Bits(Parse(code, {})));
+}
+
 TEST(Confidence, OfARepeatCountsTheLooseNumbersOfWhatItCalls) {
   const std::string code = "(lambda (x) (if (< x 21) 0 x))";
   const FunctionPtr solution = Function::Define(Parse(code, {}), ParseType("int -> int"));

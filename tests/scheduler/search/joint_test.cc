@@ -86,6 +86,13 @@ TEST(JointSearch, SumsOverWhatALoopOfTheLibraryCounts) {
                   {kDivisorCount}, 25);
 }
 
+TEST(JointSearch, TakesALoopWhoseFunctionIsNoLambda) {
+  const std::string odd_loop =
+      "(lambda (n) (count 0 (map (if (< n 9) (lambda (k) (mod n k)) (lambda (k) (mod k 3))) "
+      "(from-to 1 n))))";
+  ExpectSequences({"(lambda (n) (* 3 (" + odd_loop + " n)))"}, {odd_loop}, 23);
+}
+
 TEST(JointSearch, FindsTheWeightsOfASumOfAllEarlierTerms) {
   const std::string weighted =
       "(sum (zip-with (lambda (k t) (* t (mod (* k k) 17))) (from-to 1 i) (reverse ts)))";
