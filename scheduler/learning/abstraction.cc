@@ -248,7 +248,9 @@ bool RecogniseRoles(Knowledge& knowledge, std::span<const TaskKey> recent,
   std::vector<FunctionPtr> added;
   for (const TaskKey key : recent) {
     KnownTask& known = knowledge.tasks().at(key);
-    if (!HasPrograms(known) || tried.size() > kMostGeneralisations) continue;
+    if (!HasPrograms(known) || !known.answers.programs()->convincing() ||
+        tried.size() > kMostGeneralisations)
+      continue;
     if (!checkpoint()) return false;
     for (const Term& form : FormsOf(knowledge, known)) {
       for (const FunctionPtr& function : Generalisations(form)) {
