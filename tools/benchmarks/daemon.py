@@ -315,6 +315,42 @@ def measure_status(lab: Lab) -> None:
            f"{percentile(delays, 99) * 1000:.1f} ms")
 
 
+def measure_crowd(lab: Lab) -> None:
+    bank, count = lab.scratch / "crowd", 10 * lab.problems
+    fill(bank, hopeless_problem, count)
+    with lab.daemon(bank) as process:
+        client = Client(bank)
+        while client.call("status")["counts"]["unsolved"] < count // 2:
+            time.sleep(0.1)
+        time.sleep(5)
+        start = time.monotonic()
+        (bank / "new.json").write_text(easy_problem(1))
+        while True:
+            client.send("wait", id="new", timeout=60)
+            if "result" in json.loads(client.lines.readline()):
+                break
+        report(f"A file dropped on {count} hard problems in their first sweep, until `solved`",
+               f"{time.monotonic() - start:.2f} s")
+        report("`levin status` on those", f"{lab.timed('status', '--bank', bank):.2f} s")
+        time.sleep(60)
+        searched = client.call("status")["cpu_seconds"]
+        report("Their CPU time that is not search, after a minute",
+               f"{1 - searched / cpu_seconds(process):.0%}")
+
+
+def measure_fill(lab: Lab) -> None:
+    generator = random.Random(0)
+    names = ["Ada", "Bartholomew", "Ivo", "Selma", "Oak", "Marchetti", "Lindqvist", "Quist"]
+    for count in (300, 1_000_000):
+        people = [generator.sample(names, 2) for _ in range(count)]
+        table = lab.scratch / "people.csv"
+        table.write_text("name,short\n" + "".join(
+            f"{first} {last},{f'{first[0]}. {last}' if row < 3 else ''}\n"
+            for row, (first, last) in enumerate(people)))
+        seconds = lab.timed("fill", table, "--column", "short")
+        report(f"`fill` on {count} names with three examples, whole process", f"{seconds:.2f} s")
+
+
 MEASURES = {
     "solve": measure_solve,
     "eval": measure_eval,
@@ -326,6 +362,8 @@ MEASURES = {
     "queries": measure_queries,
     "restart": measure_restart,
     "status": measure_status,
+    "crowd": measure_crowd,
+    "fill": measure_fill,
 }
 
 
