@@ -60,11 +60,10 @@ double CountChoices(const Term& term, absl::flat_hash_set<uint64_t>& counted) {
 std::optional<int64_t> EndOfRange(const Task& task) {
   if (task.type.parameters().size() != 1 || task.type.parameters()[0] != Type::Int())
     return std::nullopt;
-  const auto [least, most] =
-      std::ranges::minmax(task.examples | std::views::transform([](const Example& example) {
-                            return example.inputs[0].value().AsInt();
-                          }));
-  const bool is_filled = __int128_t{most} - least < std::ssize(task.examples);
+  std::set<int64_t> inputs;
+  for (const Example& example : task.examples) inputs.insert(example.inputs[0].value().AsInt());
+  const int64_t most = *inputs.rbegin();
+  const bool is_filled = __int128_t{most} - *inputs.begin() < std::ssize(inputs);
   return is_filled && Value::FitsInline(most) ? std::optional(most) : std::nullopt;
 }
 

@@ -84,6 +84,15 @@ TEST(Confidence, OfASeriesCountsTheSolutionsThatItCallsAndAnyRival) {
   EXPECT_FALSE(verdict.trusted);
 }
 
+TEST(Confidence, RepeatedInputsMakeNoSeries) {
+  const std::string code = "(lambda (x) (* x x))";
+  const auto is_series = [&](const std::vector<std::string>& inputs) {
+    return VerdictOn(TaskOf(code, inputs), Parse(code, {}), WordPrices()).extrapolates;
+  };
+  EXPECT_TRUE(is_series({"3", "1", "2", "4"}));
+  EXPECT_FALSE(is_series({"3", "1", "3", "4"}));
+}
+
 TEST(Ranking, PrefersAProgramThatWorksOnShortListsToo) {
   const char* const total = "(lambda (xs) (take-while (lambda (x) (< 0 x)) xs))";
   const Task task = TaskOf(total, {"(list 4 7 0 2)", "(list 5 0 0 9 1)", "(list 3 3 8 0)"});
