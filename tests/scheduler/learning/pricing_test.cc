@@ -137,13 +137,18 @@ TEST(Pricing, ABankWithManyWrongExamplesLearnsToExpectThem) {
       part += pricing.fraction;
     return part;
   };
+  const auto doubt = [&] {
+    return 1 - room.learner().BestProgramsOf(room.Key("times11"))->best()->verdict.confidence;
+  };
   solve_spoilt(11);
   const double alone = bits();
   EXPECT_GT(part_searched(), 1.0 / 8);
+  EXPECT_DOUBLE_EQ(part_searched(), doubt());
   for (int n = 12; n < 30; ++n) solve_spoilt(n);
   for (int restart = 0; restart < 2; ++restart, room.Restart()) {
     EXPECT_DOUBLE_EQ(bits(), alone - 4);
     EXPECT_LT(part_searched(), 1.0 / 16);
+    EXPECT_DOUBLE_EQ(part_searched(), doubt());
   }
 
   for (int n = 12; n < 30; ++n) room.Delete(fmt::format("times{}", n));
