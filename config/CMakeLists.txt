@@ -1,6 +1,7 @@
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(YAML_LIBRARY yaml REQUIRED)
 find_package(yaml-cpp REQUIRED)
+find_package(mimalloc REQUIRED)
 
 # Each file in sets/ becomes a {"name", "contents"} pair in the program.
 file(GLOB set_files CONFIGURE_DEPENDS sets/*.yaml)
@@ -17,4 +18,4 @@ target_include_directories(levin_config PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(
   levin_config
   PUBLIC levin_interpreter Boost::json
-  PRIVATE ${CSV_LIBRARY} ${YAML_LIBRARY} yaml-cpp ${UNISTRING_LIBRARY})
+  PRIVATE ${CSV_LIBRARY} ${YAML_LIBRARY} yaml-cpp mimalloc ${UNISTRING_LIBRARY})

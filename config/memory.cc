@@ -1,9 +1,7 @@
 #include "config/memory.h"
 
-#include <malloc.h>
+#include <mimalloc.h>
 #include <sys/resource.h>
-
-#include <mutex>
 
 namespace levin {
 
@@ -12,14 +10,9 @@ void ReturnFreedMemoryIfNear(uint64_t cap) {
   getrusage(RUSAGE_SELF, &usage);
   if (static_cast<uint64_t>(usage.ru_maxrss) << 10 < cap / 2) return;
 
-  // Where another allocator has replaced glibc's, the first of these calls sets up glibc's heap,
-  // and glibc does that without a lock.
-  static std::mutex mutex;
-  const std::scoped_lock lock(mutex);
-  constexpr int kKeptBytes = 512 << 10;
-  mallopt(M_MMAP_THRESHOLD, kKeptBytes);
-  mallopt(M_TRIM_THRESHOLD, 2 * kKeptBytes);
-  malloc_trim(0);
+  mi_option_set(mi_option_decommit_delay, 0);
+  mi_option_set(mi_option_segment_decommit_delay, 0);
+  mi_collect(true);
 }
 
 }  // namespace levin

@@ -26,7 +26,7 @@ constexpr uint64_t MaxBankBytes(uint64_t memory) {
   return std::clamp(memory - std::min(memory, uint64_t{92} << 20), memory / 16, memory / 2);
 }
 
-// The allocator keeps what a thread frees for that thread's later use. That saves page faults, but
+// The allocator, mimalloc, keeps what is freed for a while. That saves page faults, but
 // adds up to more than is allowed for, so this ends it once the process has neared its cap.
 // Any thread may call it.
 void ReturnFreedMemoryIfNear(uint64_t cap);

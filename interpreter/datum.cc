@@ -18,20 +18,14 @@ Datum SequenceOf(const std::vector<Value>& items) {
   return Datum(Value::Sequence(items.data(), items.size()));
 }
 
-void AppendUtf8(char32_t code_point, std::string& text) {
-  std::array<uint8_t, 4> bytes{};
-  const int length = u8_uctomb(bytes.data(), code_point, bytes.size());
-  text.append(bytes.begin(), bytes.begin() + std::max(length, 0));
-}
-
 }  // namespace
 
 Datum::Datum(Value value) {
   const auto share_nothing = [](const Value*) { return false; };
   Value* next = nullptr;
   if (const size_t count = CellsToCopy(value, share_nothing); count != 0) {
-    auto cells = std::make_shared<std::vector<Value>>(count);
-    next = cells->data();
+    auto cells = std::make_shared<Value[]>(count);
+    next = cells.get();
     cells_ = std::move(cells);
   }
   value_ = Copy(value, share_nothing, next);
@@ -45,15 +39,15 @@ Datum Datum::Int(int64_t number) {
 Datum Datum::Sequence(std::span<const Datum> items) { return SequenceOf(ValuesOf(items)); }
 
 Datum Datum::Text(std::string_view utf8) {
+  const auto* next = reinterpret_cast<const uint8_t*>(utf8.data());
+  const uint8_t* const end = next + utf8.size();
+  if (u8_check(next, utf8.size()) != nullptr) throw InputError("the text is not valid UTF-8");
   std::vector<Value> characters;
   characters.reserve(utf8.size());
-  while (!utf8.empty()) {
+  while (next != end) {
     ucs4_t code_point = 0;
-    const int length =
-        u8_mbtoucr(&code_point, reinterpret_cast<const uint8_t*>(utf8.data()), utf8.size());
-    if (length < 0) throw InputError("the text is not valid UTF-8");
+    next += u8_mbtouc(&code_point, next, end - next);
     characters.push_back(Value::Small(code_point));
-    utf8.remove_prefix(length);
   }
   return SequenceOf(characters);
 }
@@ -68,7 +62,9 @@ std::vector<Value> ValuesOf(std::span<const Datum> data) {
 std::string ToUtf8(Value text) {
   std::string utf8;
   for (const Value character : text.is_sequence() ? text.items() : std::span(&text, 1)) {
-    AppendUtf8(character.AsChar(), utf8);
+    std::array<uint8_t, 4> bytes{};
+    const int length = u8_uctomb(bytes.data(), character.AsChar(), bytes.size());
+    for (int i = 0; i < length; ++i) utf8 += static_cast<char>(bytes[i]);
   }
   return utf8;
 }

@@ -34,7 +34,7 @@ class Datum {
 
  private:
   Value value_ = Value::Empty();
-  std::shared_ptr<const std::vector<Value>> cells_;
+  std::shared_ptr<const Value[]> cells_;
 };
 
 // Views of `data`, valid while it lives.

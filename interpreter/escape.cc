@@ -4,6 +4,8 @@
 #include <unictype.h>
 #include <unistr.h>
 
+#include <algorithm>
+
 #include "absl/strings/escaping.h"
 #include "interpreter/errors.h"
 
@@ -17,22 +19,22 @@ bool ShowsOnScreen(char32_t c) {
          !uc_is_property_default_ignorable_code_point(c);
 }
 
-}  // namespace
-
-std::string SpellInHex(char32_t code_point) {
-  const uint32_t number = code_point;
-  return number <= 0xffff ? fmt::format("\\u{:04x}", number) : fmt::format("\\U{:08x}", number);
-}
-
-std::string Escape(std::string_view text, std::string_view special, Speller spell) {
+void AppendEscaped(std::string_view text, std::string_view special, Speller spell,
+                   std::string& escaped) {
   constexpr std::string_view kControls = "\n\r\t";
   constexpr std::string_view kLetters = "nrt";
-  std::string escaped;
-  while (!text.empty()) {
+  const auto is_plain = [&](unsigned char byte) {
+    return byte < 0x80 && ShowsOnScreen(byte) && std::ranges::count(special, byte) == 0;
+  };
+  while (true) {
+    const size_t plain = std::ranges::find_if_not(text, is_plain) - text.begin();
+    escaped += text.substr(0, plain);
+    text.remove_prefix(plain);
+    if (text.empty()) return;
     ucs4_t c = 0;
     const int size = u8_mbtouc(&c, reinterpret_cast<const uint8_t*>(text.data()), text.size());
     if (ShowsOnScreen(c)) {
-      if (special.find(text.front()) != std::string_view::npos) escaped += '\\';
+      if (c < 0x80) escaped += '\\';
       escaped += text.substr(0, size);
     } else if (const size_t at = kControls.find(text.front()); at != std::string_view::npos) {
       escaped += {'\\', kLetters[at]};
@@ -41,11 +43,26 @@ std::string Escape(std::string_view text, std::string_view special, Speller spel
     }
     text.remove_prefix(size);
   }
+}
+
+}  // namespace
+
+std::string SpellInHex(char32_t code_point) {
+  const uint32_t number = code_point;
+  return number <= 0xffff ? fmt::format("\\u{:04x}", number) : fmt::format("\\U{:08x}", number);
+}
+
+std::string Escape(std::string_view text, std::string_view special, Speller spell) {
+  std::string escaped;
+  AppendEscaped(text, special, spell, escaped);
   return escaped;
 }
 
 std::string Quote(std::string_view text, char quote, Speller spell) {
-  return quote + Escape(text, std::string{quote, '\\'}, spell) + quote;
+  std::string quoted(1, quote);
+  AppendEscaped(text, std::string{quote, '\\'}, spell, quoted);
+  quoted += quote;
+  return quoted;
 }
 
 std::string TakeQuoted(std::string_view& text) {

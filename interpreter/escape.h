@@ -12,9 +12,9 @@ using Speller = std::string (*)(char32_t code_point);
 // \u200b or \U000e0001, as levin, YAML and Python read them.
 std::string SpellInHex(char32_t code_point);
 
-// Returns UTF-8 `text` with a backslash before each of the characters in `special`, line breaks and
-// tabs as \n, \r and \t, and whatever else would not show on a screen spelt out by `spell`. So the
-// result can neither drive a terminal nor hide or reorder what is around it.
+// Returns UTF-8 `text` with a backslash before each of the ASCII characters in `special`, line
+// breaks and tabs as \n, \r and \t, and whatever else would not show on a screen spelt out by
+// `spell`. So the result can neither drive a terminal nor hide or reorder what is around it.
 std::string Escape(std::string_view text, std::string_view special, Speller spell = SpellInHex);
 
 // `text` between quotes, escaped.

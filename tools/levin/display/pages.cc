@@ -167,7 +167,7 @@ std::string BankPage(const Answer& bank) {
                     problem.at("trusted").as_bool() ? "yes" : "no",
                     FormatCount(NumberAt(problem, "steps")), outcome.empty() ? "-" : outcome});
   }
-  return (rows.size() > 1 ? FormatTable(rows) + "\n" : "") + BankTotals(bank);
+  return (rows.size() > 1 ? FormatTable(std::move(rows)) + "\n" : "") + BankTotals(bank);
 }
 
 std::string StatusPage(const Answer& bank) {

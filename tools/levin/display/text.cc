@@ -41,21 +41,19 @@ std::string Plural(size_t count, std::string_view noun) {
 
 std::string Printable(std::string_view bytes) { return Escape(EscapeInvalidUtf8(bytes), ""); }
 
-std::string FormatTable(const std::vector<std::vector<std::string>>& rows) {
+std::string FormatTable(std::vector<std::vector<std::string>> rows) {
   std::vector<size_t> widths;
-  for (const auto& row : rows) {
+  for (auto& row : rows) {
+    for (std::string& cell : row) cell = Printable(cell);
     widths.resize(std::max(widths.size(), row.size()));
     // A row's last cell is not padded, so a long one widens no column.
-    for (size_t i = 0; i + 1 < row.size(); ++i) {
-      widths[i] = std::max(widths[i], ColumnsOf(Printable(row[i])));
-    }
+    for (size_t i = 0; i + 1 < row.size(); ++i) widths[i] = std::max(widths[i], ColumnsOf(row[i]));
   }
   std::string table;
   for (const auto& row : rows) {
     for (size_t i = 0; i < row.size(); ++i) {
-      const std::string cell = Printable(row[i]);
-      table += cell;
-      if (i + 1 < row.size()) table.append(widths[i] - ColumnsOf(cell) + 2, ' ');
+      table += row[i];
+      if (i + 1 < row.size()) table.append(widths[i] - ColumnsOf(row[i]) + 2, ' ');
     }
     table += '\n';
   }

@@ -21,6 +21,6 @@ std::string Plural(size_t count, std::string_view noun);
 std::string Printable(std::string_view bytes);
 
 // Lines of Printable cells, padded so that the columns line up.
-std::string FormatTable(const std::vector<std::vector<std::string>>& rows);
+std::string FormatTable(std::vector<std::vector<std::string>> rows);
 
 }  // namespace levin
