@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "scheduler/judge/evidence.h"
 #include "scheduler/search/rules/comparison.h"
@@ -326,6 +327,29 @@ void InvertConnective(Split& split, const Production* connective, bool settling)
   split.Offer(split.Call(connective, {split.Of(*widest->entry), second}));
 }
 
+// Stored terms that are equal on just the rows `same` meet in a hash table, so no pair is tried.
+void MatchOperands(Split& split, const Production& equal, Rows same) {
+  constexpr size_t kMostAlike = 4;
+  const Rows others = split.goal().rows & ~same;
+  if (std::popcount(same) < 3 || others == 0) return;
+  absl::flat_hash_map<uint64_t, absl::InlinedVector<const Entry*, kMostAlike>> by_values;
+  const auto meet = [&](const Entry& right) {
+    if (!split.NeverFails(right)) return true;
+    auto& alike = by_values[HashRows(right.values, same)];
+    for (const Entry* left : alike) {
+      if (!AllRows(others, [&](size_t i) { return !Equal(left->values[i], right.values[i]); }))
+        continue;
+      const auto test = split.Call(&equal, {split.Of(*left), split.Of(right)});
+      const bool is_negated = split.output(std::countr_zero(others)).AsBool();
+      split.Offer(is_negated ? split.Call(split.Role("not"), {test}) : test);
+    }
+    if (alike.size() < kMostAlike) alike.push_back(&right);
+    return right.cost < split.bound() && by_values.size() < size_t{1} << 16;
+  };
+  const StepMeter::Allowance allowance(split.meter(), 0.5);
+  split.solver().Scan(equal.slots[0].type, split.bound(), 6 + (split.row_count() / 2), meet);
+}
+
 }  // namespace
 
 void SplitIntoCases(Split& split) {
@@ -363,6 +387,15 @@ void FindFormatTest(Split& split) {
 void SplitByConnective(Split& split) {
   InvertConnective(split, split.Role("or"), true);
   InvertConnective(split, split.Role("and"), false);
+}
+
+void InvertEquality(Split& split) {
+  const Rows yes = split.RowsWhere([&](size_t row) { return split.output(row).AsBool(); });
+  for (const Production* equal : split.grammar().WithRole("=", split.goal().type)) {
+    if (split.universe().type(equal->slots[0].type) == Type::Bool()) continue;
+    MatchOperands(split, *equal, yes);
+    MatchOperands(split, *equal, split.goal().rows & ~yes);
+  }
 }
 
 void FitThreshold(Split& split) {

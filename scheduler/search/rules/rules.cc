@@ -51,6 +51,7 @@ std::vector<Rule> ListRules() {
       {"date-parts", "", IsIntegerOrBoolean, NameDateParts, 2, ReadsText},
       {"pattern", "", IsBoolean, FindFormatTest, 1, ReadsText},
       {"threshold", "", IsBoolean, FitThreshold, 0.5},
+      {"equality", "=", IsBoolean, InvertEquality, 0.3},
       {"arithmetic", "", IsInteger, InvertArithmetic, 1},
       {"text", "append", IsText, ConcatenateText, 10},
       {"formats", "if", MayBeText, SplitByFormat, 10},

@@ -26,6 +26,7 @@ void SplitByFormat(Split& split);
 void FindFormatTest(Split& split);
 void SplitByConnective(Split& split);
 void FitThreshold(Split& split);
+void InvertEquality(Split& split);
 
 // naming.cc
 void NameNumeral(Split& split);

@@ -93,6 +93,7 @@ INSTANTIATE_TEST_SUITE_P(
         RuleCase{"reverse", "Reversed",
                  "(lambda (xs) (reverse (scan (lambda (a x) (+ (* a 3) x)) xs)))"},
         RuleCase{"threshold", "Threshold", "(lambda (x y) (< 23 (* x y)))"},
+        RuleCase{"equality", "Equality", "(lambda (x y) (= (mod (* x x) 3) (mod (+ x y) 3)))"},
         RuleCase{"connective", "Connective",
                  "(lambda (x y z) (or (even? (+ x (* y z))) (< (+ y y) (- x z))))"},
         RuleCase{"show", "Show",
