@@ -15,27 +15,13 @@ double FlukeOdds(const Grounds& grounds, const Calibration& calibration) {
          std::pow(unexplained, calibration.fluke_power);
 }
 
-namespace {
-
-// Many series start alike, above all those with small terms. A call picks another task's solution
-// from among many such, so it counts as the code that it stands for.
-double PartingOdds(const Grounds& grounds) {
-  const double evidence = std::max(grounds.evidence_bits * (1 - grounds.tabled), 1.0);
-  const double unexplained = (grounds.program_bits + grounds.borrowed_bits) / evidence;
-  return kPartingBits / evidence * std::pow(unexplained, kPartingPower);
-}
-
-}  // namespace
-
 double OddsAgainst(const Grounds& grounds, const Calibration& calibration) {
   const double hidden =
       (grounds.cases *
        (grounds.reads_text ? calibration.unseen_text_case : calibration.unseen_case)) +
       (calibration.unseen_condition * grounds.unconditional_edit * grounds.unconditional_edit);
-  const double chance =
-      std::max(FlukeOdds(grounds, calibration), grounds.extrapolates ? PartingOdds(grounds) : 0);
-  return chance + (calibration.rival * grounds.rival_weight) + (hidden / grounds.examples) +
-         (calibration.novelty * grounds.surprises);
+  return FlukeOdds(grounds, calibration) + (calibration.rival * grounds.rival_weight) +
+         (hidden / grounds.examples) + (calibration.novelty * grounds.surprises);
 }
 
 }  // namespace levin

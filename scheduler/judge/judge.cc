@@ -56,7 +56,6 @@ double CountChoices(const Term& term, absl::flat_hash_set<uint64_t>& counted) {
   return choices;
 }
 
-// The greatest input, if the examples have every integer up to it from their least.
 std::optional<int64_t> EndOfRange(const Task& task) {
   if (task.type.parameters().size() != 1 || task.type.parameters()[0] != Type::Int())
     return std::nullopt;
@@ -111,7 +110,7 @@ uint32_t UsedParameters(const Term& program) {
 }
 
 Judge::Judge(const Task& task, const PriceList& prices)
-    : task_(task), prices_(prices), evidence_(EvidenceBits(task)) {
+    : task_(task), prices_(prices), evidence_(EvidenceBits(task)), series_end_(EndOfRange(task)) {
   size_t heaviest = 0;
   for (const Example& example : task.examples) heaviest = std::max(heaviest, Weight(example));
   // Room for a program that is quadratic in its input.
@@ -137,8 +136,8 @@ std::span<const Judge::Probe> Judge::probes() {
     const std::vector<Datum>& inputs = task_.unlabelled.inputs[index];
     probes.push_back({inputs, Probe::Origin::kUnlabelled, NovelArguments(inputs)});
   }
-  if (const std::optional<int64_t> end = EndOfRange(task_)) {
-    for (int64_t next = *end + 1; next <= *end + kNextTerms; ++next)
+  if (series_end_) {
+    for (int64_t next = *series_end_ + 1; next <= *series_end_ + kNextTerms; ++next)
       probes.push_back({{Datum::Int(next)}, Probe::Origin::kBlended});
     return probes;
   }
@@ -185,7 +184,7 @@ Judge::Run Judge::RunExamples(const Term& program) {
                     !IsAtEdge(task_.examples[i], task_.type);
     if (!run.excusable) continue;
     run.correction_bits +=
-        kLiteralBits + std::min(evidence_[i], CorrectionBits(value, wanted, task_.type.result()));
+        std::min(evidence_[i], CorrectionBits(value, wanted, task_.type.result()));
   }
   brief_limit_ = std::min(step_limit_, 10'000 + (16 * slowest));
   return run;
@@ -369,7 +368,9 @@ std::vector<Judge::Rival> Judge::FindRivals(const TypedTerm& program,
     for (const Term& extreme : number.extremes)
       consider(extreme, 0, number.telling_input.has_value());
   }
-  const size_t most_misses = std::min(kMostRivalMisses, (task_.examples.size() - 1) / 2);
+  // The terms of a series are no sample, so one is enough to rule a variant out.
+  const size_t most_misses =
+      series_end_ ? 0 : std::min(kMostRivalMisses, (task_.examples.size() - 1) / 2);
   const uint64_t deadline = steps_ + kStepsToWeigh;
   for (const Term& variant : VariantsOf(program, task_, prices_)) {
     if (steps_ > deadline) break;
@@ -400,6 +401,21 @@ std::optional<Term> Judge::Shorten(const Term& program) {
   return shortest;
 }
 
+bool Judge::BreaksOff(const Term& program, std::span<const uint64_t> outputs) {
+  const auto next_terms = outputs.last(kNextTerms);
+  const int64_t first = std::ranges::find(next_terms, kFailedOutput) - next_terms.begin();
+  if (first == kNextTerms || task_.type.result() != Type::Int()) return false;
+  Evaluator evaluator(program, brief_limit_);
+  const auto size_at = [&](int64_t back) {
+    const Datum place = Datum::Int(*series_end_ + 1 + first - back);
+    const Value term = Evaluate(evaluator, {&place, 1});
+    return term.failed() ? 1 : std::max(1.0, std::abs(static_cast<double>(term.AsInt())));
+  };
+  // Every other term, since many series weave two together.
+  const double last = size_at(2);
+  return last * last / size_at(4) < 0x1p62;
+}
+
 Judge::Case Judge::Weigh(const Term& program, Verdict& verdict) {
   const std::vector<uint64_t> outputs = Outputs(program, {});
   // That another task chose the same code is no reason to think that its variants are wrong here.
@@ -415,15 +431,17 @@ Judge::Case Judge::Weigh(const Term& program, Verdict& verdict) {
   Grounds& grounds = result.grounds;
   for (const Rival& rival : result.rivals) grounds.rival_weight += rival.weight;
   grounds.reads_text = ReadsText(task_);
-  grounds.borrowed_bits = prices_.BorrowedBits(program);
-  verdict.extrapolates = grounds.extrapolates = EndOfRange(task_).has_value();
+  verdict.extrapolates = series_end_.has_value();
   grounds.unconditional_edit = UnconditionalEdit(task_);
   const double blame_odds = BlameOdds(grounds, verdict.misses.size());
   verdict.explains = verdict.margin > 0 && FlukeOdds(grounds) + blame_odds < 1;
+  // Many series start alike. A call picks another task's solution from among many such, so it
+  // counts as the code that it stands for.
+  if (series_end_) grounds.program_bits += prices_.BorrowedBits(program);
 
   const uint32_t used = UsedParameters(program);
   std::set<std::string> novel_patterns;
-  bool fails = false;
+  bool fails = series_end_ && BreaksOff(program, outputs);
   for (size_t i = 0; i < task_.unlabelled.sample.size(); ++i) {
     const Probe& probe = probes()[i];
     if (grounds.reads_text && (probe.novel & used) != 0)

@@ -87,6 +87,8 @@ class Judge {
   std::vector<Rival> FindRivals(const TypedTerm& program, std::span<const uint32_t> excused,
                                 std::span<const uint64_t> outputs,
                                 std::span<const LooseNumber> numbers);
+  // Whether it fails on a further term of a series that, by their growth, is not too large.
+  bool BreaksOff(const Term& program, std::span<const uint64_t> outputs);
   // The odds of a fluke, against those of the mistakes that would excuse its misses.
   double BlameOdds(const Grounds& grounds, size_t misses) const;
   Value Evaluate(Evaluator& evaluator, std::span<const Datum> inputs);
@@ -94,6 +96,8 @@ class Judge {
   const Task& task_;
   const PriceList& prices_;
   std::vector<double> evidence_;
+  // The greatest input, if the examples have every integer up to it from their least.
+  std::optional<int64_t> series_end_;
   int64_t step_limit_;
   // For other inputs and other programs: a few times what the last one examined took.
   int64_t brief_limit_ = 0;

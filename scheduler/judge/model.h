@@ -21,12 +21,6 @@ inline constexpr int kMistakeBits = 10;
 // The confidence from which a program is trusted.
 inline constexpr double kTrustedConfidence = 0.9;
 
-// The evidence at which a series is as likely as not to part from a program of that length, and the
-// power for a shorter one. Look-alikes come of searching a large bank, which tools/calibration does
-// not.
-inline constexpr double kPartingBits = 10;
-inline constexpr double kPartingPower = 2;
-
 // What each ground for doubt adds to the odds against a program. tools/calibration fits these.
 struct Calibration {
   // Some program that was not found is the one, and this one fits by chance.

@@ -26,7 +26,7 @@ double RivalWeight(const Verdict& best, std::span<const Verdict* const> others) 
     double& weight = weights[other->behaviour];
     weight = std::max(weight, std::min(1.0, std::exp2(best.bits - other->bits)));
   }
-  if (best.extrapolates) return weights.empty() ? 0 : 1;
+  if (best.extrapolates) return static_cast<double>(weights.size());
   double total = 0;
   for (const auto& [behaviour, weight] : weights) total += weight;
   return total;

@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "scheduler/judge/evidence.h"
 #include "scheduler/search/obstacle.h"
 #include "tests/interpreter/random_program.h"
 #include "tests/scheduler/search/searching.h"
@@ -216,6 +217,18 @@ TEST(Verdict, OneWrongExampleIsAnException) {
   EXPECT_EQ(found.verdict.fit, Verdict::Fit::kApproximate);
   EXPECT_EQ(found.verdict.misses, std::vector<uint32_t>{3});
   EXPECT_TRUE(Fits(clean, found.program));
+}
+
+TEST(Verdict, AMistakeCostsItsPriceAndAtMostItsEvidence) {
+  const std::string code = "(lambda (xs) (sum xs))";
+  const PriceList prices(VocabularyOf("sum"));
+  Task task = TaskOf(code);
+  const double clean = VerdictOn(task, Parse(code, {}), prices).bits;
+  task.examples[3].output = Datum::Int(7919);
+  const Verdict verdict = VerdictOn(task, Parse(code, {}), prices);
+  ASSERT_EQ(verdict.fit, Verdict::Fit::kApproximate);
+  EXPECT_GT(verdict.bits, clean + kMistakeBits);
+  EXPECT_LT(verdict.bits, clean + kMistakeBits + search::EvidenceBits(task)[3] + 0.1);
 }
 
 TEST(Verdict, APlainSpecialCaseIsNoException) {

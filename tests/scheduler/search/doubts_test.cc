@@ -84,6 +84,16 @@ TEST(Confidence, OfASeriesCountsTheSolutionsThatItCallsAndAnyRival) {
   EXPECT_FALSE(verdict.trusted);
 }
 
+TEST(Confidence, IsNothingIfASeriesBreaksOffBeforeItsTermsAreTooLarge) {
+  const auto confidence = [](const std::string& code) {
+    return VerdictOn(SequenceTask(code, 90), Parse(code, {}), PriceList(StandardLibrary()))
+        .confidence;
+  };
+  // Both overflow at 93.
+  EXPECT_EQ(confidence("(lambda (x) (mod (* x 100000000000000000) 1009))"), 0);
+  EXPECT_GT(confidence("(lambda (x) (* x 100000000000000000))"), 0);
+}
+
 TEST(Confidence, RepeatedInputsMakeNoSeries) {
   const std::string code = "(lambda (x) (* x x))";
   const auto is_series = [&](const std::vector<std::string>& inputs) {
