@@ -32,7 +32,7 @@ struct CompressOptions {
   int iterations = 3;
   int max_arity = 2;
   int threads = 1;
-  int trials = 500;
+  int trials = 250;
   std::optional<uint64_t> steps;
   bool first_order = false;
   bool allow_single_task = false;
@@ -63,7 +63,7 @@ CompressOptions ParseCompressFlags(Flags& flags) {
   flags.Number("-i,--iterations", "The most abstractions (default: 3)", options.iterations);
   flags.Number("-a,--max-arity", "The most parameters (default: 2)", options.max_arity);
   flags.Number("-t,--threads", "Threads (default: 1)", options.threads);
-  flags.Number("--trials", "Tries at a better library (default: 500)", options.trials);
+  flags.Number("--trials", "Tries at a better library (default: 250)", options.trials);
   flags.Number("--steps", "A budget for the search, on one thread", options.steps);
   flags.Switch("--first-order", "No holes that use inner variables", options.first_order);
   flags.Switch("--allow-single-task", "Keep what only one task uses", options.allow_single_task);
