@@ -129,6 +129,7 @@ void JobPlanner::Review(TaskKey key) {
   const uint32_t level = spent.level;
   highest_level_ =
       std::max(highest_level_, std::min<uint32_t>(level, sweep_limit_.value_or(level)));
+  if (learner_.IsFrozen(key)) return;
   if (IsOpen(state.progress, *best_programs, sweep_limit_)) {
     state.open_level = level;
     ++open_tasks_[level];

@@ -87,6 +87,8 @@ class Learner {
   uint64_t version() const;
   // Whether a task, solved or not, that was last searched at `version` deserves a Pass::kLibrary.
   bool DeservesPass(TaskKey key, uint64_t version) const;
+  // Whether an added task's solution is part of a frozen library, and so takes no other program.
+  bool IsFrozen(TaskKey key) const;
 
   // Valid until the next change.
   const Knowledge& knowledge() const;

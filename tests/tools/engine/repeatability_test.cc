@@ -66,6 +66,20 @@ TEST(RepeatabilityTest, AnUntrustedAnswerRestsAfterAFewMoreDoublings) {
   EXPECT_THAT(tie.at("sweeps").as_int64(), testing::AllOf(testing::Ge(5), testing::Le(15)));
 }
 
+TEST(TransferTest, AFrozenLibraryKeepsItsSolutionsUnderOtherPrimitives) {
+  const TempBank bank({{"total.yaml", R"(
+examples:
+  - {input: [3, 9, 4], output: 16}
+  - {input: [20, 7], output: 27}
+  - {input: [5, 1, 8, 30], output: 44})"}});
+  const auto program_after = [&](const std::vector<std::string>& flags) {
+    return ProblemIn(LearnFor(bank, 12, flags), "total").at("program");
+  };
+  const boost::json::value folded = program_after({"--primitives", "fold,+"});
+  EXPECT_EQ(program_after({"--frozen"}), folded);
+  EXPECT_EQ(program_after({}), "(lambda (xs) (sum xs))");
+}
+
 TEST(TransferTest, AFrozenLibraryIsUsedButNotChanged) {
   TempBank teacher;
   WriteSampleBank(teacher);
