@@ -20,7 +20,9 @@ double OddsAgainst(const Grounds& grounds, const Calibration& calibration) {
       (grounds.cases *
        (grounds.reads_text ? calibration.unseen_text_case : calibration.unseen_case)) +
       (calibration.unseen_condition * grounds.unconditional_edit * grounds.unconditional_edit);
-  return FlukeOdds(grounds, calibration) + (calibration.rival * grounds.rival_weight) +
+  const double parting =
+      grounds.extrapolates ? kPartingBits / std::max(grounds.evidence_bits, 1.0) : 0;
+  return FlukeOdds(grounds, calibration) + parting + (calibration.rival * grounds.rival_weight) +
          (hidden / grounds.examples) + (calibration.novelty * grounds.surprises);
 }
 

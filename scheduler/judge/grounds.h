@@ -26,6 +26,8 @@ struct Grounds {
   // How many new patterns the unlabelled texts have for each of the examples', and how many
   // regularities it breaks.
   double surprises = 0;
+  // Whether the examples' inputs fill their range, so that any other lies beyond them.
+  bool extrapolates = false;
 };
 
 // The odds that it fits only by chance.

@@ -21,6 +21,10 @@ inline constexpr int kMistakeBits = 10;
 // The confidence from which a program is trusted.
 inline constexpr double kTrustedConfidence = 0.9;
 
+// The evidence at which a series is as likely as not to part from its program beyond the examples.
+// Look-alikes come of searching a large bank, which tools/calibration does not.
+inline constexpr double kPartingBits = 3;
+
 // What each ground for doubt adds to the odds against a program. tools/calibration fits these.
 struct Calibration {
   // Some program that was not found is the one, and this one fits by chance.

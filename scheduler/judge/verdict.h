@@ -39,7 +39,7 @@ struct Verdict {
   bool trusted = false;
   // Whether it more likely than not is the rule behind the examples, whatever other inputs need.
   bool explains = false;
-  // Whether the examples' inputs fill their range, so that any other lies beyond them.
+  // As Grounds::extrapolates.
   bool extrapolates = false;
 
   // Whether it is approximate, and the exceptions are likely to be mistakes.

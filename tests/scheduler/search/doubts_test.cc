@@ -84,6 +84,15 @@ TEST(Confidence, OfASeriesCountsTheSolutionsThatItCallsAndAnyRival) {
   EXPECT_FALSE(verdict.trusted);
 }
 
+TEST(Confidence, ASeriesOfSmallTermsNeedsMoreOfThem) {
+  const auto is_trusted = [](const std::string& code, int64_t terms) {
+    return VerdictOn(SequenceTask(code, terms), Parse(code, {}), PriceList(StandardLibrary()))
+        .trusted;
+  };
+  EXPECT_TRUE(is_trusted("(lambda (x) (* x (* x x)))", 12));
+  EXPECT_FALSE(is_trusted("(lambda (x) 0)", 12));
+}
+
 TEST(Confidence, IsNothingIfASeriesBreaksOffBeforeItsTermsAreTooLarge) {
   const auto confidence = [](const std::string& code) {
     return VerdictOn(SequenceTask(code, 90), Parse(code, {}), PriceList(StandardLibrary()))
