@@ -114,10 +114,10 @@ Candidate Answers::Reprice(Candidate candidate, const PriceList& judged_by,
 bool Answers::Rank(std::vector<Candidate> programs, Preference is_favoured) {
   const BestPrograms& before = *programs_;
   if (std::ranges::equal(before.Candidates(), programs, SameCandidate)) return false;
+  const bool still_fits = !programs.empty() && programs[0].verdict.fit == Verdict::Fit::kExact;
   std::optional<Candidate> trusted;
-  if (before.was_trusted && !programs.empty() && programs[0].verdict.fit == Verdict::Fit::kExact)
-    trusted = programs[0];
-  std::ranges::sort(programs, RanksBefore);
+  if (before.was_trusted && still_fits) trusted = programs[0];
+  std::sort(programs.begin() + (frozen() && still_fits ? 1 : 0), programs.end(), RanksBefore);
   const auto first = std::ranges::find_if(programs, [&](const Candidate& rival) {
     if (!trusted || rival.program == trusted->program) return true;
     if (rival.verdict.fit != Verdict::Fit::kExact || task_ == nullptr) return false;

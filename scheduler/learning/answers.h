@@ -34,6 +34,9 @@ class Answers {
   // Whether the library has yet to take in the best program. A new best one sets this.
   bool fresh() const { return fresh_; }
   void set_fresh(bool fresh) { fresh_ = fresh; }
+  // From now on, an exact best program gives way to no other. This is not stored.
+  void Freeze() { frozen_ = true; }
+  bool frozen() const { return frozen_ && programs_->exact(); }
 
   // Supplies the task, and judges what has waited for it.
   void Attach(std::shared_ptr<const Task> task, const PriceList& prices);
@@ -62,6 +65,7 @@ class Answers {
   uint64_t sketch_ = 0;
   bool unjudged_ = false;
   bool fresh_ = false;
+  bool frozen_ = false;
 };
 
 }  // namespace levin

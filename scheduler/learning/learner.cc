@@ -44,8 +44,9 @@ class Learner::State {
  public:
   State(std::span<const Record> records, LearningOptions options)
       : options(options), knowledge(ReadRecords(records)), pins(ReadPins(records)) {
-    for (const auto& [key, known] : knowledge.tasks()) {
+    for (auto& [key, known] : knowledge.tasks()) {
       for (const auto& [id, name] : known.problems) versions[id].push_back(key);
+      if (options.frozen && known.entry != 0) known.answers.Freeze();
     }
     Recount();
   }
@@ -241,8 +242,7 @@ LearningOptions Learner::options() const { return state_->options; }
 uint64_t Learner::version() const { return state_->knowledge.summary().version; }
 
 bool Learner::IsFrozen(TaskKey key) const {
-  const KnownTask& known = state_->knowledge.tasks().at(key);
-  return state_->options.frozen && known.entry != 0 && known.answers.programs()->exact();
+  return state_->knowledge.tasks().at(key).answers.frozen();
 }
 
 bool Learner::DeservesPass(TaskKey key, uint64_t version) const {
@@ -255,7 +255,7 @@ std::shared_ptr<const PriceList> Learner::prices() const { return state_->knowle
 Changes Learner::Absorb(TaskKey key, std::vector<Candidate> found, const PriceList& judged_by,
                         uint32_t sweep) {
   Changes changes;
-  if (found.empty() || !state_->knowledge.tasks().contains(key) || IsFrozen(key)) return changes;
+  if (found.empty() || !state_->knowledge.tasks().contains(key)) return changes;
   state_->EditTask(key, [&](KnownTask& known) {
     const std::shared_ptr<const BestPrograms> before = known.answers.programs();
     if (!AddPrograms(state_->knowledge, state_->former_names, known.answers, std::move(found),

@@ -154,6 +154,23 @@ TEST(Records, ANewDefinitionDoesNotCaptureAnImportedOne) {
   EXPECT_EQ(room.Program("q"), "(lambda (x) (p (p x)))");
 }
 
+TEST(Records, ARunnerUpDoesNotOvertakeAFrozenSolutionWhenPricesChange) {
+  const auto program_under_dear_addition = [](LearningOptions options) {
+    Classroom room;
+    room.Pose("double", "int -> int", "(lambda (x) (+ x x))");
+    room.Tell("double", "(lambda (x) (+ x x))");
+    room.Tell("double", "(lambda (x) (* x 2))");
+    room.Promote();
+    Background background = SmallBackground();
+    for (auto& [function, bits] : background.vocabulary.functions)
+      bits += function == FindBuiltin("+") ? 20 : 0;
+    room.Restart(options, std::move(background));
+    return room.Program("double");
+  };
+  EXPECT_EQ(program_under_dear_addition({}), "(lambda (x) (* x 2))");
+  EXPECT_EQ(program_under_dear_addition({.frozen = true}), "(lambda (x) (+ x x))");
+}
+
 TEST(Records, AnotherBanksLibraryAndWeightsCarryOver) {
   Classroom source;
   source.Solve("cube", "int -> int", "(lambda (x) (* x (* x x)))");

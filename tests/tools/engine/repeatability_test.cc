@@ -75,7 +75,8 @@ examples:
   const auto program_after = [&](const std::vector<std::string>& flags) {
     return ProblemIn(LearnFor(bank, 12, flags), "total").at("program");
   };
-  const boost::json::value folded = program_after({"--primitives", "fold,+"});
+  const boost::json::value folded = program_after({"--primitives", "magiclisper"});
+  ASSERT_TRUE(folded.is_string());
   EXPECT_EQ(program_after({"--frozen"}), folded);
   EXPECT_EQ(program_after({}), "(lambda (xs) (sum xs))");
 }
