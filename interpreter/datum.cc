@@ -24,7 +24,7 @@ Datum::Datum(Value value) {
   const auto share_nothing = [](const Value*) { return false; };
   Value* next = nullptr;
   if (const size_t count = CellsToCopy(value, share_nothing); count != 0) {
-    auto cells = std::make_shared<Value[]>(count);
+    auto cells = std::make_shared<Value[]>(count);  // NOLINT(modernize-avoid-c-arrays)
     next = cells.get();
     cells_ = std::move(cells);
   }

@@ -34,7 +34,8 @@ class Datum {
 
  private:
   Value value_ = Value::Empty();
-  std::shared_ptr<const Value[]> cells_;
+  // One allocation holds the cells and their count of owners.
+  std::shared_ptr<const Value[]> cells_;  // NOLINT(modernize-avoid-c-arrays)
 };
 
 // Views of `data`, valid while it lives.

@@ -110,20 +110,25 @@ Candidate Answers::Reprice(Candidate candidate, const PriceList& judged_by,
   return Rejudge(candidate, program, prices).value_or(candidate);
 }
 
-// The first of `programs` is the best so far, as it is now written.
-bool Answers::Rank(std::vector<Candidate> programs, Preference is_favoured) {
-  const BestPrograms& before = *programs_;
-  if (std::ranges::equal(before.Candidates(), programs, SameCandidate)) return false;
+bool Answers::Order(std::vector<Candidate>& programs, Preference is_favoured) const {
   const bool still_fits = !programs.empty() && programs[0].verdict.fit == Verdict::Fit::kExact;
   std::optional<Candidate> trusted;
-  if (before.was_trusted && still_fits) trusted = programs[0];
+  if (programs_->was_trusted && still_fits) trusted = programs[0];
   std::sort(programs.begin() + (frozen() && still_fits ? 1 : 0), programs.end(), RanksBefore);
+  if (!trusted) return false;
   const auto first = std::ranges::find_if(programs, [&](const Candidate& rival) {
-    if (!trusted || rival.program == trusted->program) return true;
+    if (rival.program == trusted->program) return true;
     if (rival.verdict.fit != Verdict::Fit::kExact || task_ == nullptr) return false;
     return is_favoured(rival, *trusted) || BehaveAlikeOn(*task_, trusted->program, rival.program);
   });
-  if (first != programs.end()) std::rotate(programs.begin(), first, first + 1);
+  std::rotate(programs.begin(), first, first + 1);
+  return true;
+}
+
+bool Answers::Rank(std::vector<Candidate> programs, Preference is_favoured) {
+  const BestPrograms& before = *programs_;
+  if (std::ranges::equal(before.Candidates(), programs, SameCandidate)) return false;
+  const bool had_trusted = Order(programs, is_favoured);
 
   BestPrograms after{.programs = {},
                      .nearest_miss = std::nullopt,
@@ -141,7 +146,7 @@ bool Answers::Rank(std::vector<Candidate> programs, Preference is_favoured) {
     }
   }
   WeighAgainstEachOther(after.programs);
-  after.was_trusted = trusted.has_value() || after.trusted();
+  after.was_trusted = had_trusted || after.trusted();
   if (std::ranges::equal(before.Candidates(), after.Candidates(), SameCandidate)) return false;
 
   const bool has_same_best = before.best() != nullptr && after.best() != nullptr

@@ -58,6 +58,9 @@ class Answers {
  private:
   // is_favoured(rival, best) says whether the examples clearly favour the rival.
   using Preference = absl::FunctionRef<bool(const Candidate&, const Candidate&)>;
+  // The first of `programs` is the best so far, as it is now written. Order returns whether that
+  // was trusted and still fits.
+  bool Order(std::vector<Candidate>& programs, Preference is_favoured) const;
   bool Rank(std::vector<Candidate> programs, Preference is_favoured);
 
   std::shared_ptr<const Task> task_;
