@@ -406,14 +406,9 @@ bool Judge::BreaksOff(const Term& program, std::span<const uint64_t> outputs) {
   const int64_t first = std::ranges::find(next_terms, kFailedOutput) - next_terms.begin();
   if (first == kNextTerms || task_.type.result() != Type::Int()) return false;
   Evaluator evaluator(program, brief_limit_);
-  const auto term_at = [&](int64_t back) {
-    const Datum place = Datum::Int(*series_end_ + 1 + first - back);
-    return Evaluate(evaluator, {&place, 1});
-  };
-  // It may only be slow.
-  if (term_at(0).gave_up()) return false;
   const auto size_at = [&](int64_t back) {
-    const Value term = term_at(back);
+    const Datum place = Datum::Int(*series_end_ + 1 + first - back);
+    const Value term = Evaluate(evaluator, {&place, 1});
     return term.failed() ? 1 : std::max(1.0, std::abs(static_cast<double>(term.AsInt())));
   };
   // Every other term, since many series weave two together.
